@@ -1,0 +1,119 @@
+"""What both forms of a set of cells can do."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+if TYPE_CHECKING:
+    from sparselife.cells.packed import PackedCells
+
+Cell = tuple[int, int]
+
+Operation = Callable[[Any, Any], Any]
+"""Union, intersection or symmetric difference: `|`, `&` and `^` serve sets and bit masks alike."""
+
+# A set's fingerprint is the sum of 2^x * FINGERPRINT_BASE^y over its cells, modulo a safe prime.
+# With 2 as the base for x, a row of bits is its own sum.
+FINGERPRINT_PRIME = (1 << 61) - 2373
+FINGERPRINT_BASE = 0x1B873593_CC9E2D51
+
+
+def weight(x: int, y: int) -> int:
+    """What the cell (x, y) adds to a fingerprint."""
+    prime = FINGERPRINT_PRIME
+    return pow(2, x, prime) * pow(FINGERPRINT_BASE, y, prime) % prime
+
+
+class Bounds(NamedTuple):
+    """A rectangle of cells whose top-left cell is (x, y)."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+class Cells(ABC):
+    """An immutable set of (x, y). Equal sets are equal and hash alike, whatever their form."""
+
+    @property
+    @abstractmethod
+    def population(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle that holds every cell; None if there are none."""
+
+    @property
+    @abstractmethod
+    def fingerprint(self) -> int: ...
+
+    @property
+    @abstractmethod
+    def packed(self) -> PackedCells: ...
+
+    @abstractmethod
+    def to_set(self) -> frozenset[Cell]:
+        """Every cell, listed. The caller makes sure that there are few enough."""
+
+    @abstractmethod
+    def __contains__(self, cell: Cell) -> bool: ...
+
+    @abstractmethod
+    def __iter__(self) -> Iterator[Cell]:
+        """The cells, lazily, row by row from the top and from left to right."""
+
+    @abstractmethod
+    def shift(self, dx: int, dy: int) -> Cells: ...
+
+    @abstractmethod
+    def crop(self, window: Bounds) -> Cells: ...
+
+    @abstractmethod
+    def flip_x(self) -> Cells:
+        """x -> -x"""
+
+    @abstractmethod
+    def flip_y(self) -> Cells:
+        """y -> -y"""
+
+    @abstractmethod
+    def transpose(self) -> Cells:
+        """(x, y) -> (y, x)"""
+
+    @abstractmethod
+    def combine(self, operation: Operation, other: Cells) -> Cells: ...
+
+    def rotate(self, quarter_turns: int) -> Cells:
+        """Clockwise as drawn: one turn is (x, y) -> (-y, x)."""
+        match quarter_turns % 4:
+            case 1:
+                return self.transpose().flip_x()
+            case 2:
+                return self.flip_x().flip_y()
+            case 3:
+                return self.transpose().flip_y()
+        return self
+
+    def __bool__(self) -> bool:
+        return self.population > 0
+
+    def __hash__(self) -> int:
+        return self.fingerprint
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Cells):
+            return NotImplemented
+        if self is other:
+            return True
+        if self.population != other.population or self.bounds != other.bounds:
+            return False
+        return not self.combine(lambda ours, theirs: ours ^ theirs, other)
+
+
+def difference(ours: Any, theirs: Any) -> Any:
+    """Set difference as an Operation."""
+    return ours ^ (ours & theirs)

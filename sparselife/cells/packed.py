@@ -1,0 +1,189 @@
+"""The packed form: a quadtree and the position of its corner, for sets too large to list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from functools import cached_property, reduce
+from operator import mul, or_
+from typing import Any
+
+from sparselife.cells import leaf, quadtree
+from sparselife.cells.base import FINGERPRINT_PRIME, Bounds, Cell, Cells, Operation, weight
+from sparselife.cells.quadtree import QUADRANTS, Quadtree
+
+_WEST_EAST = ((0, 2), (1, 3))
+_NORTH_SOUTH = ((0, 1), (2, 3))
+
+
+class PackedCells(Cells):
+    def __init__(self, tree: Quadtree, x: int = 0, y: int = 0) -> None:
+        self.tree = tree
+        self.x = x
+        self.y = y
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return PackedCells, (Quadtree(self.tree.leaves, self.tree.layers), self.x, self.y)
+
+    @classmethod
+    def from_blocks(cls, blocks: Mapping[Cell, int], x: int = 0, y: int = 0) -> PackedCells:
+        """From leaves by (column, row), where the leaf at (0, 0) has its corner at (x, y)."""
+        left = min((column for column, _ in blocks), default=0)
+        top = min((row for _, row in blocks), default=0)
+        if left or top:
+            blocks = {(column - left, row - top): bits for (column, row), bits in blocks.items()}
+        return cls(quadtree.assemble(blocks), x + left * leaf.SIDE, y + top * leaf.SIDE)
+
+    def blocks(self) -> list[tuple[int, int, int]]:
+        """(column, row, index in `tree.leaves`) of all `tree.block_count` leaves, in no order."""
+        placed = [(0, 0, self.tree.root)] if self.tree.root else []
+        for layer in reversed(self.tree.layers):
+            placed = [
+                (2 * column + i, 2 * row + j, child)
+                for column, row, node in placed
+                for (i, j), child in zip(QUADRANTS, layer[node], strict=True)
+                if child
+            ]
+        return placed
+
+    @property
+    def packed(self) -> PackedCells:
+        return self
+
+    @property
+    def population(self) -> int:
+        return self.tree.populations[-1][self.tree.root]
+
+    def __bool__(self) -> bool:
+        return self.tree.root != 0
+
+    @cached_property
+    def bounds(self) -> Bounds | None:
+        if not self:
+            return None
+        left, right = (self._edge(_WEST_EAST, far) for far in (False, True))
+        top, bottom = (self._edge(_NORTH_SOUTH, far) for far in (False, True))
+        return Bounds(self.x + left, self.y + top, right - left + 1, bottom - top + 1)
+
+    def _edge(self, halves: tuple[tuple[int, int], ...], far: bool) -> int:
+        """The first or last occupied line along one axis, following only the outermost nodes."""
+        nodes, position = {self.tree.root}, 0
+        for layer in reversed(self.tree.layers):
+            sides = [{layer[node][q] for node in nodes for q in half} - {0} for half in halves]
+            side = far if sides[far] else not far
+            nodes, position = sides[side], 2 * position + side
+        bits = reduce(or_, (self.tree.leaves[node] for node in nodes))
+        lines = leaf.occupied_columns(bits) if halves == _WEST_EAST else leaf.occupied_rows(bits)
+        return position * leaf.SIDE + (lines if far else lines & -lines).bit_length() - 1
+
+    @cached_property
+    def fingerprint(self) -> int:
+        row_weights = [weight(0, y) for y in range(leaf.SIDE)]
+        sums = [sum(map(mul, leaf.rows(bits), row_weights)) for bits in self.tree.leaves]
+        east, south = weight(leaf.SIDE, 0), weight(0, leaf.SIDE)
+        for layer in self.tree.layers:
+            sums = [
+                (sums[nw] + east * sums[ne] + south * (sums[sw] + east * sums[se]))
+                % FINGERPRINT_PRIME
+                for nw, ne, sw, se in layer
+            ]
+            east, south = east * east % FINGERPRINT_PRIME, south * south % FINGERPRINT_PRIME
+        return sums[self.tree.root] * weight(self.x, self.y) % FINGERPRINT_PRIME
+
+    def to_set(self) -> frozenset[Cell]:
+        return frozenset(
+            (self.x + column * leaf.SIDE + x, self.y + row * leaf.SIDE + y)
+            for column, row, index in self.blocks()
+            for x, y in leaf.cells(self.tree.leaves[index])
+        )
+
+    def __contains__(self, cell: Cell) -> bool:
+        column, x = divmod(cell[0] - self.x, leaf.SIDE)
+        row, y = divmod(cell[1] - self.y, leaf.SIDE)
+        return bool(self.tree.leaves[self.tree.node_at(0, column, row)] & leaf.bit(x, y))
+
+    def __iter__(self) -> Iterator[Cell]:
+        return ((self.x + x, self.y + y) for x, y in _row_major(self.tree))
+
+    def shift(self, dx: int, dy: int) -> PackedCells:
+        return PackedCells(self.tree, self.x + dx, self.y + dy)
+
+    def crop(self, window: Bounds) -> PackedCells:
+        left, top = window.x - self.x, window.y - self.y
+        tree = self.tree.cropped(left, top, left + window.width, top + window.height)
+        return PackedCells(tree, self.x, self.y)
+
+    def flip_x(self) -> PackedCells:
+        tree = self.tree.mapped(leaf.flip_x, order=(1, 0, 3, 2))
+        return PackedCells(tree, 1 - self.x - tree.side, self.y)
+
+    def flip_y(self) -> PackedCells:
+        tree = self.tree.mapped(leaf.flip_y, order=(2, 3, 0, 1))
+        return PackedCells(tree, self.x, 1 - self.y - tree.side)
+
+    def transpose(self) -> PackedCells:
+        return PackedCells(self.tree.mapped(leaf.transpose, order=(0, 2, 1, 3)), self.y, self.x)
+
+    def square(self, x: int, y: int, height: int) -> Quadtree:
+        """The cells in the square at (x, y), as a tree of that height."""
+        return self.tree.window(x - self.x, y - self.y, height)
+
+    def combine(self, operation: Operation, other: Cells) -> PackedCells:
+        theirs = other.packed
+        # Keep the alignment of the larger tree, so that only the smaller one is cut anew.
+        large = max(self, theirs, key=lambda cells: cells.tree.node_count)
+        small = theirs if large is self else self
+        unit = large.tree.side
+        x = large.x + min(0, (small.x - large.x) // unit * unit)
+        y = large.y + min(0, (small.y - large.y) // unit * unit)
+        span = max(max(c.x - x, c.y - y) + c.tree.side for c in (large, small))
+        height = (span - 1).bit_length() - leaf.LEVEL
+        tree = self.square(x, y, height).combined(operation, theirs.square(x, y, height))
+        return PackedCells(tree, x, y)
+
+
+def _row_major(tree: Quadtree) -> Iterator[Cell]:
+    """The cells of a tree in reading order. Even one row may be too long to list."""
+    for band, nodes in _bands(tree):
+        occupied = _occupied_rows(tree, band, nodes)
+        for y in leaf.set_bits(occupied[-1][tree.root]):
+            pending = [(tree.height, tree.root, 0)]
+            while pending:
+                height, node, column = pending.pop()
+                if not occupied[height][node] >> y & 1:
+                    continue
+                if height:
+                    west, east = _in_band(tree, height, node, band)
+                    pending += (height - 1, east, 2 * column + 1), (height - 1, west, 2 * column)
+                else:
+                    for x in leaf.set_bits(leaf.row(tree.leaves[node], y)):
+                        yield column * leaf.SIDE + x, band * leaf.SIDE + y
+
+
+def _bands(tree: Quadtree) -> Iterator[tuple[int, list[set[int]]]]:
+    """Each occupied row of leaves from the top, with the nodes that it crosses at each height."""
+    pending = [(0, [{tree.root}])] if tree.root else []
+    while pending:
+        band, nodes = pending.pop()
+        height = tree.height + 1 - len(nodes)
+        if not height:
+            yield band, nodes
+            continue
+        for south in (1, 0):
+            below = {tree.children(height, n)[q] for n in nodes[0] for q in _NORTH_SOUTH[south]}
+            if below := below - {0}:
+                pending.append((2 * band + south, [below, *nodes]))
+
+
+def _occupied_rows(tree: Quadtree, band: int, nodes: list[set[int]]) -> list[dict[int, int]]:
+    """For the nodes that a band crosses, by height: which of its rows have cells there."""
+    masks = [{0: 0} | {node: leaf.occupied_rows(tree.leaves[node]) for node in nodes[0]}]
+    for height in range(1, tree.height + 1):
+        halves = {node: _in_band(tree, height, node, band) for node in nodes[height]}
+        below = masks[-1]
+        masks.append({0: 0} | {n: below[west] | below[east] for n, (west, east) in halves.items()})
+    return masks
+
+
+def _in_band(tree: Quadtree, height: int, node: int, band: int) -> tuple[int, int]:
+    nw, ne, sw, se = tree.children(height, node)
+    return (sw, se) if band >> (height - 1) & 1 else (nw, ne)

@@ -1,0 +1,217 @@
+"""A quadtree of bit blocks in which equal squares are stored once.
+
+Layout: `leaves` are 64×64 blocks (see `leaf`). `layers[0]` lists the nodes made of four leaves,
+`layers[1]` those made of four nodes of `layers[0]`, and so on. A node is the indices of its
+quadrants (nw, ne, sw, se) one layer down. Its height counts from the leaves, which have height 0.
+
+Invariants: at every height, index 0 is the empty square and no other is empty; every node is
+reachable from the root, which is the last entry of the top layer. A tree has no position.
+
+Everything works layer by layer, because a tree may be deeper than Python lets us recurse.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
+
+from sparselife.cells import leaf
+from sparselife.cells.base import Cell, Operation
+from sparselife.errors import LimitError
+from sparselife.limits import MAX_TREE_NODES
+
+Quad = tuple[int, int, int, int]
+EMPTY: Quad = (0, 0, 0, 0)
+QUADRANTS = ((0, 0), (1, 0), (0, 1), (1, 1))
+"""The (column, row) of nw, ne, sw and se."""
+
+Part = tuple[int, Quad]
+"""A node, and the (left, top, right, bottom) of what a crop keeps of it."""
+
+Task = TypeVar("Task", bound=Hashable)
+Item = TypeVar("Item", bound=Hashable)
+
+
+@dataclass(frozen=True, eq=False)
+class Quadtree:
+    leaves: Sequence[int]
+    layers: Sequence[Sequence[Quad]]
+
+    @property
+    def height(self) -> int:
+        return len(self.layers)
+
+    @property
+    def side(self) -> int:
+        return leaf.SIDE << self.height
+
+    @property
+    def root(self) -> int:
+        return len(self.layers[-1] if self.layers else self.leaves) - 1
+
+    @property
+    def node_count(self) -> int:
+        return len(self.leaves) + sum(map(len, self.layers))
+
+    def children(self, height: int, node: int) -> Quad:
+        return self.layers[height - 1][node]
+
+    @cached_property
+    def populations(self) -> list[list[int]]:
+        """The population of every node, by height and index."""
+        return self._totals([bits.bit_count() for bits in self.leaves])
+
+    @cached_property
+    def block_count(self) -> int:
+        """How many leaves the tree would have if equal ones were not shared."""
+        return self._totals([int(bits != 0) for bits in self.leaves])[-1][self.root]
+
+    def _totals(self, of_leaves: list[int]) -> list[list[int]]:
+        totals = [of_leaves]
+        for layer in self.layers:
+            below = totals[-1]
+            totals.append(
+                [below[nw] + below[ne] + below[sw] + below[se] for nw, ne, sw, se in layer]
+            )
+        return totals
+
+    def node_at(self, height: int, column: int, row: int) -> int:
+        """The node in that column and row of the squares of that height; 0 outside the tree."""
+        depth = self.height - height
+        if column >> depth or row >> depth:
+            return 0
+        node = self.root
+        for bit in reversed(range(depth)):
+            node = self.children(height + bit + 1, node)[(column >> bit & 1) + 2 * (row >> bit & 1)]
+        return node
+
+    def raised(self, height: int) -> Quadtree:
+        """The same cells in the north-west corner of a tree of at least that height."""
+        lone_child = [EMPTY, (1, 0, 0, 0)] if self.root else [EMPTY]
+        return Quadtree(self.leaves, [*self.layers, *[lone_child] * (height - self.height)])
+
+    def mapped(self, transform: Callable[[int], int], order: Quad) -> Quadtree:
+        """A symmetry: `transform` every leaf, and take every node's quadrants in a new `order`."""
+        a, b, c, d = order
+        return Quadtree(
+            [transform(bits) for bits in self.leaves],
+            [[(quad[a], quad[b], quad[c], quad[d]) for quad in layer] for layer in self.layers],
+        )
+
+    def window(self, x: int, y: int, height: int) -> Quadtree:
+        """The square of that height whose corner is at (x, y) in this tree, at any alignment.
+
+        A square of the new tree overlaps at most four of the old one. Those four are its task.
+        """
+        tree = self.raised(height)
+        if (x, y) == (0, 0) and height == tree.height:
+            return tree
+
+        def divide(height: int, around: Quad) -> Iterable[Quad]:
+            half = leaf.SIDE << (height - 1)
+            nw, ne, sw, se = (tree.children(height, node) for node in around)
+            grid = nw[:2] + ne[:2] + nw[2:] + ne[2:] + sw[:2] + se[:2] + sw[2:] + se[2:]
+            first = bool(x & half) + 4 * bool(y & half)
+            # A side that the window does not reach into would only keep equal tasks apart.
+            east, south = x % half != 0, y % half != 0
+            return [
+                (grid[i], grid[i + 1] * east, grid[i + 4] * south, grid[i + 5] * (east and south))
+                for i in (first, first + 1, first + 4, first + 5)
+            ]
+
+        side = leaf.SIDE << height
+        nw, ne, sw, se = (tree.node_at(height, x // side + i, y // side + j) for i, j in QUADRANTS)
+        cut, leaves = leaf.Window(x % leaf.SIDE, y % leaf.SIDE).cut, tree.leaves
+        return build((nw, ne, sw, se), height, divide, lambda four: cut(*(leaves[i] for i in four)))
+
+    def cropped(self, left: int, top: int, right: int, bottom: int) -> Quadtree:
+        """Only the cells with left <= x < right and top <= y < bottom."""
+
+        def part(node: int, side: int, left: int, top: int, right: int, bottom: int) -> Part:
+            box = max(left, 0), max(top, 0), min(right, side), min(bottom, side)
+            return (node, box) if node and box[0] < box[2] and box[1] < box[3] else (0, EMPTY)
+
+        def divide(height: int, task: Part) -> Iterable[Part]:
+            node, (left, top, right, bottom) = task
+            half = leaf.SIDE << (height - 1)
+            corners = ((i * half, j * half) for i, j in QUADRANTS)
+            return [
+                part(child, half, left - x, top - y, right - x, bottom - y)
+                for child, (x, y) in zip(self.children(height, node), corners, strict=True)
+            ]
+
+        whole = part(self.root, self.side, left, top, right, bottom)
+        return build(
+            whole, self.height, divide, lambda t: self.leaves[t[0]] & leaf.rectangle(*t[1])
+        )
+
+    def combined(self, operation: Operation, other: Quadtree) -> Quadtree:
+        """Set algebra with a tree of the same height in the same place."""
+
+        def divide(height: int, pair: tuple[int, int]) -> Iterable[tuple[int, int]]:
+            return zip(self.children(height, pair[0]), other.children(height, pair[1]), strict=True)
+
+        def solve(pair: tuple[int, int]) -> int:
+            return int(operation(self.leaves[pair[0]], other.leaves[pair[1]]))
+
+        return build((self.root, other.root), self.height, divide, solve)
+
+
+def build(
+    root: Task,
+    height: int,
+    divide: Callable[[int, Task], Iterable[Task]],
+    solve: Callable[[Task], int],
+) -> Quadtree:
+    """Make a tree by divide and conquer, doing equal tasks once.
+
+    A task stands for a square. `divide(height, task)` gives the tasks of its four quadrants,
+    and `solve(task)` the bits of a leaf.
+    """
+    tasks: Iterable[Task] = [root]
+    plans: list[list[list[int]]] = []
+    allowance = MAX_TREE_NODES
+    for level in range(height, 0, -1):
+        numbers: dict[Task, int] = {}
+        plans.append([])
+        for task in tasks:
+            plans[-1].append([numbers.setdefault(t, len(numbers)) for t in divide(level, task)])
+            if len(numbers) > allowance:
+                raise LimitError(
+                    f"the pattern is too intricate: this needs over {MAX_TREE_NODES:,} tree nodes"
+                )
+        allowance -= len(numbers)
+        tasks = numbers
+
+    leaves, indices = _intern(map(solve, tasks), 0)
+    layers = []
+    for plan in reversed(plans):
+        quads = [(indices[nw], indices[ne], indices[sw], indices[se]) for nw, ne, sw, se in plan]
+        layer, indices = _intern(quads, EMPTY)
+        layers.append(layer)
+    return Quadtree(leaves, layers)
+
+
+def assemble(blocks: Mapping[Cell, int]) -> Quadtree:
+    """The lowest tree that has each leaf at its (column, row). None of those is negative."""
+    leaves, indices = _intern(blocks.values(), 0)
+    placed = {place: index for place, index in zip(blocks, indices, strict=True) if index}
+    layers = []
+    while placed.keys() - {(0, 0)}:
+        parents: dict[Cell, list[int]] = {}
+        for (column, row), index in placed.items():
+            quadrants = parents.setdefault((column >> 1, row >> 1), [0, 0, 0, 0])
+            quadrants[(column & 1) + 2 * (row & 1)] = index
+        layer, indices = _intern([(nw, ne, sw, se) for nw, ne, sw, se in parents.values()], EMPTY)
+        layers.append(layer)
+        placed = dict(zip(parents, indices, strict=True))
+    return Quadtree(leaves, layers)
+
+
+def _intern(items: Iterable[Item], empty: Item) -> tuple[list[Item], list[int]]:
+    """The distinct items with `empty` first, and where each of the items stands among them."""
+    distinct = {empty: 0}
+    indices = [distinct.setdefault(item, len(distinct)) for item in items]
+    return list(distinct), indices

@@ -1,0 +1,55 @@
+"""The read-only set that users get as `Pattern.cells`."""
+
+import operator
+from collections.abc import Iterable, Iterator, Set
+from typing import Any, TypeVar
+
+from sparselife.cells.base import Cell, Cells
+
+Item = TypeVar("Item")
+
+_LONGEST_LISTING = 100
+
+
+class CellSet(Set[Cell]):
+    """Equal to the Python set of the same cells. Its set operators give a frozenset.
+
+    It has no hash, since a frozenset's hash needs every cell listed. A Pattern has one.
+    """
+
+    __slots__ = ("_cells",)
+
+    def __init__(self, cells: Cells) -> None:
+        self._cells = cells
+
+    @classmethod
+    def _from_iterable(cls, items: Iterable[Item]) -> frozenset[Item]:
+        return frozenset(items)
+
+    def __contains__(self, cell: Any) -> bool:
+        try:
+            x, y = cell
+            return (operator.index(x), operator.index(y)) in self._cells
+        except (TypeError, ValueError):
+            return False
+
+    def __iter__(self) -> Iterator[Cell]:
+        return iter(self._cells)
+
+    def __len__(self) -> int:
+        return self._cells.population
+
+    def __bool__(self) -> bool:
+        return bool(self._cells)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, CellSet):
+            return self._cells == other._cells
+        if isinstance(other, Set):
+            return self._cells.population == len(other) and self._cells.to_set() == other
+        return NotImplemented
+
+    def __repr__(self) -> str:
+        if self._cells.population > _LONGEST_LISTING:
+            return f"<set of {self._cells.population} cells>"
+        return "{" + ", ".join(map(str, self)) + "}" if self else "set()"

@@ -1,0 +1,121 @@
+"""Both forms of a set of cells, against Python's own sets."""
+
+import operator
+import pickle
+from itertools import islice
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sparselife import LimitError
+from sparselife.cells import Bounds, PackedCells, PlainCells, arrays, leaf, quadtree
+from sparselife.cells.base import difference
+from tests.strategies import clusters, soup
+
+sets = clusters(reach=200, far=[2**70, -(2**40)])
+windows = st.builds(Bounds, *[st.integers(-210, 210)] * 2, *[st.integers(0, 300)] * 2)
+
+
+@st.composite
+def forms(draw, source=sets):
+    """A set, and the same as Cells: plain, or packed at any alignment."""
+    cells = draw(source)
+    if draw(st.integers(0, 3)) == 0:
+        return cells, PlainCells(cells)
+    dx, dy = (draw(st.integers(-130, 130)) for _ in "xy")
+    return cells, PlainCells(cells).shift(dx, dy).packed.shift(-dx, -dy)
+
+
+@given(forms())
+def test_queries(pair):
+    expected, cells = pair
+    assert cells.to_set() == expected
+    assert list(cells) == sorted(expected, key=lambda cell: cell[::-1])
+    assert (cells.population, bool(cells)) == (len(expected), bool(expected))
+    for x, y in [*expected, (10**30, 0), (-500, -500)]:
+        assert ((x, y) in cells, (x + 1, y) in cells) == (
+            (x, y) in expected,
+            (x + 1, y) in expected,
+        )
+    if expected:
+        xs, ys = zip(*expected, strict=True)
+        assert cells.bounds == (min(xs), min(ys), max(xs) - min(xs) + 1, max(ys) - min(ys) + 1)
+    else:
+        assert cells.bounds is None
+
+
+@given(forms(), windows)
+def test_transforms(pair, window):
+    expected, cells = pair
+    left, top, width, height = window
+    assert cells.crop(window).to_set() == {
+        (x, y) for x, y in expected if left <= x < left + width and top <= y < top + height
+    }
+    assert cells.flip_x().to_set() == {(-x, y) for x, y in expected}
+    assert cells.flip_y().to_set() == {(x, -y) for x, y in expected}
+    for turns in range(5):
+        assert cells.rotate(turns).to_set() == cells.rotate(turns - 4).to_set() == expected
+        expected = {(-y, x) for x, y in expected}
+
+
+@given(forms(), forms())
+def test_set_algebra_and_equality(first, second):
+    (a, cells_a), (b, cells_b) = first, second
+    for operation in (operator.or_, operator.and_, operator.xor):
+        assert cells_a.combine(operation, cells_b).to_set() == operation(a, b)
+    assert cells_a.combine(difference, cells_b).to_set() == a - b
+    assert (cells_a == cells_b) == (a == b)
+
+
+@given(forms())
+def test_forms_are_equal_and_hash_alike(pair):
+    expected, cells = pair
+    for same in (
+        PlainCells(expected),
+        PlainCells(expected).packed,
+        pickle.loads(pickle.dumps(cells)),
+    ):
+        assert cells == same
+        assert hash(cells) == hash(same)
+
+
+def test_equality_looks_beyond_population_and_bounds():
+    corners = {(0, 0), (99, 99)}
+    assert PlainCells(corners | {(5, 70)}).packed != PlainCells(corners | {(70, 5)})
+
+
+@given(forms(), windows)
+def test_matrices(pair, window):
+    expected, cells = pair
+    matrix = arrays.to_matrix(cells, window)
+    assert matrix.shape == (window.height, window.width)
+    inside = PlainCells(expected).crop(window).to_set()
+    assert {(window.x + x, window.y + y) for y, x in np.argwhere(matrix).tolist()} == inside
+    assert arrays.from_matrix(matrix, window.x, window.y).to_set() == inside
+
+
+def dots(height):
+    """One cell in every leaf of a square 2^height leaves wide."""
+    layers = [[quadtree.EMPTY, (1, 1, 1, 1)]] * height
+    return PackedCells(quadtree.Quadtree([0, leaf.bit(3, 5)], layers))
+
+
+def test_a_tree_deeper_than_python_can_recurse_is_never_listed():
+    cells, count = dots(505), 2**505
+    assert cells.population == count**2
+    assert cells.bounds == (3, 5, 64 * count - 63, 64 * count - 63)
+    assert list(islice(cells, 2)) == [(3, 5), (67, 5)]
+    assert cells.combine(operator.or_, cells.shift(7, 1)).population == 2 * count**2
+    assert cells.combine(operator.xor, cells.shift(64, 0)).population == 2 * count
+    assert cells.crop(Bounds(4, 0, 2**200, 64)).population == 2**194
+    assert hash(cells.rotate(1).rotate(3)) == hash(cells)
+    assert pickle.loads(pickle.dumps(cells)) == cells
+
+
+def test_realigning_too_much_is_refused(monkeypatch):
+    cells = PlainCells(soup(300, density=0.01)).packed
+    monkeypatch.setattr(quadtree, "MAX_TREE_NODES", 10)
+    with pytest.raises(LimitError, match="too intricate"):
+        cells.combine(operator.or_, cells.shift(1, 1))
