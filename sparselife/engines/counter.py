@@ -1,0 +1,120 @@
+"""The definition of correct: a set of live cells and a Counter of their neighbours.
+
+Only live cells are stored and only their neighbours are counted, so the board is infinite and
+the cost follows the population, not the area. Between steps, the set holds no cell off the grid.
+"""
+
+from collections import Counter
+from collections.abc import Iterable, Set
+from itertools import product
+
+from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.engines.base import Engine, Resources
+from sparselife.rules import WEIGHTS, Grid, Rule
+
+
+def next_generation(
+    live: Set[Cell], birth: Set[int] = frozenset({3}), survival: Set[int] = frozenset({2, 3})
+) -> set[Cell]:
+    """One generation on the infinite plane, for all cells at once.
+
+    A live cell with two or three live neighbours lives on; with fewer or more, it dies.
+    A dead cell with exactly three is born.
+    """
+    counts = Counter(neighbour for cell in live for neighbour in neighbours(cell))
+    survivors = {cell for cell in live if counts[cell] in survival}
+    newborn = {cell for cell, count in counts.items() if count in birth and cell not in live}
+    return survivors | newborn
+
+
+def neighbours(cell: Cell) -> tuple[Cell, ...]:
+    x, y = cell
+    return (
+        (x - 1, y - 1), (x, y - 1), (x + 1, y - 1),
+        (x - 1, y),                 (x + 1, y),
+        (x - 1, y + 1), (x, y + 1), (x + 1, y + 1),
+    )  # fmt: skip
+
+
+def next_by_table(live: Set[Cell], table: bytes, also: Iterable[Cell] = ()) -> set[Cell]:
+    """One generation of any rule. `also` are cells to decide even if nothing lives near them."""
+    neighbourhoods = Counter(dict.fromkeys(also, 0))
+    for (x, y), ((dx, dy), weight) in product(live, WEIGHTS.items()):
+        neighbourhoods[x - dx, y - dy] += weight
+    return {cell for cell, neighbourhood in neighbourhoods.items() if table[neighbourhood]}
+
+
+def next_on_plane(live: Set[Cell], rule: Rule) -> set[Cell]:
+    if rule.grid and rule.fills_empty_space:
+        return next_by_table(live, rule.table, also=rule.grid.cells())
+    if rule.counts:
+        return next_generation(live, rule.counts.birth, rule.counts.survival)
+    return next_by_table(live, rule.table)
+
+
+def next_on_grid(live: Set[Cell], rule: Rule, grid: Grid) -> set[Cell]:
+    """Surround the grid with what lies across its edges, step as on the plane, and clip."""
+    return {cell for cell in next_on_plane(live | ghosts(live, grid), rule) if cell in grid}
+
+
+def ghosts(live: Set[Cell], grid: Grid) -> set[Cell]:
+    """The cells just outside the grid that stand for live ones."""
+
+    def outside(cells: Iterable[Cell]) -> set[Cell]:
+        edge = filter(grid.on_edge, cells)
+        return {other for cell in edge for other in neighbours(cell) if other not in grid}
+
+    # Joins go both ways: a live cell's ghost lies beside a cell that it sees across the edge.
+    seen_across = filter(None, map(grid.wrap, outside(live)))
+    return {cell for cell in outside(seen_across) if grid.wrap(cell) in live}
+
+
+BYTES_PER_CELL = 1000
+"""The peak of a step: a live cell, its share of the Counter, and its successor."""
+
+
+class _AbandonedError(Exception):
+    pass
+
+
+class CounterEngine(Engine):
+    name = "counter"
+
+    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
+        self._rule = rule
+        self._resources = resources
+        self._stepping = False
+        self._check_memory(cells.population)
+        self._live: Set[Cell] = cells.to_set()
+
+    def step(self, limit: int) -> int:
+        self._check_memory(len(self._live))
+        live, rule = self._live, self._rule
+        try:
+            self._stepping = True
+            after = next_on_grid(live, rule, rule.grid) if rule.grid else next_on_plane(live, rule)
+            self._stepping = False
+        except _AbandonedError:
+            return 0
+        self._live = after
+        return limit if after == live else 1
+
+    def abandon_step(self) -> None:
+        # One generation of a million cells takes seconds, and it changes nothing until it is done.
+        if self._stepping:
+            self._stepping = False
+            raise _AbandonedError
+
+    def cells(self) -> Cells:
+        return PlainCells(self._live)
+
+    def population(self) -> int:
+        return len(self._live)
+
+    def _check_memory(self, population: int) -> None:
+        self._resources.require(BYTES_PER_CELL * workload(population, self._rule), self.name)
+
+
+def workload(population: int, rule: Rule) -> int:
+    """The cells that one generation visits, neighbours aside."""
+    return rule.grid.area if rule.grid and rule.fills_empty_space else population

@@ -1,0 +1,22 @@
+"""The engines by name. Each is imported when first used, because the fast ones load NumPy."""
+
+from importlib import import_module
+
+from sparselife.engines.base import Engine
+from sparselife.engines.stopwatch import starting_up
+from sparselife.errors import ArgumentError, quoted
+
+_ENGINES = {
+    "auto": ("counter", "CounterEngine"),
+    "counter": ("counter", "CounterEngine"),
+}
+ENGINE_NAMES = tuple(_ENGINES)
+
+
+def engine_class(name: str) -> type[Engine]:
+    if name not in ENGINE_NAMES:
+        raise ArgumentError(f"there is no engine {quoted(name)}: choose {', '.join(ENGINE_NAMES)}")
+    module, attribute = _ENGINES[name]
+    with starting_up():
+        found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
+    return found

@@ -1,0 +1,347 @@
+"""Pattern, the value that users hold."""
+
+from __future__ import annotations
+
+import dataclasses
+import operator
+from collections.abc import Callable, Iterable, Iterator, Set
+from os import PathLike
+from pathlib import Path
+from typing import Any, SupportsIndex
+
+from sparselife import formats, limits
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells.base import Operation, difference
+from sparselife.cells.view import CellSet
+from sparselife.engines import Simulation
+from sparselife.errors import ArgumentError, RuleError, quoted
+from sparselife.formats import Document
+from sparselife.formats.document import within_grid
+from sparselife.pictures import text
+from sparselife.rules import parse_rule
+
+_KEEP: Any = object()
+
+
+class Pattern:
+    """Live cells `(x, y)` under a rule, with x to the right and y down.
+
+    A pattern is immutable. Two are equal if their cells, position included, and rules are.
+    """
+
+    __slots__ = ("_document",)
+    _document: Document
+
+    def __init__(
+        self,
+        cells: Iterable[tuple[SupportsIndex, SupportsIndex]] = (),
+        *,
+        rule: str = "B3/S23",
+        generation: int = 0,
+        name: str | None = None,
+        comments: Iterable[str] = (),
+    ) -> None:
+        self._document = _on_grid(
+            Document(
+                _checked_cells(cells),
+                parse_rule(rule),
+                limits.count(generation, "the generation"),
+                _checked_name(name),
+                _checked_comments(comments),
+            )
+        )
+
+    # What it is
+
+    @property
+    def cells(self) -> Set[Cell]:
+        """A read-only set that lists nothing until it is iterated."""
+        return CellSet(self._document.cells)
+
+    @property
+    def population(self) -> int:
+        return self._document.cells.population
+
+    @property
+    def bounds(self) -> Bounds | None:
+        """The smallest rectangle that holds every live cell; None if there are none."""
+        return self._document.cells.bounds
+
+    @property
+    def rule(self) -> str:
+        """In canonical form, such as "B3/S23" or "B3/S23:T20,9"."""
+        return str(self._document.rule)
+
+    @property
+    def generation(self) -> int:
+        return self._document.generation
+
+    @property
+    def name(self) -> str | None:
+        return self._document.name
+
+    @property
+    def comments(self) -> tuple[str, ...]:
+        return self._document.comments
+
+    def __contains__(self, cell: object) -> bool:
+        return cell in self.cells
+
+    def __iter__(self) -> Iterator[Cell]:
+        """The live cells, lazily, row by row."""
+        return iter(self._document.cells)
+
+    def __bool__(self) -> bool:
+        return bool(self._document.cells)
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return self.rule == other.rule and self._document.cells == other._document.cells
+
+    def __hash__(self) -> int:
+        return hash((self._document.cells, self.rule))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.cells, self.rule, self.generation, self.name, self.comments)
+
+    # What it becomes
+
+    def advance(
+        self,
+        generations: int = 1,
+        *,
+        engine: str = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Pattern:
+        """The pattern that many generations later.
+
+        `max_memory` is in bytes. `on_progress` is called now and then with the generation reached.
+        """
+        simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
+        simulation.advance(generations, on_progress)
+        return snapshot(self, simulation)
+
+    def evolve(
+        self,
+        step: int = 1,
+        *,
+        engine: str = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Iterator[Pattern]:
+        """This pattern, then every `step`-th generation, without end."""
+        step = limits.count(step, "the step", least=1)
+        simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
+
+        def frames() -> Iterator[Pattern]:
+            yield self
+            while True:
+                simulation.advance(step, on_progress)
+                yield snapshot(self, simulation)
+
+        return frames()
+
+    # Transforms
+
+    def shift(self, dx: int, dy: int) -> Pattern:
+        cells = self._document.cells.shift(limits.integer(dx, "dx"), limits.integer(dy, "dy"))
+        return self._with_cells(cells)
+
+    def crop(self, window: tuple[int, int, int, int]) -> Pattern:
+        """Only the cells in the rectangle (x, y, width, height)."""
+        return self._with_cells(self._document.cells.crop(checked_window(window)))
+
+    def rotate(self, quarter_turns: int = 1) -> Pattern:
+        """Turned clockwise as drawn, about the cell (0, 0): one turn is (x, y) -> (-y, x)."""
+        turns = limits.integer(quarter_turns, "the number of turns")
+        return self._with_cells(self._document.cells.rotate(turns))
+
+    def flip_horizontal(self) -> Pattern:
+        """x -> -x"""
+        return self._with_cells(self._document.cells.flip_x())
+
+    def flip_vertical(self) -> Pattern:
+        """y -> -y"""
+        return self._with_cells(self._document.cells.flip_y())
+
+    def replace(
+        self,
+        *,
+        rule: str = _KEEP,
+        generation: int = _KEEP,
+        name: str | None = _KEEP,
+        comments: Iterable[str] = _KEEP,
+    ) -> Pattern:
+        """The same cells with other details. Those outside a new grid go, with a warning."""
+        old = self._document
+        new_rule = old.rule if rule is _KEEP else parse_rule(rule)
+        return from_document(
+            Document(
+                formats.clipped(old.cells, new_rule),
+                new_rule,
+                old.generation
+                if generation is _KEEP
+                else limits.count(generation, "the generation"),
+                old.name if name is _KEEP else _checked_name(name),
+                old.comments if comments is _KEEP else _checked_comments(comments),
+            )
+        )
+
+    def _with_cells(self, cells: Cells) -> Pattern:
+        return from_document(_on_grid(dataclasses.replace(self._document, cells=cells)))
+
+    # Set algebra
+
+    def __or__(self, other: Pattern) -> Pattern:
+        return self._combine(operator.or_, other) if isinstance(other, Pattern) else NotImplemented
+
+    def __and__(self, other: Pattern) -> Pattern:
+        return self._combine(operator.and_, other) if isinstance(other, Pattern) else NotImplemented
+
+    def __sub__(self, other: Pattern) -> Pattern:
+        return self._combine(difference, other) if isinstance(other, Pattern) else NotImplemented
+
+    def __xor__(self, other: Pattern) -> Pattern:
+        return self._combine(operator.xor, other) if isinstance(other, Pattern) else NotImplemented
+
+    def _combine(self, operation: Operation, other: Pattern) -> Pattern:
+        if self.rule != other.rule:
+            raise RuleError(
+                f"can't combine patterns under the rules {self.rule} and {other.rule}: "
+                "give one the other's with replace(rule=...)"
+            )
+        cells = self._document.cells.combine(operation, other._document.cells)
+        return from_document(Document(cells, self._document.rule))
+
+    # Output
+
+    def save(self, path: str | PathLike[str], *, format: str | None = None) -> None:
+        """Write a file, in the format of its extension unless `format` names one."""
+        formats.save(self._document, Path(path), format)
+
+    def __str__(self) -> str:
+        return text.picture(self._document.cells)
+
+    def __repr__(self) -> str:
+        name = f" {self.name!r}" if self.name else ""
+        return (
+            f"<Pattern{name}: population {self.population}, "
+            f"generation {self.generation}, rule {self.rule}>"
+        )
+
+
+def load(path: str | PathLike[str]) -> Pattern:
+    """The pattern in a file. Its content decides the format, not its name."""
+    return from_document(formats.load(Path(path)))
+
+
+def loads(data: str | bytes) -> Pattern:
+    """The pattern in a text, or in the bytes of a file."""
+    return from_document(formats.loads(data))
+
+
+def dumps(pattern: Pattern, *, format: str = "rle") -> str:
+    """The text of a pattern file: "rle", "cells", "life106" or "mc"."""
+    return formats.dumps(to_document(pattern), format)
+
+
+# For the layers above, which work with a pattern's parts. None of these is exported.
+
+
+def from_document(document: Document) -> Pattern:
+    pattern = object.__new__(Pattern)
+    pattern._document = document
+    return pattern
+
+
+def to_document(pattern: Pattern) -> Document:
+    if not isinstance(pattern, Pattern):
+        raise TypeError(f"expected a Pattern, not {quoted(pattern)}")
+    return pattern._document
+
+
+def simulate(
+    pattern: Pattern,
+    *,
+    engine: str = "auto",
+    threads: int | None = None,
+    max_memory: int | None = None,
+) -> Simulation:
+    start = to_document(pattern)
+    return Simulation(
+        start.cells,
+        start.rule,
+        start.generation,
+        engine=engine,
+        threads=threads,
+        max_memory=max_memory,
+    )
+
+
+def snapshot(start: Pattern, simulation: Simulation) -> Pattern:
+    """Where the simulation of `start` stands now."""
+    cells, generation = simulation.cells(), simulation.generation
+    return from_document(dataclasses.replace(start._document, cells=cells, generation=generation))
+
+
+def checked_window(window: tuple[int, int, int, int]) -> Bounds:
+    try:
+        x, y, width, height = map(operator.index, window)
+    except (TypeError, ValueError):
+        message = f"a window is four integers (x, y, width, height), not {quoted(window)}"
+        raise TypeError(message) from None
+    if width < 0 or height < 0:
+        raise ArgumentError(f"a window can't have a negative size: {quoted(window)}")
+    return Bounds(x, y, width, height)
+
+
+def _unpickle(
+    cells: CellSet, rule: str, generation: int, name: str | None, comments: tuple[str, ...]
+) -> Pattern:
+    return Pattern(cells, rule=rule, generation=generation, name=name, comments=comments)
+
+
+def _checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:
+    if isinstance(cells, Pattern):
+        cells = cells.cells
+    if isinstance(cells, CellSet):
+        return cells._cells
+    if isinstance(cells, str | bytes):
+        raise TypeError("Pattern takes (x, y) pairs; for the text of a file, use loads")
+    return PlainCells(map(_checked_cell, cells))
+
+
+def _checked_cell(cell: tuple[SupportsIndex, SupportsIndex]) -> Cell:
+    try:
+        x, y = cell
+        return int(operator.index(x)), int(operator.index(y))
+    except (TypeError, ValueError):
+        raise TypeError(f"a cell is a pair of integers (x, y), not {quoted(cell)}") from None
+
+
+def _checked_name(name: str | None) -> str | None:
+    if not isinstance(name, str | None):
+        raise TypeError(f"a name must be a string or None, not {quoted(name)}")
+    return name
+
+
+def _checked_comments(comments: Iterable[str]) -> tuple[str, ...]:
+    lines = (comments,) if isinstance(comments, str) else tuple(comments)
+    if not all(isinstance(line, str) for line in lines):
+        raise TypeError(f"comments must be strings, not {quoted(lines)}")
+    return lines
+
+
+def _on_grid(document: Document) -> Document:
+    cells, rule = document.cells, document.rule
+    inside = within_grid(cells, rule)
+    if inside is not cells:
+        stray = next(iter(cells.combine(difference, inside)))
+        raise RuleError(
+            f"the cell {stray} is outside the grid of {rule}, which is centred on (0, 0)"
+        )
+    return document

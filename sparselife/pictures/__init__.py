@@ -1,0 +1,1 @@
+"""Frames of cells as text and images."""
