@@ -1,0 +1,78 @@
+"""One generation in place: bit 0 of each cell keeps the old state while bit 1 takes the new."""
+
+from __future__ import annotations
+
+from collections.abc import MutableSequence, Sequence
+from typing import TYPE_CHECKING, Any
+
+from sparselife.board.checks import check_row, checked_shape, is_array
+from sparselife.board.stream import OLD, neighbourhoods, rule_for_boards
+from sparselife.errors import BoardError, quoted
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+NEW = 0b10
+
+
+def game_of_life(
+    board: Sequence[MutableSequence[int]] | NDArray[Any], *, rule: str = "B3/S23"
+) -> None:
+    """Step a board with dead edges by one generation, in place and in O(1) extra space.
+
+    If this raises BoardError, the board is as it was.
+    """
+    table = rule_for_boards(rule).table
+    rows = _checked_for_writing(board)
+    for y in range(len(rows)):
+        above = _as_integers(rows[y - 1]) if y > 0 else None
+        below = _as_integers(rows[y + 1]) if y + 1 < len(rows) else None
+        row = _as_integers(rows[y])
+        for x, neighbourhood in enumerate(neighbourhoods(above, row, below)):
+            if table[neighbourhood]:
+                row[x] |= NEW
+    for row in map(_as_integers, rows):
+        for x in range(len(row)):
+            row[x] >>= 1
+
+
+def _checked_for_writing(board: Any) -> Any:
+    if is_array(board):
+        board = checked_shape(board)
+    elif not isinstance(board, Sequence):
+        raise BoardError(f"a board to change in place is a list of rows, not {quoted(board)}")
+    for y, row in enumerate(board):
+        if is_array(row) and row.ndim != 1:
+            raise BoardError(f"a row has one dimension, but this array has {row.ndim}", row=y)
+        if not (row.flags.writeable if is_array(row) else isinstance(row, MutableSequence)):
+            kind = "a read-only array" if is_array(row) else f"the row {quoted(row)}"
+            raise BoardError(f"{kind} can't be changed in place; use next_board", row=y)
+        check_row(row, y, width=len(board[0]))
+    _check_unshared(board)
+    return board
+
+
+def _check_unshared(board: Any) -> None:
+    """Refuse cells that share their storage. A mark finds them; a set of ids would not be O(1)."""
+    mark, bool_mark = 0b010, 0b100  # a list's True and False must come back as they were
+    try:
+        for y, row in enumerate(map(_as_integers, board)):
+            for x, value in enumerate(row):
+                if value & mark:
+                    raise BoardError(
+                        "this cell is the same object as an earlier one, as in [[0] * n] * m; "
+                        "copy the rows or use next_board",
+                        row=y,
+                        column=x,
+                    )
+                row[x] = value | mark | (bool_mark if isinstance(value, bool) else 0)
+    finally:
+        for row in map(_as_integers, board):
+            for x, value in enumerate(row):
+                if value & mark:
+                    row[x] = bool(value & OLD) if value & bool_mark else value & OLD
+
+
+def _as_integers(row: Any) -> Any:
+    """A bool array has room for two bits only when seen as bytes."""
+    return row.view("uint8") if is_array(row) and row.dtype == bool else row
