@@ -1,0 +1,44 @@
+"""The bundled patterns, by name."""
+
+import re
+from pathlib import Path
+
+from sparselife.errors import ArgumentError, quoted
+from sparselife.pattern import Pattern, load
+
+# A wheel carries the folder inside the package; a checkout has it beside the package.
+_PACKAGE = Path(__file__).parent
+_FOLDER = (
+    _PACKAGE / "patterns" if (_PACKAGE / "patterns").is_dir() else _PACKAGE.parent / "patterns"
+)
+
+
+def names() -> list[str]:
+    """The names that `named` takes, in alphabetical order."""
+    return sorted(path.stem for path in _FOLDER.glob("*.rle"))
+
+
+def named(name: str) -> Pattern:
+    """A bundled pattern. Case, spaces and punctuation in the name don't matter."""
+    if found := find(name):
+        return found
+    raise ArgumentError(f"there is no bundled pattern {quoted(name)}{suggestion(name)}")
+
+
+def find(name: str) -> Pattern | None:
+    matches = (known for known in names() if _key(known) == _key(name))
+    return next((load(_FOLDER / f"{known}.rle") for known in matches), None)
+
+
+def suggestion(name: str) -> str:
+    """The end of a sentence that offers similar names, if there are any."""
+    from difflib import get_close_matches
+
+    key = _key(name)
+    containing = [known for known in names() if len(key) > 2 and key in _key(known)]
+    similar = dict.fromkeys([*get_close_matches(name.lower(), names(), cutoff=0.65), *containing])
+    return f" (did you mean {' or '.join(list(similar)[:3])}?)" if similar else ""
+
+
+def _key(name: str) -> str:
+    return re.sub(r"[\s_'-]", "", name.lower())

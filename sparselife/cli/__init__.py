@@ -1,0 +1,51 @@
+"""The command line: one module a command, which parses, calls the library and prints."""
+
+import os
+import sys
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Annotated, NoReturn
+
+import typer
+
+import sparselife
+from sparselife.cli import console
+
+_PLANNED = "run board info convert patterns analyze search watch render population"
+COMMANDS = tuple(name for name in _PLANNED.split() if find_spec(f"sparselife.cli.{name}"))
+
+
+def main(arguments: list[str] | None = None) -> NoReturn:
+    # We use no BLAS, and each of its threads would take 40 MB of address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    # Building a command takes Typer milliseconds, so build only the one that is called.
+    app = _app([arguments[0]] if arguments[0] in COMMANDS else list(COMMANDS))
+    sys.exit(console.guarded(lambda: app(arguments, prog_name="sparselife", standalone_mode=False)))
+
+
+def _app(commands: list[str]) -> typer.Typer:
+    app = typer.Typer(
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_common_options)
+    for name in commands:
+        app.command(name)(getattr(import_module(f"sparselife.cli.{name}"), name))
+    return app
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        console.out(f"sparselife {sparselife.__version__}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Conway's Game of Life on an infinite board. Try: sparselife run acorn -g 5206"""

@@ -1,0 +1,144 @@
+"""Standard output, standard error, and the exit status of everything that can go wrong."""
+
+import io
+import logging
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from types import FrameType
+
+import typer
+
+from sparselife.errors import BudgetError, SparseLifeError, SparseLifeWarning
+from sparselife.text import printable
+
+UNFINISHED = 1
+BAD_INPUT = 2
+SIGNALLED = 128
+"""Plus the number of the signal: 130 for Ctrl-C and 143 for SIGTERM."""
+
+
+class CommandError(Exception):
+    """Ends the command with a message and an exit status."""
+
+    def __init__(self, message: str, status: int = BAD_INPUT) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+def out(text: str, end: str = "\n") -> None:
+    """Write a result. It is flushed here, so that a closed pipe fails inside the command."""
+    with writing():
+        print(text, end=end, flush=True)
+
+
+def note(text: str) -> None:
+    """Write one line to standard error. It may quote a user's text."""
+    with suppress(OSError):
+        print(printable(text), file=sys.stderr, flush=True)
+
+
+def describe(error: BaseException) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    if isinstance(error, MemoryError):
+        return "the machine ran out of memory"
+    if isinstance(error, BudgetError):
+        return f"{error}; raise it with --max-memory"
+    return str(error)
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """Around output: what fails here is no bad input, but work that could not be finished."""
+    try:
+        yield
+    except BrokenPipeError:
+        raise
+    except (OSError, SparseLifeError) as error:
+        raise CommandError(f"could not write: {describe(error)}", UNFINISHED) from error
+
+
+@contextmanager
+def handling(handler: Callable[[int], None], *signals: int) -> Iterator[None]:
+    def handle(number: int, _frame: FrameType | None) -> None:
+        handler(number)
+
+    previous = {number: signal.signal(number, handle) for number in signals}
+    try:
+        yield
+    finally:
+        for number, old in previous.items():
+            signal.signal(number, old)
+
+
+def guarded(command: Callable[[], int | None]) -> int:
+    """Run a command and return its exit status. What goes wrong is a line, not a traceback."""
+    try:
+        with _reporting(), handling(_terminate, signal.SIGTERM):
+            status = command() or 0
+    except KeyboardInterrupt:
+        status = SIGNALLED + signal.SIGINT
+    except BrokenPipeError:
+        status = UNFINISHED
+    except typer.TyperException as error:
+        status = _fail(_usage_message(error), BAD_INPUT)
+    except CommandError as error:
+        status = _fail(str(error), error.status)
+    except (BudgetError, MemoryError) as error:
+        status = _fail(describe(error), UNFINISHED)
+    except (SparseLifeError, OSError) as error:
+        status = _fail(describe(error), BAD_INPUT)
+    _drop_unwritable_output()
+    return status
+
+
+def _terminate(number: int) -> None:
+    # Unlike the default action, this unwinds the stack, so that temporary files are removed.
+    raise SystemExit(SIGNALLED + number)
+
+
+def _fail(message: str, status: int) -> int:
+    note(f"error: {message}")
+    return status
+
+
+def _usage_message(error: Exception) -> str:
+    message = error.format_message() if hasattr(error, "format_message") else str(error)
+    context = getattr(error, "ctx", None)
+    return f"{message} (see {context.command_path if context else 'sparselife'} --help)"
+
+
+@contextmanager
+def _reporting() -> Iterator[None]:
+    """Show the library's warnings and its log as plain lines."""
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            note(record.getMessage())
+
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    logger, handler = logging.getLogger("sparselife"), Handler()
+    logger.setLevel(logging.INFO)
+    logger.addHandler(handler)
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("always", SparseLifeWarning)
+            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            yield
+    finally:
+        logger.removeHandler(handler)
+
+
+def _drop_unwritable_output() -> None:
+    """Python flushes once more at exit, and would print a second error."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

@@ -1,0 +1,42 @@
+"""A pattern's facts, for people and as JSON."""
+
+import shutil
+from typing import Any
+
+from sparselife.pattern import Pattern, to_document
+from sparselife.pictures import text
+from sparselife.text import printable
+
+
+def facts(pattern: Pattern) -> dict[str, Any]:
+    return {
+        "generation": pattern.generation,
+        "population": pattern.population,
+        "bounds": pattern.bounds._asdict() if pattern.bounds else None,
+        "rule": pattern.rule,
+    }
+
+
+def rows(pattern: Pattern) -> dict[str, str]:
+    box = pattern.bounds
+    return {
+        **({"name": pattern.name} if pattern.name else {}),
+        "rule": pattern.rule,
+        "generation": f"{pattern.generation:,}",
+        "population": f"{pattern.population:,}",
+        "bounds": f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "none",
+    }
+
+
+def table(rows: dict[str, str]) -> str:
+    width = max(map(len, rows))
+    return "\n".join(f"{label:<{width}}  {printable(value)}" for label, value in rows.items())
+
+
+def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
+    """The table and, below it, a picture that fits the rest of the terminal."""
+    if not pattern:
+        return table(rows)
+    columns, lines = shutil.get_terminal_size()
+    room = max(lines - len(rows) - 3, 8)
+    return f"{table(rows)}\n\n{text.picture(to_document(pattern).cells, columns, room)}"

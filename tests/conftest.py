@@ -1,0 +1,66 @@
+import io
+import os
+import shutil
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from sparselife.cli import main
+from tests.golly import PATTERNS, Golly
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    max_examples=60,
+    deadline=None,
+    database=None,
+    suppress_health_check=[HealthCheck.too_slow, HealthCheck.function_scoped_fixture],
+)
+settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _kernel_cache(request):
+    """Keeps the kernels of all the random rules out of the user's own cache."""
+    os.environ.setdefault("SPARSELIFE_CACHE_DIR", str(request.config.cache.mkdir("kernels")))
+
+
+@pytest.fixture(scope="session")
+def golly(tmp_path_factory):
+    if not (shutil.which("bgolly") and PATTERNS.is_dir()):
+        verdict = pytest.fail if os.environ.get("SPARSELIFE_REQUIRE_GOLLY") else pytest.skip
+        verdict("needs Debian's golly package")
+    return Golly(tmp_path_factory.mktemp("golly"))
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder with LifeWiki's pattern collection and its expected.tsv."""
+    if "SPARSELIFE_CORPUS" not in os.environ:
+        pytest.skip("needs SPARSELIFE_CORPUS")
+    return Path(os.environ["SPARSELIFE_CORPUS"])
+
+
+class Outcome(NamedTuple):
+    status: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch, tmp_path):
+    """Runs the command line in this process, with an empty folder as the current one."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments, stdin=b""):
+        data = stdin.encode() if isinstance(stdin, str) else stdin
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(data)))
+        with pytest.raises(SystemExit) as ending:
+            main([str(argument) for argument in arguments])
+        return Outcome(ending.value.code, *capsys.readouterr())
+
+    return run
