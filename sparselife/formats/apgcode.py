@@ -1,0 +1,77 @@
+"""Apgcodes, Catagolue's names for objects: `xq4_153` is the glider.
+
+The picture is cut into strips five rows high. A digit of base 32 is one column of a strip, with
+its lowest bit on top; `w`, `x` and `y` skip empty columns, and `z` starts the next strip.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from sparselife.cells import Cell
+from sparselife.errors import FormatError, quoted
+
+_STRIP = 5
+_DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+_SHORT_GAPS = ("", "0", "w", "x")
+_LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
+
+_OBJECT = re.compile(r"x[spq][0-9]++_([0-9a-z]++)")
+_NO_CELLS = re.compile(r"(?:yl[0-9]++|ov|zz)_[0-9A-Za-z_]++")
+_ITEM = re.compile(r"y?.")
+
+
+def matches(text: str) -> bool:
+    """Whether this has the form of an apgcode, with cells or without."""
+    return bool(_OBJECT.fullmatch(text) or _NO_CELLS.fullmatch(text))
+
+
+def decode(code: str) -> set[Cell]:
+    """The cells of a whole apgcode, such as `xs4_33`."""
+    match = _OBJECT.fullmatch(code)
+    if not match:
+        raise FormatError(f"{quoted(code)} is no apgcode with cells: those start with xs, xp or xq")
+    cells: set[Cell] = set()
+    x = y = 0
+    for item in _ITEM.findall(match[1]):
+        if item == "y":
+            raise FormatError(f"the apgcode {quoted(code)} ends in y, so it was cut short")
+        if item == "z":
+            x, y = 0, y + _STRIP
+        elif item in _SHORT_GAPS:
+            x += _SHORT_GAPS.index(item)
+        elif item[0] == "y":
+            x += len(_SHORT_GAPS) + _DIGITS.index(item[1])
+        else:
+            column = _DIGITS.index(item)
+            cells.update((x, y + row) for row in range(_STRIP) if column >> row & 1)
+            x += 1
+    return cells
+
+
+def encode(cells: Iterable[Cell]) -> str:
+    """What follows the underscore, for these cells as they lie. Their position is dropped."""
+    cells = list(cells)
+    if not cells:
+        return "0"
+    left, top = map(min, zip(*cells, strict=True))
+    strips: defaultdict[int, defaultdict[int, int]] = defaultdict(lambda: defaultdict(int))
+    for x, y in cells:
+        strip, row = divmod(y - top, _STRIP)
+        strips[strip][x - left] |= 1 << row
+    return "z".join(_encode_strip(strips[strip]) for strip in range(max(strips) + 1))
+
+
+def _encode_strip(columns: dict[int, int]) -> str:
+    items, reached = [], 0
+    for x in sorted(columns):
+        items.append(_gap(x - reached) + _DIGITS[columns[x]])
+        reached = x + 1
+    return "".join(items)
+
+
+def _gap(width: int) -> str:
+    longest, rest = divmod(width, _LONGEST_GAP)
+    if rest < len(_SHORT_GAPS):
+        return "yz" * longest + _SHORT_GAPS[rest]
+    return "yz" * longest + "y" + _DIGITS[rest - len(_SHORT_GAPS)]
