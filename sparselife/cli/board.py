@@ -1,15 +1,18 @@
 """`sparselife board`: step a fixed board."""
 
-import json
-import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from sparselife import formats
 from sparselife.board import next_board
 from sparselife.cli import console, options
-from sparselife.errors import FormatError
+from sparselife.cli.console import CommandError
+from sparselife.errors import quoted
+from sparselife.formats import boards
+
+_TO_STATES = bytes.maketrans(b"01", b"\0\1")
+_TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
 
 
 def board(
@@ -18,7 +21,7 @@ def board(
         typer.Argument(
             metavar="BOARD",
             show_default=False,
-            help="A matrix of 0 and 1: a JSON literal, a file, or - for standard input.",
+            help="Rows of 0 and 1: a JSON literal, a JSON or CSV file, or - for standard input.",
         ),
     ],
     generations: Annotated[
@@ -36,13 +39,20 @@ def board(
     engine: options.EngineOption = "auto",
 ) -> None:
     """Step a fixed board, and answer in the notation that it came in."""
-    if source.lstrip().startswith("["):
-        text = source
-    else:
-        text = sys.stdin.read() if source == "-" else Path(source).read_text()
-    try:
-        rows = json.loads(text)
-    except json.JSONDecodeError as error:
-        raise FormatError(error.msg, line=error.lineno, column=error.colno) from None
-    after = next_board(rows, generations, edges=edges, rule=rule or "B3/S23", engine=engine)
-    console.out(json.dumps(after, separators=(",", ":")))
+    start = _read_board(source)
+    rows = [row.encode().translate(_TO_STATES) for row in start.rows]
+    after = next_board(
+        rows, generations, edges=edges, rule="B3/S23" if rule is None else rule, engine=engine
+    )
+    digits = [bytes(row).translate(_TO_DIGITS).decode() for row in after]
+    console.out(boards.write(start._replace(rows=digits)), end="")
+
+
+def _read_board(source: str) -> boards.Board:
+    if given := options.read_input(source):
+        return formats.loads_board(*given)
+    if options.is_folder(source):
+        raise CommandError(f"{source} is a folder, not a board")
+    if source.lstrip().startswith(("[", "(")) or "\n" in source:
+        return formats.loads_board(source)
+    raise CommandError(f"no such file: {quoted(source, 200)}; a literal looks like [[0,1],[1,1]]")

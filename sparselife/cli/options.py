@@ -1,5 +1,7 @@
 """Arguments and options that several commands share, and how their values are read."""
 
+import errno
+import os
 import re
 import sys
 from pathlib import Path
@@ -11,12 +13,18 @@ from sparselife import catalog, formats, limits
 from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import LimitError, quoted
-from sparselife.pattern import Pattern, from_document, load
+from sparselife.formats import apgcode
+from sparselife.pattern import Pattern, from_document
+from sparselife.rules import parse_rule
 
 _DECIMAL = re.compile(r"\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+", re.ASCII)
 _SCIENTIFIC = re.compile(r"(\d+)(?:\.(\d+))?e\+?(\d+)", re.ASCII | re.IGNORECASE)
 _POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)", re.ASCII)
 _SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))? ?([KMGT]?)(?:I?B)?", re.ASCII | re.IGNORECASE)
+
+_LONGEST_NAME = 200
+# An apgcode or a board may be too long for a file name, or on Windows have the wrong characters.
+_NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
 
 
 def parse_count(value: str | int) -> int:
@@ -109,19 +117,36 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.
 
 def read_pattern(source: str, rule: str | None = None) -> Pattern:
     """What a PATTERN argument stands for. An existing file wins over a name."""
-    pattern = _find_pattern(source)
-    return pattern if rule is None else pattern.replace(rule=rule)
-
-
-def _find_pattern(source: str) -> Pattern:
-    if source == "-":
-        return from_document(formats.loads(sys.stdin.buffer.read(), "standard input"))
-    path = Path(source)
-    if path.exists() and not path.is_dir():
-        return load(path)
-    if bundled := catalog.find(source):
-        return bundled
-    if source and path.is_dir():
+    override = None if rule is None else parse_rule(rule)
+    if given := read_input(source):
+        return from_document(formats.loads(*given, rule=override))
+    if apgcode.matches(source):
+        return from_document(formats.loads(source, rule=override))
+    if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
+        return bundled if rule is None else bundled.replace(rule=rule)
+    if is_folder(source):
         raise CommandError(f"{source} is a folder, not a pattern file")
-    hint = catalog.suggestion(path.stem) or "; `sparselife patterns` lists the names"
-    raise CommandError(f"no such file or bundled pattern: {quoted(source, 200)}{hint}")
+    hint = catalog.suggestion(Path(source[:_LONGEST_NAME]).stem)
+    hint = hint or "; `sparselife patterns` lists the names"
+    raise CommandError(f"no such file or bundled pattern: {quoted(source, _LONGEST_NAME)}{hint}")
+
+
+def read_input(source: str) -> tuple[bytes, str] | None:
+    """The content and the name of a file or of standard input; None if there is no such file."""
+    if source == "-":
+        if sys.stdin is None:
+            raise CommandError("standard input is closed")
+        return formats.read_bytes(sys.stdin.buffer, "standard input"), "standard input"
+    if not source or is_folder(source):
+        return None
+    try:
+        with Path(source).open("rb") as stream:
+            return formats.read_bytes(stream, source), source
+    except OSError as error:
+        if error.errno in _NO_SUCH_FILE:
+            return None
+        raise
+
+
+def is_folder(source: str) -> bool:
+    return os.path.isdir(source)  # noqa: PTH112 (Path.is_dir raises on a very long name)

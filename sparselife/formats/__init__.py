@@ -2,7 +2,16 @@
 
 from sparselife.formats.document import Document, clipped
 from sparselife.formats.files import atomic_write, check_writable
-from sparselife.formats.registry import FORMAT_NAMES, dumps, format_for, load, loads, save
+from sparselife.formats.registry import (
+    FORMAT_NAMES,
+    dumps,
+    format_for,
+    load,
+    loads,
+    loads_board,
+    read_bytes,
+    save,
+)
 
 __all__ = [
     "FORMAT_NAMES",
@@ -14,5 +23,7 @@ __all__ = [
     "format_for",
     "load",
     "loads",
+    "loads_board",
+    "read_bytes",
     "save",
 ]

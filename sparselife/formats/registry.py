@@ -1,46 +1,113 @@
 """The formats by name and extension, and the one way in and out for all of them."""
 
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import IO, NamedTuple
 
-from sparselife.errors import ArgumentError, FormatError, quoted
-from sparselife.formats import rle
+from sparselife.errors import ArgumentError, FormatError, LimitError, RuleError, quoted, warn
+from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle, source
+from sparselife.formats.details import Details
 from sparselife.formats.document import Document
 from sparselife.formats.files import atomic_write
-
-_WRITERS = {"rle": rle.write}
-_EXTENSIONS = {".rle": "rle"}
-FORMAT_NAMES = tuple(_WRITERS)
+from sparselife.rules import LIFE, Rule
 
 
-def loads(data: str | bytes, file: str | None = None) -> Document:
-    text = data if isinstance(data, str) else data.decode("utf-8-sig", "replace")
-    try:
-        return rle.read(text.replace("\r\n", "\n").replace("\r", "\n"))
-    except FormatError as error:
-        error.file = file
-        raise
+class _Format(NamedTuple):
+    write: Callable[[Document], Iterator[str]]
+    extensions: tuple[str, ...]
+    holds_rule: bool
+
+
+_FORMATS = {
+    "rle": _Format(rle.write, (".rle",), holds_rule=True),
+    "cells": _Format(plaintext.write, (".cells",), holds_rule=False),
+    "life106": _Format(life106.write, (".lif", ".life"), holds_rule=False),
+    "mc": _Format(macrocell.write, (".mc",), holds_rule=True),
+}
+_EXTENSIONS = {end: name for name, format in _FORMATS.items() for end in format.extensions}
+FORMAT_NAMES = tuple(_FORMATS)
+
+
+def loads(data: str | bytes, file: str | None = None, *, rule: Rule | None = None) -> Document:
+    """The pattern in a text or in a file's bytes. `rule` takes the place of the one in it."""
+    if not isinstance(data, str | bytes | bytearray | memoryview):
+        raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
+    with _naming(file):
+        text = source.to_text(data if isinstance(data, str) else bytes(data))
+        details = Details(override=rule)
+        return details.document(detect.read(text, details))
 
 
 def load(path: Path) -> Document:
-    return loads(path.read_bytes(), str(path))
+    with path.open("rb") as stream:
+        return loads(read_bytes(stream, str(path)), str(path))
+
+
+def loads_board(data: str | bytes, file: str | None = None) -> boards.Board:
+    with _naming(file):
+        return boards.parse(detect.unwrapped(source.to_text(data)))
+
+
+def read_bytes(stream: IO[bytes], file: str) -> bytes:
+    with _naming(file):
+        return source.read_limited(stream)
+
+
+@contextmanager
+def _naming(file: str | None) -> Iterator[None]:
+    """Makes an error say which file it is about."""
+    try:
+        yield
+    except FormatError as error:
+        error.file = file
+        raise
+    except (LimitError, RuleError) as error:
+        if file:
+            error.args = (f"{file}: {error}",)
+        raise
 
 
 def format_for(path: Path | None, format: str | None) -> str:
     """The format that was asked for, or else the one that the extension stands for."""
     if format is None:
-        format = _EXTENSIONS.get(path.suffix.lower()) if path else "rle"
+        name = path.name.lower().removesuffix(".gz") if path else ".rle"
+        format = _EXTENSIONS.get("." + name.rpartition(".")[2]) if "." in name else None
         if format is None:
-            raise ArgumentError(f"can't tell a format from {quoted(str(path))}: end it in .rle")
+            raise ArgumentError(
+                f"can't tell a format from {quoted(str(path), 200)}: "
+                f"end it in one of {', '.join(_EXTENSIONS)}, or name the format"
+            )
     if format not in FORMAT_NAMES:
-        raise ArgumentError(f"there is no format {quoted(format)}: choose {', '.join(_WRITERS)}")
+        raise ArgumentError(f"there is no format {quoted(format)}: choose {', '.join(_FORMATS)}")
     return format
 
 
 def dumps(document: Document, format: str) -> str:
-    return _WRITERS[format_for(None, format)](document)
+    return b"".join(_encoded(document, format_for(None, format))).decode()
 
 
 def save(document: Document, path: Path, format: str | None = None) -> None:
-    text = dumps(document, format_for(path, format))
-    with atomic_write(path) as file:
-        file.write(text.encode())
+    """Write a file, compressed if its name ends in .gz."""
+    pieces = _encoded(document, format_for(path, format))
+    with ExitStack() as stack:
+        file = stack.enter_context(atomic_write(path))
+        if path.suffix.lower() == ".gz":
+            import gzip
+
+            # With no name and no time in it, the same pattern gives the same bytes.
+            stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)).writelines(pieces)
+        else:
+            file.writelines(pieces)
+
+
+def _encoded(document: Document, format: str) -> list[bytes]:
+    """The whole file, so that none of it is written if it turns out too large to read back."""
+    pieces, size = [], 0
+    for piece in _FORMATS[format].write(document):
+        pieces.append(piece.encode())
+        size += len(pieces[-1])
+        source.check_size(size)
+    if document.rule != LIFE and not _FORMATS[format].holds_rule:
+        warn(f"the {format} format holds no rule, so {document.rule} is lost; rle and mc keep it")
+    return pieces

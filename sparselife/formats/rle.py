@@ -1,107 +1,179 @@
-"""Run-length encoding: `3o$bo!` is three live cells, a new row, a dead cell and a live one."""
+"""Run-length encoding: `3o$bo!` is three live cells, a new row, a dead cell and a live one.
+
+A file is `#` lines, a header such as `x = 3, y = 2, rule = B3/S23`, and a body that ends in `!`.
+Only the body is required. `runs` turns it into cells and back.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from contextlib import suppress
+from itertools import chain
 
-from sparselife import limits
-from sparselife.cells import Cell, PlainCells
-from sparselife.errors import FormatError, LimitError, quoted, warn
-from sparselife.formats.document import Document, clipped
-from sparselife.rules import LIFE, parse_rule
+from sparselife.cells import Bounds, Cell, Cells
+from sparselife.errors import FormatError, RuleError, quoted, warn
+from sparselife.formats import runs
+from sparselife.formats.details import (
+    COMMENT_LINE,
+    Details,
+    note_lines,
+    parse_generation,
+    parse_position,
+    parse_stated_rule,
+    split_tag,
+)
+from sparselife.formats.document import Document
+from sparselife.formats.rle_body import plain_body
+from sparselife.formats.source import error_at, numbered_lines
+from sparselife.rules import Grid
 
-LINE_LENGTH = 70
+HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
 
-_HEADER = re.compile(r"\s*x\s*=\s*\d+\s*,\s*y\s*=\s*\d+\s*(?:,\s*rule\s*=(?P<rule>.*))?", re.I)
-_POSITION = re.compile(r"Pos\s*=\s*(-?\d+)\s*,\s*(-?\d+)")
-_GENERATION = re.compile(r"Gen\s*=\s*(\d+)")
+_HEADER = re.compile(
+    r"\s*+x\s*+=\s*+(\d++)[\s,]*+y\s*+=\s*+(\d++)[\s,]*+(?:rule\s*+=(?P<rule>.*+)|(?!.*=))",
+    re.ASCII | re.IGNORECASE,
+)
+_END = re.compile(r"^[ \t]*+#.*+|(!)", re.MULTILINE)
+_BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$)[0-9bo$]++!", re.MULTILINE)
+_BODY_WORD = re.compile(r"\s(?:[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
+_MOST_RULE_WORDS = 30
+
+# A line has at most 70 characters and breaks no item. A count that is longer stands alone.
+_LINE = re.compile(r".{0,69}[^0-9]|[0-9]+.")
 
 
-def read(text: str) -> Document:
-    rule, corner, generation, name = LIFE, (0, 0), 0, None
-    comments: list[str] = []
-    body: list[tuple[int, str]] = []
-    for number, line in enumerate(text.split("\n"), 1):
+def read(text: str, details: Details) -> Cells:
+    header = HEADER_START.search(text)
+    above = header.start() if header else _end_of_comments(text)
+    position = _read_notes(text[:above], details)
+    size, start = _read_header(text, above, details) if header else ((0, 0), above)
+    grid = details.stated_rule().rule.grid
+
+    body = _read_body(text, start, details)
+    corner = position or _default_corner(size, grid)
+    cells = runs.decode(body, corner)
+    if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
+        warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
+    return cells
+
+
+def _end_of_comments(text: str) -> int:
+    match = re.match(r"(?:\s*+#.*+)*+", text)
+    return match.end() if match else 0
+
+
+def _read_notes(text: str, details: Details) -> Cell | None:
+    """Take in the `#` lines above the header, and return the position if one gives it."""
+    position = None
+    for number, line in numbered_lines(text):
         if line.startswith("#CXRLE"):
-            if match := _POSITION.search(line):
-                x, y = (limits.parse_integer(part, "Pos") for part in match.groups())
-                corner = x, y
-            if match := _GENERATION.search(line):
-                generation = limits.parse_integer(match[1], "Gen")
-        elif line.startswith("#N"):
-            name = line[2:].strip()
+            position = _read_extension(line, number, details) or position
         elif line.startswith("#"):
-            comments.append(line[3:])
-        elif not body and (match := _HEADER.fullmatch(line)):
-            rule = parse_rule(match["rule"]) if match["rule"] else rule
-        elif line.strip():
-            body.append((number, line))
-    if not body:
-        raise FormatError("the input is empty")
-    cells = PlainCells(_decode(body)).shift(*corner)
-    return Document(clipped(cells, rule), rule, generation, name, tuple(comments))
+            tag, rest = split_tag(line)
+            if tag in ("P", "R") and (corner := parse_position(rest)):
+                position = position or corner
+            elif tag in ("R", "r"):
+                details.rule_text = rest
+            else:
+                details.note(tag, rest)
+    return position
 
 
-def _decode(body: Iterable[tuple[int, str]]) -> Iterator[Cell]:
-    x = y = population = 0
-    digits = ""
-    for number, line in body:
-        for column, tag in enumerate(line, 1):
-            if tag in "0123456789":
-                digits += tag
-            elif not tag.isspace():
-                run, digits = limits.parse_integer(digits or "1", "a count"), ""
-                if tag == "!":
-                    return
-                if tag == "$":
-                    x, y = 0, y + run
-                elif tag in "b.":
-                    x += run
-                elif tag in "oAxy":
-                    population += run
-                    _check_population(population)
-                    yield from ((x + i, y) for i in range(run))
-                    x += run
-                else:
-                    raise FormatError(f"unknown letter {quoted(tag)}", line=number, column=column)
-    if digits:
-        raise FormatError("the data ends in a count, so it was cut short")
-    warn("the pattern has no closing !, so it may have been cut short")
+def _read_extension(line: str, number: int, details: Details) -> Cell | None:
+    """Golly's line `#CXRLE Pos=x,y Gen=n`, in which either key may be missing."""
+    _, *parts = re.split(r"(pos|gen)\s*+=", line, flags=re.ASCII | re.IGNORECASE)
+    values = dict(zip(map(str.lower, parts[0::2]), parts[1::2], strict=True))
+    if "gen" in values:
+        details.generation = parse_generation(values["gen"], number)
+    if "pos" not in values:
+        return None
+    if position := parse_position(values["pos"]):
+        return position
+    raise FormatError(f"Pos is two integers, not {quoted(values['pos'].strip())}", line=number)
 
 
-def write(document: Document) -> str:
-    _check_population(document.cells.population)
+def _read_header(text: str, start: int, details: Details) -> tuple[tuple[int, int], int]:
+    """The width and height, and where the body starts."""
+    header = _HEADER.match(text, start)
+    if not header:
+        raise error_at(text, start, "a header reads like `x = 3, y = 2, rule = B3/S23`")
+    size = runs.parse_count(header[1]), runs.parse_count(header[2])
+    if header["rule"] is None:
+        return size, header.end()
+    rule = _leading_rule(header["rule"])
+    details.rule_text = rule.strip(" \t,") or details.rule_text
+    return size, header.start("rule") + len(rule)
+
+
+def _leading_rule(text: str) -> str:
+    """A rule may hold spaces, and a chat program may have put the body on the same line."""
+    if body := _BODY_WORD.search(text):
+        text = text[: body.start()]
+    words = re.findall(r"\s*+\S++", text.rstrip())[:_MOST_RULE_WORDS]
+    for count in range(len(words), 0, -1):
+        rule = "".join(words[:count])
+        if re.fullmatch(r"[\s0-9bo.A-Xp-z]*+", text[len(rule) :]):
+            with suppress(RuleError):
+                parse_stated_rule(rule)
+                return rule
+    return text
+
+
+def _read_body(text: str, start: int, details: Details) -> str:
+    end = text.find("!", start)
+    if text.find("#", start, end) >= 0:  # a ! in a comment ends nothing
+        end = next((match.start() for match in _END.finditer(text, start) if match[1]), -1)
+        stop = len(text) if end < 0 else end
+        for line in COMMENT_LINE.findall(text, start, stop):
+            details.note(*split_tag(line))
+        blanked = COMMENT_LINE.sub(lambda match: " " * len(match[0]), text[:stop])
+        text = blanked + text[stop:]
+
+    body = plain_body(text, start, len(text) if end < 0 else end, details)
+    if end >= 0:
+        _read_afterword(text[end + 1 :], details)
+    elif body[-1:].isdigit():
+        raise error_at(text, len(text.rstrip()) - 1, "the data ends in a count: it was cut short")
+    else:
+        warn("the pattern has no closing !, so it may have been cut short")
+    return body.rstrip("0123456789")
+
+
+def _read_afterword(text: str, details: Details) -> None:
+    if second := HEADER_START.search(text) or _BARE_BODY.search(text):
+        warn("there is more than one pattern; only the first was read")
+        text = text[: second.start()]
+    for _, line in numbered_lines(text):
+        details.comments.append(split_tag(line)[1] if line.startswith("#") else line)
+
+
+def _default_corner(size: tuple[int, int], grid: Grid | None) -> Cell:
+    """As in Golly: on a grid, a box that fits is centred, and any other starts in its corner."""
+    if not grid:
+        return 0, 0
+    width, height = size
+    if 0 < width <= (grid.x.size or width) and 0 < height <= (grid.y.size or height):
+        return -(width // 2), -(height // 2)
+    return grid.x.start, grid.y.start
+
+
+def _outgrows(cells: Bounds, box: Bounds) -> bool:
+    return cells.x + cells.width > box.x + box.width or cells.y + cells.height > box.y + box.height
+
+
+def write(document: Document) -> Iterator[str]:
+    runs.check_population(document.cells.population)
     x, y, width, height = document.cells.bounds or (0, 0, 0, 0)
-    lines = []
     if x or y or document.generation or document.rule.grid:
         generation = f" Gen={document.generation}" if document.generation else ""
-        lines.append(f"#CXRLE Pos={x},{y}{generation}")
-    if document.name:
-        lines.append(f"#N {' '.join(document.name.split())}")
-    lines += [f"#C {line}" for comment in document.comments for line in comment.splitlines()]
-    lines += [f"x = {width}, y = {height}, rule = {document.rule}", ""]
-    for run, tag in _runs(document.cells, x, y):
-        item = f"{run if run > 1 else ''}{tag}" if run else ""
-        if len(lines[-1]) + len(item) > LINE_LENGTH:
-            lines.append("")
-        lines[-1] += item
-    return "\n".join(lines) + "\n"
+        yield f"#CXRLE Pos={x},{y}{generation}\n"
+    yield from note_lines(document, "#N", "#C")
+    yield f"x = {width}, y = {height}, rule = {document.rule}\n"
+    yield from _wrapped(chain(runs.encode(document.cells), "!"))
 
 
-def _runs(cells: Iterable[Cell], left: int, top: int) -> Iterator[tuple[int, str]]:
-    x, y = left, top
-    # Cells of one run share their row, and their distance from their place in the order.
-    for (row, _), group in groupby(enumerate(cells), lambda e: (e[1][1], e[1][0] - e[0])):
-        run = [cell for _, cell in group]
-        if row != y:
-            yield row - y, "$"
-            x, y = left, row
-        yield run[0][0] - x, "b"
-        yield len(run), "o"
-        x = run[-1][0] + 1
-    yield 1, "!"
-
-
-def _check_population(population: int) -> None:
-    if population > limits.MAX_FLAT_CELLS:
-        raise LimitError(f"RLE holds at most {limits.MAX_FLAT_CELLS:,} live cells")
+def _wrapped(pieces: Iterable[str]) -> Iterator[str]:
+    unfinished = ""
+    for piece in pieces:
+        *lines, unfinished = _LINE.findall(unfinished + piece)
+        yield "\n".join([*lines, ""])
+    yield unfinished + "\n"

@@ -1,0 +1,36 @@
+"""`sparselife convert`: write a pattern in another format."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sparselife import formats
+from sparselife.cli import console, options
+from sparselife.pattern import dumps
+
+
+def convert(
+    source: options.PatternArgument,
+    output: Annotated[
+        str,
+        typer.Argument(
+            metavar="OUT",
+            show_default=False,
+            help="A .rle, .cells, .lif or .mc file, with .gz to compress; - for standard output.",
+        ),
+    ],
+    format: options.FormatOption = None,
+    rule: options.RuleOption = None,
+) -> None:
+    """Write a pattern in another format."""
+    path = None if output == "-" else Path(output)
+    format = formats.format_for(path, format)
+    if path:
+        formats.check_writable(path)
+    pattern = options.read_pattern(source, rule)
+    with console.writing():
+        if path:
+            pattern.save(path, format=format)
+        else:
+            console.out(dumps(pattern, format=format), end="")

@@ -1,0 +1,205 @@
+"""Boards of 0 and 1 as people have them: JSON, a Python literal, CSV, or rows of digits."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import islice, pairwise
+from typing import Any, NamedTuple
+
+from sparselife import limits
+from sparselife.cells import Cells
+from sparselife.errors import FormatError, LimitError, quoted, warn
+from sparselife.formats import runs
+from sparselife.formats.details import Details
+from sparselife.formats.source import error_at
+
+# A literal may come with its name, as in LeetCode's `Input: board = [[0, 1]]`.
+LITERAL_START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?=[\[(]\s*+(?:[\[\]()0-9]|\Z))")
+
+_PYTHON_TO_JSON = {"(": "[", ")": "]", "True": "true", "False": "false", "'": '"'}
+_TRAILING_COMMA = re.compile(r",(?=\s*+\])")
+
+_SEPARATORS = "\t;|, "  # in order of precedence: `1,0;0,0` has decimal commas
+_PADDING = _SEPARATORS + '"'
+_CELL = re.compile(r"""(["']?)(?:([01])(?:[.,]0++)?(?:e[-+]?0++)?|(true)|false)\1""", re.I)
+_NUMBERS = re.compile(r"""(?:[-+0-9.,;|"' \t]++|(?<=[0-9])e|true|false)++""", re.I)
+_DATA_LINE = re.compile(r"^(?![ \t]*+[#!]|[\t;|, \"]*+$).++", re.MULTILINE)
+_MOST_TITLE_ROWS = 6
+_NO_CELL = "?"
+
+
+class Board(NamedTuple):
+    rows: list[str]
+    """Of the characters 0 and 1."""
+    separator: str | None = None
+    """What stood between the cells of a row; None for JSON or a Python literal."""
+
+
+def read(text: str, details: Details) -> Cells:
+    return runs.decode("$".join(parse(text).rows).translate(str.maketrans("01", "bo")))
+
+
+def is_row(line: str) -> bool:
+    """Whether a line is meant as a row of a board, though it may have a wrong number."""
+    return bool(_NUMBERS.fullmatch(line) and re.search(r"(?i)[01]|true|false", line))
+
+
+def has_row_near_top(text: str) -> bool:
+    return any(is_row(line[0]) for line in islice(_DATA_LINE.finditer(text), _MOST_TITLE_ROWS + 1))
+
+
+def parse(text: str) -> Board:
+    start = LITERAL_START.match(text)
+    board = Board(_parse_literal(text, start.end())) if start else _parse_table(text)
+    if sum(map(len, board.rows)) > limits.MAX_FLAT_CELLS:
+        raise LimitError(f"a board holds at most {limits.MAX_FLAT_CELLS:,} cells")
+    return board
+
+
+def write(board: Board) -> str:
+    if board.separator is None:
+        return "[" + ",".join(f"[{','.join(row)}]" for row in board.rows) + "]\n"
+    return "".join(board.separator.join(row) + "\n" for row in board.rows)
+
+
+@lru_cache(maxsize=256)
+def _state(field: str) -> str:
+    match = _CELL.fullmatch(field.strip())
+    return (match[2] or ("1" if match[3] else "0")) if match else _NO_CELL
+
+
+def _states(fields: Iterable[str]) -> str:
+    return "".join(map(_state, fields))
+
+
+def _no_cell(value: object) -> str:
+    return f"a cell is 0 or 1, not {'empty' if value == '' else quoted(value)}"
+
+
+def _ragged(row: str, first: str) -> str:
+    return f"this row has {len(row)} cell{'s' * (len(row) != 1)}, but the first has {len(first)}"
+
+
+# JSON and Python literals
+
+
+def _parse_literal(text: str, start: int) -> list[str]:
+    rows: list[str] = []
+    for y, values in enumerate(_load_json(text, start)):
+        if not isinstance(values, list):
+            raise FormatError(f"row {y}: a row is a list of 0 and 1, not {quoted(values)}")
+        rows.append(row := _states(map(str, values)))
+        if (x := row.find(_NO_CELL)) >= 0:
+            raise FormatError(f"row {y}, column {x} (from 0): {_no_cell(values[x])}")
+        if len(row) != len(rows[0]):
+            raise FormatError(f"row {y} (from 0): {_ragged(row, rows[0])}")
+    return rows
+
+
+def _load_json(text: str, start: int) -> Any:
+    # Each replacement keeps the length, so an error is reported in its place.
+    literal = text[start:].rstrip().removesuffix(";")
+    for python, plain in _PYTHON_TO_JSON.items():
+        literal = literal.replace(python, plain)
+    try:
+        return json.loads(_TRAILING_COMMA.sub(" ", literal))
+    except json.JSONDecodeError as error:
+        raise error_at(
+            text, start + error.pos, f"the board is no valid JSON: {error.msg}"
+        ) from None
+    except RecursionError:
+        raise FormatError("a board is a list of rows, but these lists nest far deeper") from None
+    except ValueError:
+        raise FormatError("a cell is 0 or 1, not a number of thousands of digits") from None
+
+
+# Tables
+
+
+class _Line(NamedTuple):
+    number: int
+    text: str
+
+
+def _parse_table(text: str) -> Board:
+    numbered = enumerate(text.split("\n"), 1)
+    lines = [_Line(number, line) for number, line in numbered if _DATA_LINE.match(line)]
+    if not lines:
+        raise FormatError("the input has no board: it is empty")
+    top = _count_titles(lines)
+    titles, lines = lines[:top], lines[top:]
+    _check_unbroken(lines, text)
+
+    first = lines[0].text.strip(" ")
+    separator = next((mark for mark in _SEPARATORS if mark in first.strip()), "")
+    fields = _fields(lines[0].text, separator)
+    margin = next(x for x, field in enumerate(fields) if field.strip(_PADDING))
+    labelled = bool(titles) and _has_row_labels(titles[-1].text, fields, separator)
+
+    rows: list[str] = []
+    for line in lines:
+        rows.append(row := _parse_row(line, separator, margin, labelled))
+        if len(row) != len(rows[0]):
+            raise FormatError(_ragged(row, rows[0]), line=line.number)
+    if titles:
+        also = " and the labels in the first column" if labelled else ""
+        warn(f"skipped the title row {quoted(titles[0].text)}{also}")
+    return Board(rows, separator)
+
+
+def _count_titles(lines: list[_Line]) -> int:
+    """How many lines stand above the board. A row with a slip in it is no title."""
+    for count, line in enumerate(lines[: _MOST_TITLE_ROWS + 1]):
+        words = re.sub(r"(?i)true|false", "0", line.text)
+        letters, cells = sum(map(str.isalpha, words[:200])), len(re.findall("[01]", words[:200]))
+        is_prose = not is_row(line.text) and (letters > max(cells - 1, 1) or not cells)
+        if not (is_prose or _numbers_columns(line.text)):
+            return count
+    raise FormatError("a board is rows of 0 and 1, as JSON, CSV or digits; this is none of those")
+
+
+def _numbers_columns(line: str) -> bool:
+    """Whether this is 0, 1, 2... or 1, 2, 3..., as pandas and R put above a table."""
+    labels = re.findall(r"[^\t;|, \"]++", line)
+    first = int(labels[0] == "1")
+    return "2" in labels[:3] and labels == [str(first + x) for x in range(len(labels))]
+
+
+def _has_row_labels(title: str, row: list[str], separator: str) -> bool:
+    """The column of a table's index has no heading."""
+    headings = _fields(title, separator)
+    return len(headings) == len(row) > 1 and not headings[0].strip(_PADDING) and bool(row[0])
+
+
+def _check_unbroken(lines: list[_Line], text: str) -> None:
+    """A gap may be a row of dead cells or the start of another board, unless all rows have one."""
+    gaps = [above.number + 1 for above, below in pairwise(lines) if below.number > above.number + 1]
+    if gaps and len(gaps) < max(len(lines) - 1, 2):
+        every_line = text.split("\n")
+        for number in gaps:
+            if not every_line[number - 1].strip(_PADDING):
+                raise FormatError(
+                    "an empty row inside the board: fill in or remove it", line=number
+                )
+
+
+def _fields(line: str, separator: str) -> list[str]:
+    if separator == " ":
+        return line.split()
+    if separator:
+        return line.rstrip(f" {separator}").split(separator)
+    line = line.strip()
+    return [line] if _state(line) != _NO_CELL else list(line)
+
+
+def _parse_row(line: _Line, separator: str, margin: int, labelled: bool) -> str:
+    fields = _fields(line.text, separator)
+    if any(field.strip(_PADDING) for field in fields[:margin]):
+        raise FormatError("this row starts further left than the first", line=line.number)
+    skipped = margin + labelled
+    row = _states(fields[skipped:])
+    if (x := row.find(_NO_CELL)) >= 0:
+        cause = _no_cell(fields[skipped + x].strip())
+        raise FormatError(cause, line=line.number, column=skipped + x + 1)
+    return row

@@ -1,0 +1,113 @@
+"""Which format a text is in. Its content decides, because extensions lie."""
+
+import re
+from collections.abc import Callable
+
+from sparselife.cells import Cells, PlainCells
+from sparselife.errors import FormatError, quoted, warn
+from sparselife.formats import apgcode, boards, life105, life106, macrocell, plaintext, rle
+from sparselife.formats.details import Details
+from sparselife.formats.source import error_at
+
+Reader = Callable[[str, Details], Cells]
+
+_SIGNATURES: dict[str, Reader] = {
+    r"\[M2\]": macrocell.read,
+    r"#Life[ \t]*+1\.06": life106.read,
+    r"#Life[ \t]*+1\.05[^\n]*+\n(?![ \t]*+x[ \t]*+=)": life105.read,
+}
+_REFUSALS = {
+    r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre)": (
+        "this is an HTML or XML page, not a pattern: download the raw file"
+    ),
+    r"#MCell": "this is an MCell file, which is not supported: save it as RLE in Golly",
+    r"\{": "this is a JSON object, or rich text; a board in JSON is a list of rows",
+}
+
+_FIRST_DATA_LINE = re.compile(r"^[ \t]*+([^#!\s].*+)", re.MULTILINE)
+_BLOCK = re.compile(r"^[ \t]*+#P(?:[ \t]|$)", re.MULTILINE)
+_PICTURE_ROW = re.compile(r"[.*Oo \t]++")
+_RLE_START = re.compile(r"(?:[0-9bo.BOA \t]*+[$!]|(?=.*[0-9])[0-9bo.BOA \t]++$|[0-9bo]++$)")
+
+_FENCED = re.compile(
+    r"^[ \t]*+(?:```|~~~)[^`\n]*+\n(.*?)(?:^[ \t]*+(?:```|~~~)|\Z)"
+    r"|^[^#!\n]*?\[code\](.*?)(?:\[/code\]|\Z)"
+    r"|\A\s*+`++([^`]++)`",
+    re.MULTILINE | re.DOTALL | re.IGNORECASE,
+)
+_QUOTE_MARKS = re.compile(r"^[ \t]*+>[> ]*+", re.MULTILINE)
+
+
+def read(text: str, details: Details) -> Cells:
+    text = unwrapped(text)
+    if reader := _reader_for(text):
+        return reader(text, details)
+    if line := _FIRST_DATA_LINE.search(text):
+        cause = f"{quoted(line[1])} starts no known format (RLE, plaintext, Life 1.0x, macrocell)"
+        raise error_at(text, line.start(1), cause)
+    raise FormatError("the input is empty" if text.isspace() else "there are only comments")
+
+
+def unwrapped(text: str) -> str:
+    """The pattern in a forum post or in Markdown, on the lines where it was."""
+    for signature, cause in _REFUSALS.items():
+        if re.match(rf"\s*+{signature}", text, re.IGNORECASE):
+            raise FormatError(cause)
+    if text.lstrip().startswith(">"):
+        text = _QUOTE_MARKS.sub("", text)
+    if not any(mark in text for mark in "`~["):
+        return text
+    blocks = list(_FENCED.finditer(text))
+    if not blocks or _is_pattern(text[: blocks[0].start()]):
+        return text
+    found = [block for block in blocks if _reader_for(block[block.lastindex or 0] + "\n")]
+    if not found:
+        return text
+    if len(found) > 1:
+        warn("there is more than one pattern; only the first was read")
+    start, end = found[0].span(found[0].lastindex or 0)
+    return "\n" * text.count("\n", 0, start) + text[start:end] + "\n"
+
+
+def _is_pattern(text: str) -> bool:
+    """Prose above a code block may well hold a line that passes for a row of a board."""
+    return _reader_for(text) not in (None, boards.read)
+
+
+def _reader_for(text: str) -> Reader | None:
+    for signature, reader in _SIGNATURES.items():
+        if re.match(rf"\s*+{signature}", text, re.IGNORECASE):
+            return reader
+    if "=" in text and rle.HEADER_START.search(text):
+        return rle.read
+    if boards.LITERAL_START.match(text):
+        return boards.read
+
+    opens_with_comment = text.lstrip().startswith("!")
+    first = _FIRST_DATA_LINE.search(text)
+    if not first:
+        return plaintext.read if opens_with_comment else None
+    line = first[1].rstrip()
+    if apgcode.matches(line):
+        return _read_apgcode
+    if _PICTURE_ROW.fullmatch(line) and not _is_wrapped_rle(text, first.start()):
+        return life105.read if _BLOCK.search(text) else plaintext.read
+    if boards.is_row(line) and not (opens_with_comment and "." in line):
+        return boards.read
+    if opens_with_comment and "$" not in line:
+        return plaintext.read
+    if _RLE_START.match(line):
+        return rle.read
+    return boards.read if boards.has_row_near_top(text) else None
+
+
+def _is_wrapped_rle(text: str, start: int) -> bool:
+    """A body with no header may begin with a line such as `oo`."""
+    return bool(re.compile(r"[0-9bo.\s]*+\$").match(text, start))
+
+
+def _read_apgcode(text: str, details: Details) -> Cells:
+    first, *others = _FIRST_DATA_LINE.findall(text)
+    if others:
+        warn("there is more than an apgcode; only that was read")
+    return PlainCells(apgcode.decode(first.rstrip()))

@@ -1,0 +1,51 @@
+"""Life 1.05: pictures in `.` and `*`, each under a line `#P x y` that gives its corner."""
+
+import operator
+import re
+from functools import reduce
+
+from sparselife.cells import Cell, Cells
+from sparselife.errors import FormatError, quoted
+from sparselife.formats import runs
+from sparselife.formats.details import Details, parse_position, split_tag
+from sparselife.formats.plaintext import to_body
+from sparselife.formats.source import numbered_lines
+
+_NO_MARK = re.compile(r"[^.*Oo]")
+
+
+def read(text: str, details: Details) -> Cells:
+    blocks: list[tuple[Cell, list[str]]] = [((0, 0), [])]
+    for number, line in numbered_lines(text):
+        if line[0] != "#":
+            if fault := _NO_MARK.search(row := line.rstrip()):
+                cause = f"a picture is drawn with . and *, not {quoted(fault[0])}"
+                raise FormatError(cause, line=number)
+            blocks[-1][1].append(row)
+        elif not line.lower().startswith("#life"):
+            tag, rest = split_tag(line)
+            if tag == "P":
+                blocks.append((_corner(rest, number), []))
+            elif tag == "R":
+                details.rule_text = rest
+            elif tag == "N" and not rest.strip():  # "normal rules"
+                details.rule_text = ""
+            else:
+                details.note(tag, rest)
+    return _united([(to_body("\n".join(rows)), corner) for corner, rows in blocks])
+
+
+def _corner(text: str, number: int) -> Cell:
+    if corner := parse_position(text) if text.strip() else (0, 0):
+        return corner
+    raise FormatError(f"#P takes two integers, not {quoted(text.strip())}", line=number)
+
+
+def _united(blocks: list[tuple[str, Cell]]) -> Cells:
+    """Most files have many small blocks, whose runs are best gathered in one list."""
+    small = [block for block in blocks if len(block[0]) < runs.LARGE_TEXT]
+    large = [runs.decode(*block) for block in blocks if len(block[0]) >= runs.LARGE_TEXT]
+    gathered = runs.from_runs([run for block in small for run in runs.live_runs(*block)])
+    cells = reduce(lambda ours, theirs: theirs.combine(operator.or_, ours), large, gathered)
+    runs.check_population(cells.population)
+    return cells

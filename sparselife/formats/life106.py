@@ -1,0 +1,78 @@
+"""Life 1.06: one live cell a line, as `x y`."""
+
+import re
+from collections.abc import Iterator
+
+from sparselife import limits
+from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.errors import FormatError, quoted
+from sparselife.formats import runs
+from sparselife.formats.details import COMMENT_LINE, Details, split_tag
+from sparselife.formats.document import Document
+from sparselife.formats.source import check_size
+
+_FIRST_LINE = "#Life 1.06\n"
+_INTEGER = rf"[-+]?[0-9]{{1,{limits.MAX_INTEGER_DIGITS}}}+"
+_VALID_LINES = re.compile(rf"(?:[ \t]*+(?:{_INTEGER}[ \t]++{_INTEGER}[ \t]*+)?\n)*+")
+
+
+def read(text: str, details: Details) -> Cells:
+    end_of_notes = text.find("\n", text.rfind("#"))
+    for line in COMMENT_LINE.findall(text, 0, end_of_notes)[1:]:
+        tag, rest = split_tag(line)
+        if tag == "R":
+            details.rule_text = rest
+        elif tag == "P":
+            raise FormatError("#P belongs to Life 1.05, but this file says that it is Life 1.06")
+        else:
+            details.note(tag, rest)
+    text = COMMENT_LINE.sub("", text[:end_of_notes]) + text[end_of_notes:]
+    _check_lines(text)
+    if len(text) >= 4 * runs.LARGE_TEXT:
+        from sparselife.formats import run_arrays
+
+        return run_arrays.decode_coordinates(text)
+    numbers = map(int, text.split())
+    return PlainCells(zip(numbers, numbers, strict=True))
+
+
+def _check_lines(text: str) -> None:
+    valid = _VALID_LINES.match(text)
+    if valid and (start := valid.end()) < len(text):
+        line = text[start : text.find("\n", start)].strip()
+        if re.fullmatch(r"[-+]?[0-9]++[ \t]++[-+]?[0-9]++", line):
+            raise limits.too_large("a coordinate")
+        cause = f"a cell is two integers, x and y, not {quoted(line)}"
+        raise FormatError(cause, line=text.count("\n", 0, start) + 1)
+
+
+def write(document: Document) -> Iterator[str]:
+    cells = document.cells
+    runs.check_population(cells.population)
+    _check_file_size(cells)
+    yield _FIRST_LINE
+    if cells.population >= runs.LARGE_POPULATION:
+        from sparselife.formats import run_arrays
+
+        yield from run_arrays.encode_coordinates(cells)
+    else:
+        yield from (f"{x} {y}\n" for x, y in cells)
+
+
+def _check_file_size(cells: Cells) -> None:
+    """Count the characters without listing a cell: each power of ten adds one to all beyond it."""
+    if not cells.bounds:
+        return
+    x, y, width, height = cells.bounds
+    longest = max(len(str(number)) for number in (x, y, x + width, y + height))
+    if len(_FIRST_LINE) + cells.population * (2 * longest + 2) <= limits.MAX_FILE_BYTES:
+        return
+    size = len(_FIRST_LINE) + 2 * cells.population
+    for characters in range(longest):
+        # The integers that take at most so many characters, as -9 to 99 take two.
+        low, count = (
+            (1 - 10 ** (characters - 1), 11 * 10 ** (characters - 1) - 1) if characters else (0, 0)
+        )
+        for short in (Bounds(low, y, count, height), Bounds(x, low, width, count)):
+            size += cells.population - cells.crop(short).population
+        check_size(size)

@@ -1,0 +1,82 @@
+"""Plaintext (.cells): `!` comments, then a picture in which `.` is dead and `O` alive.
+
+In David Bell's dblife variant, a number repeats the mark after it.
+"""
+
+import re
+from collections.abc import Iterator
+
+from sparselife import limits
+from sparselife.cells import Cells
+from sparselife.errors import LimitError, quoted
+from sparselife.formats import runs
+from sparselife.formats.details import Details, note_lines, split_tag
+from sparselife.formats.document import Document
+from sparselife.formats.source import error_at
+
+# A row that is drawn with # is no comment. A line such as `3k6h@!` moves dblife's cursor.
+_NOTE = re.compile(
+    r"^[ \t]*+(?:(!.*+|#(?![#. ]*+$).*+|#(?=[ ]*+$))|[0-9hjkl]*+@![ \t]*+)\n", re.MULTILINE
+)
+_NAME = re.compile(r"!name:(.*)", re.IGNORECASE)
+_MARKS = "Oo*."
+_TO_BODY = str.maketrans(f"{_MARKS}\n", "ooob$", " \t")
+_FROM_BODY = str.maketrans("ob$", "O.\n")
+
+_ROW = rf"[ \t]*+[{_MARKS}]*+[ \t]*+"
+_SPACED_ROW = rf"[ \t]*+(?:[{_MARKS}] )*+[{_MARKS}]?[ \t]*+"
+_COUNTED_ROW = rf"[ \t]*+(?:[{_MARKS}]++|[1-9][0-9]*+[{_MARKS}])*+[ \t]*+"
+_INDENT = re.compile(r"^[ \t]*+(?=[^\n])", re.MULTILINE)
+
+
+def read(text: str, details: Details) -> Cells:
+    for line in filter(None, _NOTE.findall(text)):
+        if name := _NAME.match(line):
+            details.note("N", name[1])
+        else:
+            details.comments.append(
+                split_tag(line)[1] if line[0] == "#" else line[1:].removeprefix(" ")
+            )
+    _check_rows(_NOTE.sub("\n", text), counted=text.lstrip().startswith("!"))
+    cells = runs.decode(to_body(_NOTE.sub("", text).lstrip()))
+    _check_area(cells)
+    return cells
+
+
+def to_body(picture: str) -> str:
+    return picture.translate(_TO_BODY)
+
+
+def _check_rows(text: str, counted: bool) -> None:
+    """Spaces may indent all rows alike or stand between all marks, but never for dead cells."""
+    ends = []
+    for row in (_COUNTED_ROW if counted else _ROW, _SPACED_ROW):
+        valid = re.match(rf"(?:{row}\n)*+{row}", text)
+        ends.append(valid.end() if valid else 0)
+        if ends[-1] == len(text):
+            return _check_indents(text)
+    fault = max(ends) - (text[max(ends)] in _MARKS)
+    raise error_at(text, fault, f"a picture is drawn with . and O, not {quoted(text[fault])}")
+
+
+def _check_indents(text: str) -> None:
+    first = None
+    for indent in _INDENT.finditer(text) if " " in text or "\t" in text else ():
+        first = indent[0] if first is None else first
+        if indent[0] != first:
+            cause = "this row is not indented like the first; draw dead cells with ."
+            raise error_at(text, indent.start(), cause)
+
+
+def _check_area(cells: Cells) -> None:
+    if cells.bounds and cells.bounds.width * cells.bounds.height > limits.MAX_FLAT_CELLS:
+        raise LimitError(f"a plaintext picture covers at most {limits.MAX_FLAT_CELLS:,} cells")
+
+
+def write(document: Document) -> Iterator[str]:
+    _check_area(document.cells)
+    yield from note_lines(document, "!Name:", "!")
+    for piece in runs.encode(document.cells, spelled_out=True):
+        # An empty row gets a dot. Replacements can't overlap, so each pass mends every other one.
+        yield piece.replace("$$", "$b$").replace("$$", "$b$").translate(_FROM_BODY)
+    yield "\n" if document.cells else ".\n"
