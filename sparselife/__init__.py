@@ -5,6 +5,9 @@
 116
 """
 
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from sparselife.board import from_board, game_of_life, next_board, next_rows, to_board
 from sparselife.catalog import named, names
 from sparselife.cells import Bounds
@@ -18,6 +21,23 @@ from sparselife.errors import (
 )
 from sparselife.pattern import Pattern, dumps, load, loads
 
+if TYPE_CHECKING:
+    from sparselife.analysis.fate import analyze
+    from sparselife.analysis.naming import object_name
+    from sparselife.analysis.search import search_soups
+else:
+    # Loaded on first use, to keep start-up quick. Type checkers must not see a __getattr__.
+    _LAZY = {"analyze": "fate", "object_name": "naming", "search_soups": "search"}
+
+    def __getattr__(name):
+        if name not in _LAZY:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(import_module(f"sparselife.analysis.{_LAZY[name]}"), name)
+
+    def __dir__():
+        return [*globals(), *_LAZY]
+
+
 __version__ = "0.1.0"
 
 __all__ = [
@@ -29,6 +49,7 @@ __all__ = [
     "RuleError",
     "SparseLifeError",
     "SparseLifeWarning",
+    "analyze",
     "dumps",
     "from_board",
     "game_of_life",
@@ -38,5 +59,7 @@ __all__ = [
     "names",
     "next_board",
     "next_rows",
+    "object_name",
+    "search_soups",
     "to_board",
 ]

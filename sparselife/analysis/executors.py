@@ -1,0 +1,72 @@
+"""The two executors that the command line offers: local processes, and a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+
+from sparselife.errors import ArgumentError, quoted
+
+CONNECTION_SECONDS = 3
+
+_log = logging.getLogger("sparselife")
+
+
+@contextmanager
+def process_pool(jobs: int) -> Iterator[Executor]:
+    """Workers that leave Ctrl-C to this process, and never outlive it. For the main thread."""
+    others = set(multiprocessing.active_children())
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+    try:
+        # A process inherits that a signal is ignored, so this covers the workers' start-up too.
+        handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
+        try:
+            for _ in range(jobs):
+                pool.submit(int)
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        yield pool
+    finally:
+        workers = set(multiprocessing.active_children()) - others
+        for worker in workers:  # rather than wait for batches that nobody will count
+            worker.terminate()
+        pool.shutdown()
+
+
+def _follow_parent() -> None:
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Executor]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise ArgumentError("a cluster needs Dask: pip install 'sparselife[cluster]'") from None
+    if not address.strip():  # Dask would start a cluster of its own
+        raise ArgumentError("the scheduler's address is empty")
+    try:
+        client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
+    except OSError:
+        raise ArgumentError(
+            f"no Dask scheduler answers at {quoted(address, 200)}: start one with `dask scheduler`"
+        ) from None
+    except (TypeError, ValueError):
+        raise ArgumentError(
+            f"{quoted(address, 200)} is no scheduler address like tcp://127.0.0.1:8786"
+        ) from None
+    with client:
+        if not client.nthreads():
+            _log.info("the cluster has no workers yet; waiting for `dask worker %s`", address)
+        yield client.get_executor(pure=False)

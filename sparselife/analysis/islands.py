@@ -1,0 +1,141 @@
+"""Splitting a periodic pattern into as many objects as can each run alone.
+
+A cell belongs with the cells that it was born of or survived among: that makes islands, which
+extend through time. An island may still need another, to crowd out a cell that it would bring
+to life on its own. So a bi-block is two objects, and the two hooks of an aircraft carrier are one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from sparselife.analysis.shapes import Shape
+from sparselife.cells import Cell
+from sparselife.rules import WEIGHTS, Rule
+from sparselife.rules.rule import NEIGHBOURHOODS
+
+_MAX_CHOICES = 2000
+"""The ways of grouping islands that are tried. Beyond it, the best so far is taken."""
+
+Event = tuple[int, Cell]
+"""A phase and a cell that is alive in it."""
+
+Crowd = frozenset[tuple[Event, int]]
+"""Around a cell that is dead in the next phase: each island, and its part of the neighbourhood."""
+
+
+class _Groups(dict[Event, Event]):
+    """Disjoint sets. An event points towards the one that stands for its group."""
+
+    def find(self, event: Event) -> Event:
+        while event in self:
+            parent = self[event]
+            self[event] = self.get(parent, parent)
+            event = parent
+        return event
+
+    def join(self, one: Event, other: Event) -> None:
+        one, other = self.find(one), self.find(other)
+        if one != other:
+            self[max(one, other)] = min(one, other)
+
+
+def split(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> list[Shape]:
+    """The first phase of each object. After the last phase comes the first, moved by (dx, dy)."""
+    islands, crowds = _islands(phases, dx, dy, rule)
+    groups = _finest_grouping(crowds, rule.table)
+    objects = defaultdict(set)
+    for cell in phases[0]:
+        objects[groups.find(islands.find((0, cell)))].add(cell)
+    return list(map(frozenset, objects.values()))
+
+
+def _islands(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> tuple[_Groups, set[Crowd]]:
+    islands = _Groups()
+    for phase, cells in enumerate(phases):
+        for (x, y), parents in _neighbourhoods(cells, rule).items():
+            if rule.table[sum(parents.values())]:
+                child = (phase + 1, (x, y)) if phase + 1 < len(phases) else (0, (x - dx, y - dy))
+                for parent in parents:
+                    islands.join(child, (phase, parent))
+
+    crowds = set()
+    for phase, cells in enumerate(phases):
+        island_of = {cell: islands.find((phase, cell)) for cell in cells}
+        if len(set(island_of.values())) == 1:
+            continue
+        for neighbours in _neighbourhoods(cells, rule).values():
+            parts: defaultdict[Event, int] = defaultdict(int)
+            for cell, weight in neighbours.items():
+                parts[island_of[cell]] += weight
+            if len(parts) > 1:
+                crowds.add(frozenset(parts.items()))
+    return islands, crowds
+
+
+def _neighbourhoods(cells: Shape, rule: Rule) -> dict[Cell, dict[Cell, int]]:
+    """For each cell, the live cells that it sees, with their weights."""
+    seen: defaultdict[Cell, dict[Cell, int]] = defaultdict(dict)
+    for (dx, dy), weight in _weights_that_matter(rule.table):
+        for cell in cells:
+            seen[cell[0] - dx, cell[1] - dy][cell] = weight
+    return seen
+
+
+@lru_cache(maxsize=64)
+def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
+    """A hexagonal rule, for one, is blind to two corners."""
+    return [
+        (offset, weight)
+        for offset, weight in WEIGHTS.items()
+        if any(table[n] != table[n ^ weight] for n in NEIGHBOURHOODS)
+    ]
+
+
+def _finest_grouping(crowds: set[Crowd], table: bytes) -> _Groups:
+    """Search, depth first, for the fewest joins after which no group gives a birth of its own."""
+    ordered = sorted(crowds, key=sorted)
+    best: _Groups | None = None
+    pending, tried = [_Groups()], 0
+    while pending and (best is None or tried < _MAX_CHOICES):
+        groups, tried = pending.pop(), tried + 1
+        choice = _join_where_forced(groups, ordered, table)
+        if best is not None and len(groups) >= len(best):
+            continue
+        if choice is None:
+            best = groups
+            continue
+        needy, helpers = choice
+        for helper in helpers:
+            pending.append(_Groups(groups))
+            pending[-1].join(needy, helper)
+    assert best is not None  # at worst everything is one group
+    return best
+
+
+def _join_where_forced(
+    groups: _Groups, crowds: list[Crowd], table: bytes
+) -> tuple[Event, list[Event]] | None:
+    """Then return a group that still needs one of several others, if there is one."""
+    while True:
+        choice, joins = None, len(groups)
+        for needy, helpers in _needs(groups, crowds, table):
+            if len(helpers) == 1:
+                groups.join(needy, helpers[0])
+            else:
+                choice = choice or (needy, helpers)
+        if len(groups) == joins:
+            return choice
+
+
+def _needs(
+    groups: _Groups, crowds: list[Crowd], table: bytes
+) -> Iterator[tuple[Event, list[Event]]]:
+    """Each group that would bring a cell to life on its own, with the others around that cell."""
+    for crowd in crowds:
+        parts: defaultdict[Event, int] = defaultdict(int)
+        for island, part in crowd:
+            parts[groups.find(island)] += part
+        for group, part in parts.items():
+            if table[part]:
+                yield group, sorted(parts.keys() - {group})

@@ -1,0 +1,67 @@
+"""The kernel that sorts a soup's cells into clusters, as `shapes.clusters` does."""
+
+from sparselife.analysis.layout import BLOCK, CLUSTER_SIDE, Cluster, Point
+from sparselife.engines.native.compiler import export, kernel
+from sparselife.engines.native.intrinsics import trailing_zeros
+from sparselife.engines.native.structs import Array
+
+
+@kernel
+def list_cells(places: Array[Point], words: Array[int], blocks: int, cells: Array[Point]) -> int:
+    count = 0
+    for block in range(blocks):
+        left, top = places[block].x * BLOCK, places[block].y * BLOCK
+        for row in range(BLOCK):
+            bits = words[block * BLOCK + row]
+            while bits:
+                cells[count].x, cells[count].y = left + trailing_zeros(bits), top + row
+                bits &= bits - 1
+                count += 1
+    return count
+
+
+@kernel
+def gather(cells: Array[Point], count: int) -> int:
+    """Move the cluster of the first cell to the front, and give its size."""
+    done, size = 0, 1
+    while done < size:
+        x, y = cells[done].x, cells[done].y
+        for index in range(size, count):
+            cell, free = cells[index], cells[size]
+            if (abs(cell.x - x) <= 2) & (abs(cell.y - y) <= 2):
+                cell.x, cell.y, free.x, free.y = free.x, free.y, cell.x, cell.y
+                size += 1
+        done += 1
+    return size
+
+
+@kernel
+def draw(cells: Array[Point], count: int, cluster: Cluster) -> bool:
+    """False if the cells don't fit."""
+    cluster.x, cluster.y = cells[0].x, cells[0].y
+    for index in range(count):
+        cluster.x, cluster.y = min(cluster.x, cells[index].x), min(cluster.y, cells[index].y)
+    for row in range(CLUSTER_SIDE):
+        cluster.rows[row] = 0
+    for index in range(count):
+        column, row = cells[index].x - cluster.x, cells[index].y - cluster.y
+        if max(column, row) >= CLUSTER_SIDE:
+            return False
+        cluster.rows[row] |= 1 << column
+    return True
+
+
+@export
+def find_clusters(
+    places: Array[Point], words: Array[int], blocks: int, cells: Array[Point], found: Array[Cluster]
+) -> int:
+    """Gives the number of clusters, or -1 if one is too large. There is room for one a cell."""
+    total = list_cells(places, words, blocks, cells)
+    start = count = 0
+    while start < total:
+        size = gather(cells + start, total - start)
+        if not draw(cells + start, size, found[count]):
+            return -1
+        start += size
+        count += 1
+    return count

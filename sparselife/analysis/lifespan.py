@@ -1,0 +1,45 @@
+"""The exact generation at which a pattern settled, once it is known what it settled into."""
+
+from sparselife.analysis.ash import Ash
+from sparselife.analysis.recurrence import Motion, displacement
+from sparselife.cells import Cells
+from sparselife.engines import Simulation
+from sparselife.rules import Rule
+
+
+def find_lifespan(
+    start: Cells,
+    rule: Rule,
+    proof: Ash | Motion,
+    proved_at: int,
+    *,
+    at_least: int = 0,
+    engine: str = "auto",
+) -> tuple[int, Cells]:
+    """The lifespan, and the cells at that generation.
+
+    This is a bisection. Each run starts from the last generation that was found unsettled, so
+    together they are no longer than one run from the start.
+    """
+
+    def later(cells: Cells, generations: int) -> Simulation:
+        simulation = Simulation(cells, rule, engine=engine, threads=1)
+        simulation.advance(generations)
+        return simulation
+
+    def is_settled(generation: int, cells: Cells) -> bool:
+        if isinstance(proof, Ash):
+            return proof.holds_from(generation - proved_at, cells)
+        return displacement(cells, later(cells, proof.period), rule) is not None
+
+    low, high, cells = at_least, proved_at, later(start, at_least).cells()
+    if is_settled(low, cells):
+        return low, cells
+    while high - low > 1:
+        middle = (low + high) // 2
+        candidate = later(cells, middle - low).cells()
+        if is_settled(middle, candidate):
+            high = middle
+        else:
+            low, cells = middle, candidate
+    return high, later(cells, 1).cells()

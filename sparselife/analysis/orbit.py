@@ -1,0 +1,106 @@
+"""Orbit: every phase of a shape that repeats, which gives its cells at any time at once."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from sparselife.analysis import islands
+from sparselife.analysis.recurrence import Motion, find_motion
+from sparselife.analysis.shapes import Shape, corner, halo, normalized, shifted
+from sparselife.analysis.symmetry import canonical_apgcode
+from sparselife.cells import PlainCells
+from sparselife.engines.counter import next_on_plane
+from sparselife.rules import Rule
+
+MAX_LISTED_CELLS = 500_000
+"""The cells of all phases together, in anything that is taken apart or given an apgcode."""
+
+_REMEMBERED_SIZE = 200  # cells; larger shapes don't come again
+_REMEMBERED_SHAPES = 10_000
+
+
+class Box(NamedTuple):
+    """A rectangle, with its edges included."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class Orbit:
+    """A still life, oscillator or spaceship, or several that keep their distance."""
+
+    def __init__(self, shape: Shape, motion: Motion, rule: Rule) -> None:
+        self.motion = motion
+        self.velocity = motion.velocity
+        self.rule = rule
+        self.phases = [shape]
+        for _ in range(motion.period - 1):
+            self.phases.append(frozenset(next_on_plane(self.phases[-1], rule)))
+
+    def at(self, generation: int, x: int = 0, y: int = 0) -> Shape:
+        """The cells at any generation, negative ones too, if generation 0 is put at (x, y)."""
+        laps, phase = divmod(generation, self.motion.period)
+        return shifted(self.phases[phase], x + laps * self.motion.dx, y + laps * self.motion.dy)
+
+    @cached_property
+    def reach(self) -> Shape:
+        """Every cell that it ever affects, as seen by an observer who drifts along."""
+        drifts = map(self.motion.drift, range(self.motion.period))
+        steadied = (shifted(s, -x, -y) for s, (x, y) in zip(self.phases, drifts, strict=True))
+        return halo(frozenset().union(*steadied))
+
+    @cached_property
+    def box(self) -> Box:
+        """The bounds of `reach`."""
+        xs, ys = zip(*self.reach, strict=True)
+        return Box(min(xs), min(ys), max(xs), max(ys))
+
+    @cached_property
+    def apgcode(self) -> str:
+        return canonical_apgcode(self.phases, self.motion, self.rule)
+
+    @cached_property
+    def objects(self) -> tuple[str, ...]:
+        """The apgcodes of its separate objects."""
+        period, dx, dy = self.motion
+        parts = islands.split(self.phases, dx, dy, self.rule)
+        if len(parts) == 1:
+            return (self.apgcode,)
+        orbits = [find_orbit(normalized(part), self.rule, period) for part in parts]
+        assert all(orbits), "a part of a periodic pattern that runs alone is periodic"
+        return tuple(orbit.apgcode for orbit in orbits if orbit)
+
+
+Placed = tuple[Orbit, int, int]
+"""An orbit, and where the corner of its generation 0 lies."""
+
+
+def place(cells: Shape, rule: Rule, horizon: int) -> Placed | None:
+    """The orbit of cells that, left alone, come back within `horizon` generations."""
+    x, y = corner(cells)
+    orbit = find_orbit(shifted(cells, -x, -y), rule, horizon)
+    return (orbit, x, y) if orbit else None
+
+
+def find_orbit(shape: Shape, rule: Rule, horizon: int) -> Orbit | None:
+    known = _known_orbits(rule)
+    if orbit := known.get(shape):
+        # An answer must not depend on what was asked before.
+        return orbit if orbit.motion.period <= horizon else None
+    motion = find_motion(PlainCells(shape), rule, horizon, MAX_LISTED_CELLS)
+    if not motion:
+        return None
+    orbit = Orbit(shape, motion, rule)
+    if sum(map(len, orbit.phases)) <= _REMEMBERED_SIZE:
+        if len(known) >= _REMEMBERED_SHAPES:
+            known.clear()
+        known[shape] = orbit
+    return orbit
+
+
+@lru_cache(maxsize=4)
+def _known_orbits(rule: Rule) -> dict[Shape, Orbit]:
+    return {}

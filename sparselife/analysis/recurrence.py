@@ -1,0 +1,76 @@
+"""Seeing a pattern come back, in the same place or in another."""
+
+from math import gcd
+from typing import NamedTuple
+
+from sparselife.cells import Cell, Cells
+from sparselife.engines import Simulation
+from sparselife.rules import Rule
+
+
+class Motion(NamedTuple):
+    """Every `period` generations the cells are the same, moved by (dx, dy)."""
+
+    period: int
+    dx: int
+    dy: int
+
+    @property
+    def moves(self) -> bool:
+        return bool(self.dx or self.dy)
+
+    @property
+    def velocity(self) -> "Motion":
+        """In lowest terms, so that equal velocities compare equal."""
+        common = gcd(*self)
+        return Motion(self.period // common, self.dx // common, self.dy // common)
+
+    @property
+    def speed(self) -> str | None:
+        """In the usual notation: c/4 diagonal, 2c/7 orthogonal, (2,1)c/6."""
+        if not self.moves:
+            return None
+        period, dx, dy = self.velocity
+        minor, major = sorted((abs(dx), abs(dy)))
+        unit = f"c/{period}" if period > 1 else "c"
+        if 0 < minor < major:
+            return f"({major},{minor}){unit}"
+        return f"{major if major > 1 else ''}{unit} {'diagonal' if minor else 'orthogonal'}"
+
+    def drift(self, generations: int) -> Cell:
+        """The distance covered in that time, rounded down."""
+        return self.dx * generations // self.period, self.dy * generations // self.period
+
+
+def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | None:
+    """How far the cells have moved, if the simulation now holds the same ones again."""
+    if simulation.population() != before.population:
+        return None
+    after = simulation.cells()
+    old, new = before.bounds, after.bounds
+    if not old or not new:
+        return 0, 0
+    if (old.width, old.height) != (new.width, new.height):
+        return None
+    dx, dy = new.x - old.x, new.y - old.y
+    if rule.grid and ((dx and rule.grid.x.size) or (dy and rule.grid.y.size)):
+        return None  # what moves towards an edge does not go on like this
+    return (dx, dy) if before.shift(dx, dy) == after else None
+
+
+def find_motion(cells: Cells, rule: Rule, horizon: int, work: int, step: int = 1) -> Motion | None:
+    """The first return of the cells at a multiple of `step`, if it comes within the horizon.
+
+    The search also ends once the populations that it has seen add up to more than `work`.
+    """
+    simulation = Simulation(cells, rule, threads=1)
+    for generation in range(step, horizon + 1, step):
+        work -= step * simulation.population()
+        if work < 0:
+            break
+        simulation.advance(step)
+        if offset := displacement(cells, simulation, rule):
+            return Motion(generation, *offset)
+        if not simulation.population():
+            break
+    return None
