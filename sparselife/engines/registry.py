@@ -9,6 +9,7 @@ from sparselife.errors import ArgumentError, quoted
 _ENGINES = {
     "auto": ("counter", "CounterEngine"),
     "counter": ("counter", "CounterEngine"),
+    "tiles": ("tiles.engine", "TilesEngine"),
 }
 ENGINE_NAMES = tuple(_ENGINES)
 

@@ -1,0 +1,91 @@
+"""Finds a kernel's machine code: in this process, else in the cache, else by compiling it."""
+
+import ctypes
+import hashlib
+import logging
+import threading
+from collections.abc import Callable
+from functools import cache, lru_cache
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding as llvm
+
+from sparselife.engines.native import cache as disk
+from sparselife.engines.native import machine
+from sparselife.engines.stopwatch import starting_up
+
+_log = logging.getLogger("sparselife")
+_compiling = threading.Lock()
+_SOURCE_ROOT = Path(__file__).parents[3]
+
+
+class Kernels:
+    """A module's exports as attributes. They take integers and structs, and release the GIL."""
+
+    def __init__(self, code: machine.LoadedCode) -> None:
+        self._code = code
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        address = self._code.address(name)
+
+        @cache
+        def function(arity: int) -> Any:
+            return ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * arity)(address)
+
+        def call(*arguments: Any) -> int:
+            words = [a if isinstance(a, int) else ctypes.addressof(a) for a in arguments]
+            return int(function(len(words))(*words))
+
+        setattr(self, name, call)
+        return call
+
+
+@cache
+def kernels(module: str) -> Kernels:
+    """The exports of a module of Numba kernels."""
+
+    def build() -> Any:
+        _log.info("compiling the %s kernels for this CPU; later runs load them", _topic(module))
+        from sparselife.engines.native import compiler
+
+        return compiler.linked(import_module(module))
+
+    return Kernels(_load(module, b"", build))
+
+
+@lru_cache(maxsize=64)
+def rule_code(module: str, table: bytes) -> machine.LoadedCode:
+    """What `emit(circuit)` in that module makes of a rule. Keep it for as long as it is in use."""
+
+    def build() -> Any:
+        from sparselife.engines.native.circuit import circuit_for
+
+        return llvm.parse_assembly(str(import_module(module).emit(circuit_for(table))))
+
+    return _load(module, table, build)
+
+
+def _load(module: str, variant: bytes, build: Callable[[], Any]) -> machine.LoadedCode:
+    with starting_up(), _compiling:
+        digest = hashlib.sha256(machine.identity().encode() + _source_digest(module) + variant)
+        key = f"{module}-{digest.hexdigest()[:24]}"
+        code = disk.read(key)
+        if code is None:
+            code = machine.object_code(build())
+            if not disk.write(key, code) and not variant:
+                _log.info("can't write the kernel cache: set SPARSELIFE_CACHE_DIR to a folder")
+        return machine.LoadedCode(code)
+
+
+@cache
+def _source_digest(module: str) -> bytes:
+    """Kernels draw only on their own package and on this one, so a change there recompiles them."""
+    folders = _SOURCE_ROOT.joinpath(*module.split(".")).parent, Path(__file__).parent
+    sources = (path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
+    return hashlib.sha256(b"\0".join(sources)).digest()
+
+
+def _topic(module: str) -> str:
+    return module.split(".")[-2]

@@ -1,0 +1,1 @@
+"""The tiles engine, for chaotic patterns on the infinite plane. `layout` describes its data."""

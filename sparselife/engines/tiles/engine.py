@@ -1,0 +1,73 @@
+"""The tiles engine. `layout` gives its data and invariants.
+
+The field always stands at a whole number of rounds from where it was loaded. An odd generation
+is worked out only when the cells are asked for, so it wakes nothing.
+"""
+
+import numpy as np
+
+from sparselife.cells import Cells, arrays
+from sparselife.engines.base import Engine, Resources, require_plane
+from sparselife.engines.tiles import squeeze
+from sparselife.engines.tiles.field import BYTES_PER_TILE, TileField
+from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
+from sparselife.rules import Rule
+
+
+class TilesEngine(Engine):
+    name = "tiles"
+
+    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
+        require_plane(rule, self.name)
+        self._rule, self._resources = rule, resources
+        self._load(cells)
+
+    def _load(self, cells: Cells) -> None:
+        packed = cells.packed
+        self._resources.require(packed.tree.block_count * BYTES_PER_TILE, self.name)
+        blocks, axes = packed.blocks(), None
+        if blocks and 1 << packed.tree.height > squeeze.SPAN:
+            columns, rows, _ = zip(*blocks, strict=True)
+            axes = across, down = squeeze.Squeeze(columns), squeeze.Squeeze(rows)
+            blocks = [(across.near(column), down.near(row), leaf) for column, row, leaf in blocks]
+        table = np.array(blocks, np.int64).reshape(-1, 3)
+        field = TileField(self._rule, self._resources)
+        field.load(
+            table[:, :2].copy(), table[:, 2].copy(), arrays.leaves_to_words(packed.tree.leaves)
+        )
+
+        self.field, self._axes, self._corner = field, axes, (packed.x, packed.y)
+        self._ahead = 0
+        self._rounds_run = 0
+
+    def step(self, limit: int) -> int:
+        if self._safe_rounds() == 0:
+            self._load(self.cells())
+        wanted, rest = divmod(self._ahead + limit, GENERATIONS_PER_ROUND)
+        if wanted and not self.field.is_asleep:
+            rounds = self.field.run(min(wanted, self._safe_rounds() or wanted))
+            self._rounds_run += rounds
+        else:
+            self.field.skip(rounds := wanted)
+        if rounds == 0 < wanted:
+            return 0
+        ahead, self._ahead = self._ahead, rest if rounds == wanted else 0
+        return rounds * GENERATIONS_PER_ROUND + self._ahead - ahead
+
+    def _safe_rounds(self) -> int | None:
+        """How long squeezed parts are sure to stay apart; None if nothing is squeezed."""
+        if self._axes is None:
+            return None
+        safe = min(axis.safe_generations for axis in self._axes)
+        return safe // GENERATIONS_PER_ROUND - self._rounds_run
+
+    def cells(self) -> Cells:
+        places, words = self.field.blocks(self._ahead)
+        columns, rows = places.T.tolist()
+        if self._axes:
+            across, down = self._axes
+            columns, rows = list(map(across.far, columns)), list(map(down.far, rows))
+        return arrays.from_blocks(columns, rows, words, *self._corner)
+
+    def population(self) -> int:
+        return self.field.population(self._ahead)

@@ -1,0 +1,153 @@
+"""The memory of a field of tiles: filling it, reading it, and keeping it to the size it needs."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparselife.cells.arrays import Words
+from sparselife.engines.base import Resources
+from sparselife.engines.native import library
+from sparselife.engines.native.crew import helpers
+from sparselife.engines.native.structs import allocate, pointer
+from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field
+from sparselife.rules import Rule
+
+SMALLEST_CAPACITY = 512
+VISITS_PER_RUN = 1 << 20
+TILES_PER_THREAD = 400
+"""With less work than this in a round, one more thread costs more than it gains."""
+
+BYTES_PER_TILE = 800
+"""About 360 in the arrays; the rest is for moving them and for handing the cells back."""
+
+Places = NDArray[np.int64]
+"""Shape (count, 2): column and row."""
+
+
+class TileField:
+    def __init__(self, rule: Rule, resources: Resources) -> None:
+        self._resources = resources
+        self._kernels = library.kernels("sparselife.engines.tiles.kernels")
+        self._rule_code = library.rule_code("sparselife.engines.tiles.simd", rule.table)
+        self._field = Field(visit=self._rule_code.address("visit"), restless_rounds=2)
+        self._allocate(SMALLEST_CAPACITY)
+
+    @property
+    def capacity(self) -> int:
+        return self._field.directory.capacity
+
+    @property
+    def is_asleep(self) -> bool:
+        """Whether the last round found nothing to do. Then no later round will."""
+        return self._field.work_count == 0
+
+    def load(self, places: Places, leaves: NDArray[np.int64], words: Words) -> None:
+        """Put the block `words[leaves[i]]` at `places[i]`."""
+        while len(places):
+            loaded = self._kernels.load_blocks(
+                self._field, pointer(places), pointer(leaves), pointer(words), len(places)
+            )
+            places, leaves = places[loaded:], leaves[loaded:]
+            if len(places):
+                self._make_room(expected=2 * len(places))
+        self._retry(lambda: self._kernels.surround(self._field))
+        self._field.work_count = self._field.directory.count - 1
+
+    def run(self, rounds: int) -> int:
+        """Work for a moment. Gives the rounds done."""
+        field = self._field
+        if field.request_count.value and field.directory.count == self.capacity:
+            self._make_room()
+        wanted = field.work_count // TILES_PER_THREAD if field.work_count * rounds > 50_000 else 1
+        threads = min(wanted, self._resources.threads) if wanted > 1 else 1
+        with helpers(field.crew, threads, partial(self._kernels.assist, field)):
+            return self._kernels.run(field, min(rounds, VISITS_PER_RUN), threads * VISITS_PER_RUN)
+
+    def skip(self, rounds: int) -> None:
+        """Any number of rounds, once all is asleep."""
+        if rounds % 2:
+            self._field.current, self._field.other = self._field.other, self._field.current
+
+    def population(self, ahead: int) -> int:
+        self._prepare_to_look(ahead)
+        return self._kernels.population(self._field, ahead)
+
+    def blocks(self, ahead: int) -> tuple[Places, Words]:
+        """The occupied blocks, `ahead` generations (less than a round) from now."""
+        self._prepare_to_look(ahead)
+        capacity = self._field.directory.count // 3 + 8
+        while True:
+            directory = Directory()
+            places, _slots = _furnish(directory, capacity)
+            words = np.zeros((capacity, BLOCK), np.uint64)
+            if self._kernels.store_blocks(self._field, ahead, directory, pointer(words)):
+                return places[1 : directory.count], words[1 : directory.count]
+            capacity *= 2
+
+    def _prepare_to_look(self, ahead: int) -> None:
+        # A blinker may poke into a missing tile in odd generations only.
+        if ahead:
+            self._retry(lambda: self._kernels.surround(self._field), within_budget=False)
+
+    def _retry(self, kernel: Callable[[], int], *, within_budget: bool = True) -> None:
+        while not kernel():
+            self._make_room(within_budget=within_budget)
+
+    def _make_room(self, expected: int = 0, *, within_budget: bool = True) -> None:
+        """Free the tiles that are empty and asleep, and give the rest room to double."""
+        field, count = self._field, self._field.directory.count
+        squares = (
+            self._squares if field.current == pointer(self._squares[0]) else self._squares[::-1]
+        )
+        awake, places = self._awake[:count], self._places[:count]
+        needed = squares[0][:count].any(axis=1) | squares[1][:count].any(axis=1) | (awake != 0)
+        kept = 1 + np.flatnonzero(needed[1:])
+        kept = kept[np.lexsort(places[kept].T)]  # row by row, so that neighbours are near in memory
+        requests = self._requests[: field.request_count.value]
+
+        capacity = max(SMALLEST_CAPACITY, 2 * len(kept) + DIRECTIONS, len(kept) + expected)
+        capacity = max(capacity, len(requests) + 1)
+        if within_budget and not self._resources.allow(capacity * BYTES_PER_TILE):
+            capacity = self._resources.max_memory // BYTES_PER_TILE
+            if capacity < max(len(kept) * 9 // 8 + DIRECTIONS, len(requests) + 1):
+                raise self._resources.exceeded("tiles")
+
+        self._allocate(capacity)
+        kept_places = places[kept]
+        self._kernels.place_tiles(field, pointer(kept_places), len(kept))
+        for new, old in zip((*self._squares, self._awake), (*squares, awake), strict=True):
+            np.take(old, kept, axis=0, out=new[1 : len(kept) + 1], mode="clip")
+        self._requests[: len(requests)] = requests
+
+    def _allocate(self, capacity: int) -> None:
+        # All or nothing: after a MemoryError the old arrays must still be in place.
+        directory = Directory()
+        arrays: tuple[Any, ...] = (
+            *_furnish(directory, capacity),
+            [allocate(capacity * SIDE, np.uint32).reshape(capacity, SIDE) for _ in range(2)],
+            allocate(capacity * DIRECTIONS, np.uint32),
+            np.zeros(capacity, np.uint8),
+            np.zeros(capacity + 8, np.uint8),  # read in words of eight
+            np.empty(capacity + 1, np.uint32),
+            np.empty((capacity, 3), np.int64),
+        )
+        self._arrays = arrays
+        self._places, _, self._squares, links, missing, self._awake, work, self._requests = arrays
+        field = self._field
+        field.directory = directory
+        field.current, field.other = map(pointer, self._squares)
+        field.links, field.missing, field.work = pointer(links), pointer(missing), pointer(work)
+        field.awake = field.awake_words = pointer(self._awake)
+        field.requests = pointer(self._requests)
+
+
+def _furnish(directory: Directory, capacity: int) -> tuple[Places, NDArray[np.uint32]]:
+    """Give an empty directory its arrays, which the caller keeps alive."""
+    places = np.empty((capacity, 2), np.int64)
+    slots = np.zeros(2 << (capacity - 1).bit_length(), np.uint32)
+    directory.places, directory.count, directory.capacity = pointer(places), 1, capacity
+    directory.slots, directory.mask = pointer(slots), len(slots) - 1
+    return places, slots
