@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Set
 from os import PathLike
 from pathlib import Path
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from sparselife import formats, limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
@@ -19,6 +19,11 @@ from sparselife.formats import Document
 from sparselife.formats.document import within_grid
 from sparselife.pictures import text
 from sparselife.rules import parse_rule
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
+    from sparselife.pictures.animation import Animation
 
 _KEEP: Any = object()
 
@@ -223,8 +228,71 @@ class Pattern:
         """Write a file, in the format of its extension unless `format` names one."""
         formats.save(self._document, Path(path), format)
 
+    def to_image(
+        self,
+        *,
+        window: tuple[int, int, int, int] | None = None,
+        size: int | tuple[int, int] | None = None,
+        cell_size: int | None = None,
+        theme: str = "light",
+        grid_lines: bool = True,
+    ) -> Image:
+        """An RGB Pillow image of the whole pattern, or of the cells in (x, y, width, height).
+
+        `size` is the image and `cell_size` a cell, in pixels. `theme` is "light" or "dark".
+        """
+        from sparselife.pictures import layout, raster
+
+        box = None if window is None else checked_window(window)
+        style = layout.checked_style(box, size, cell_size, theme, grid_lines)
+        return raster.still(self._document.cells, self._document.rule.grid, style).convert("RGB")
+
+    def animate(
+        self,
+        frames: int | None = None,
+        *,
+        step: int = 1,
+        fps: float = 10,
+        follow: bool = False,
+        window: tuple[int, int, int, int] | None = None,
+        size: int | tuple[int, int] | None = None,
+        cell_size: int | None = None,
+        theme: str = "light",
+        grid_lines: bool = True,
+        engine: str = "auto",
+        threads: int | None = None,
+        max_memory: int | None = None,
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Animation:
+        """A looping GIF of every `step`-th generation, to `save` or to show in a notebook.
+
+        `frames` is cut to whole periods; by default it is one period, or 100 if there is none.
+        `follow` moves the view with the pattern. The rest is as in `to_image` and `advance`.
+        """
+        from sparselife.pictures import animation, layout
+
+        def film() -> Iterator[Cells]:
+            later = self.evolve(
+                step, engine=engine, threads=threads, max_memory=max_memory, on_progress=on_progress
+            )
+            return (frame._document.cells for frame in later)
+
+        box = None if window is None else checked_window(window)
+        style = layout.checked_style(box, size, cell_size, theme, grid_lines)
+        motion = animation.checked_motion(frames, step, fps, follow, box)
+        grid = self._document.rule.grid
+        return animation.Animation(film, grid, style, motion, formats.atomic_write)
+
+    def _repr_png_(self) -> bytes:
+        """How a notebook shows a pattern."""
+        from sparselife.pictures import raster
+
+        return raster.inline_png(self._document.cells, self._document.rule.grid)
+
     def __str__(self) -> str:
-        return text.picture(self._document.cells)
+        """A picture that fits the terminal."""
+        room = text.room(reserved_lines=1)
+        return text.picture(self._document.cells, self._document.rule.grid, *room)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

@@ -1,6 +1,5 @@
 """A pattern's facts, for people and as JSON."""
 
-import shutil
 from typing import Any
 
 from sparselife.pattern import Pattern, to_document
@@ -37,6 +36,5 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
     """The table and, below it, a picture that fits the rest of the terminal."""
     if not pattern:
         return table(rows)
-    columns, lines = shutil.get_terminal_size()
-    room = max(lines - len(rows) - 3, 8)
-    return f"{table(rows)}\n\n{text.picture(to_document(pattern).cells, columns, room)}"
+    document, room = to_document(pattern), text.room(reserved_lines=len(rows) + 3)
+    return f"{table(rows)}\n\n{text.picture(document.cells, document.rule.grid, *room)}"

@@ -1,0 +1,126 @@
+"""`sparselife watch`: the terminal viewer."""
+
+from __future__ import annotations
+
+import logging
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sparselife.cli import console, options
+from sparselife.cli.console import CommandError
+from sparselife.engines import ENGINE_NAMES
+from sparselife.errors import quoted
+from sparselife.pattern import simulate
+from sparselife.pictures import glyphs
+
+if TYPE_CHECKING:
+    from sparselife.viewer.app import Viewer
+
+_PATIENCE = 0.15  # seconds that quitting waits for a busy engine
+
+
+def watch(
+    source: options.PatternArgument,
+    generations: Annotated[
+        int,
+        options.count_option("-g", "--generations", help="Advance this far first, and pause."),
+    ] = 0,
+    paused: Annotated[bool, typer.Option("--paused", help="Wait for a key to play.")] = False,
+    rule: options.RuleOption = None,
+    engine: options.EngineOption = "auto",
+    max_memory: options.MaxMemoryOption = None,
+    threads: options.ThreadsOption = None,
+) -> None:
+    """Play a pattern in the terminal, with keys to pan, zoom, jump, edit and save."""
+    from sparselife.viewer.app import Viewer
+    from sparselife.viewer.player import Player
+
+    if engine not in ENGINE_NAMES:
+        raise CommandError(f"there is no engine {quoted(engine)}: choose {', '.join(ENGINE_NAMES)}")
+    start = options.read_pattern(source, rule)
+    _require_terminal(reopen_input=source == "-")
+    player = Player(start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory))
+    if generations:
+        player.go_to(start.generation + generations)
+    elif not paused:
+        player.play()
+
+    viewer = Viewer(player, _parse_count, console.describe)
+    with _messages_in(viewer) as warned:
+        with console.handling(partial(_leave, viewer), signal.SIGINT, signal.SIGTERM):
+            viewer.run()
+        saved_all = _finish_saves(viewer)
+    for message in warned:
+        console.note(f"warning: {message}")
+    status = viewer.return_code or (0 if saved_all else console.UNFINISHED)
+    if not player.close(_PATIENCE):
+        os._exit(status)  # a normal exit would tear Python down under a thread in native code
+    raise typer.Exit(status)
+
+
+def _require_terminal(reopen_input: bool) -> None:
+    advice = "`sparselife run` prints a picture, and `sparselife render` writes one"
+    if reopen_input and os.isatty(1) and not os.isatty(0) and hasattr(os, "ttyname"):
+        # The pattern came through a pipe, so the keys have to come from the terminal itself.
+        os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
+    if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
+        raise CommandError(f"watch needs a terminal; {advice}")
+    if not glyphs.can_print(glyphs.BRAILLE.alphabet) or os.environ.get("TERM") == "dumb":
+        raise CommandError(f"watch needs a full-screen terminal that takes UTF-8; {advice}")
+
+
+def _parse_count(text: str) -> int:
+    try:
+        return options.parse_count(text)
+    except typer.BadParameter as error:
+        raise ValueError(error.message) from None
+
+
+def _leave(viewer: Viewer, number: int) -> None:
+    """Let Textual restore the terminal."""
+    viewer.exit(return_code=console.SIGNALLED + number)
+
+
+@contextmanager
+def _messages_in(viewer: Viewer) -> Iterator[list[str]]:
+    """Show the log and warnings in the viewer. Gives the warnings, to repeat after it."""
+    warned: list[str] = []
+
+    class Handler(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            viewer.tell(record.getMessage())
+
+    def show_warning(message: Warning | str, *_: object, **__: object) -> None:
+        warned.append(str(message))
+        viewer.tell(str(message), "warning")
+
+    logger = logging.getLogger("sparselife")
+    usual_handlers, logger.handlers = logger.handlers, [Handler()]
+    try:
+        with warnings.catch_warnings():
+            warnings.showwarning = show_warning
+            yield warned
+    finally:
+        logger.handlers = usual_handlers
+
+
+def _finish_saves(viewer: Viewer) -> bool:
+    """Wait for files that are still being written, and say what became of each."""
+    begun = [save for save in viewer.saves if save.ident]
+    for save in begun:
+        if save.is_alive():
+            console.note(f"still writing {save.path}")
+        save.join()
+        if save.error:
+            console.note(f"error: {save.path} was not written: {console.describe(save.error)}")
+        else:
+            console.note(f"saved {save.path}")
+    return not (begun and begun[-1].error)

@@ -1,0 +1,73 @@
+"""What `Pattern.animate` returns."""
+
+import base64
+import io
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
+from os import PathLike
+from pathlib import Path
+from typing import BinaryIO
+
+from PIL import Image
+
+from sparselife import limits
+from sparselife.cells import Bounds
+from sparselife.errors import ArgumentError, quoted
+from sparselife.pictures import gif, raster
+from sparselife.pictures.layout import INLINE_SIDE, Style, lay_out
+from sparselife.pictures.storyboard import Film, Motion, plan
+from sparselife.rules import Grid
+
+_SLOWEST, _FASTEST = 0.01, 50  # frames a second; browsers slow down a GIF that asks for more
+
+
+def checked_motion(
+    frames: int | None, step: int, fps: float, follow: bool, window: Bounds | None
+) -> Motion:
+    if not hasattr(fps, "__float__"):
+        raise TypeError(f"fps must be a number, not {quoted(fps)}")
+    if not _SLOWEST <= fps <= _FASTEST:
+        raise ArgumentError(f"fps must be from {_SLOWEST} to {_FASTEST}, not {quoted(fps)}")
+    if follow and window:
+        raise ArgumentError("a window stays where it is, so it can't follow: give only one")
+    frames = None if frames is None else limits.count(frames, "frames", least=1)
+    return Motion(frames, limits.count(step, "the step", least=1), float(fps), follow)
+
+
+class Animation:
+    """A GIF that is computed when it is saved or shown in a notebook."""
+
+    def __init__(
+        self,
+        film: Film,
+        grid: Grid | None,
+        style: Style,
+        motion: Motion,
+        create_file: Callable[[Path], AbstractContextManager[BinaryIO]],
+    ) -> None:
+        self._film, self._grid, self._style, self._motion = film, grid, style, motion
+        self._create_file = create_file
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write a GIF file."""
+        path = Path(path)
+        if path.suffix.lower() != ".gif":
+            raise ArgumentError(f"an animation is a GIF: end {quoted(path.name)} in .gif")
+        with self._create_file(path) as file:
+            gif.write(file, self._images(), self._motion.fps)
+
+    def _images(self) -> Iterator[Image.Image]:
+        storyboard = plan(self._film, self._grid, self._motion)
+        layout = lay_out(storyboard.stage, self._style, INLINE_SIDE)
+        for number, cells in zip(range(storyboard.frames), self._film(), strict=False):
+            dx, dy = storyboard.camera(number, cells.bounds)
+            yield raster.draw(cells, self._grid, layout.moved(dx, dy))
+
+    def _repr_html_(self) -> str:
+        file = io.BytesIO()
+        gif.write(file, self._images(), self._motion.fps)
+        data = base64.b64encode(file.getvalue()).decode()
+        return f'<img src="data:image/gif;base64,{data}" alt="An animation of a Life pattern">'
+
+    def __repr__(self) -> str:
+        return "<Animation: save it as a GIF, or show it in a notebook>"

@@ -1,0 +1,101 @@
+"""Population over time, as a chart in characters or as a matplotlib figure."""
+
+import io
+from collections.abc import Iterable, Sequence
+from itertools import groupby, pairwise
+from typing import Any
+
+from sparselife.pictures import glyphs
+from sparselife.pictures.numbers import brief
+from sparselife.pictures.themes import Theme
+
+Sample = tuple[int, int]
+"""(generation, population)"""
+
+_STRETCHES = 4096  # more than any chart has dots across
+_FLOAT_DIGITS = 15
+_AXES, _ASCII_AXES = "┤│└─", "+|+-"
+
+
+def thinned(samples: Iterable[Sample], first: int, last: int) -> list[Sample]:
+    """As few of the samples as draw the same chart: the ends and extremes of each stretch."""
+    kept = []
+    for _, stretch in groupby(samples, lambda s: (s[0] - first) * _STRETCHES // (last - first + 1)):
+        start = low = high = end = next(stretch)
+        for end in stretch:  # noqa: B031 (one pass, after its first item)
+            low, high = end if end[1] < low[1] else low, end if end[1] > high[1] else high
+        kept += sorted({start, low, high, end})
+    return kept
+
+
+def in_text(samples: Sequence[Sample], columns: int, lines: int) -> str:
+    """A line chart from population 0 up, in at most `columns` × `lines` characters."""
+    style = glyphs.printable_glyphs()[-1]
+    tick, upright, corner, level = tuple(_AXES if glyphs.can_print(_AXES) else _ASCII_AXES)
+    peak = max(1, *(population for _, population in samples))
+    labels = [brief(peak), *[""] * (lines - 4), "0"]
+    indent = len(labels[0]) + 1
+    width = max(columns - indent - 1, 2)
+
+    curve = style.write(_curve(samples, peak, width * style.across, len(labels) * style.down))
+    rows = [
+        f"{label:>{indent - 1}} {tick if label else upright}{line}".rstrip()
+        for label, line in zip(labels, curve, strict=True)
+    ]
+    first, last = brief(samples[0][0]), brief(samples[-1][0])
+    axis = [corner + level * width, f" {first} {last:>{max(width - len(first) - 1, 0)}}"]
+    return "\n".join(rows + [" " * indent + line for line in axis])
+
+
+def _curve(samples: Sequence[Sample], peak: int, columns: int, rows: int) -> list[bytes]:
+    """Dots on straight lines between the samples."""
+    first, span = samples[0][0], max(samples[-1][0] - samples[0][0], 1)
+    points = [
+        (round((generation - first) / span * (columns - 1)), round((1 - count / peak) * (rows - 1)))
+        for generation, count in samples
+    ]
+    dots = [bytearray(columns) for _ in range(rows)]
+    for (x0, y0), (x1, y1) in pairwise([points[0], *points]):
+        steps = max(x1 - x0, abs(y1 - y0), 1)
+        for i in range(steps + 1):
+            dots[y0 + round((y1 - y0) * i / steps)][x0 + round((x1 - x0) * i / steps)] = 1
+    return [bytes(row) for row in dots]
+
+
+def figure(samples: Sequence[Sample], title: str, theme: Theme, format: str) -> bytes:
+    """The bytes of a "png" or "svg" file. This needs matplotlib."""
+    from matplotlib import rc_context
+    from matplotlib.figure import Figure
+
+    generations, x_label = _as_floats([generation for generation, _ in samples], "generation")
+    populations, y_label = _as_floats([population for _, population in samples], "population")
+    _, line, ink = theme.ramp
+    backgrounds = ("figure.facecolor", "axes.facecolor", "savefig.facecolor")
+    inks = ("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color")
+    # A name is plain text: neither TeX nor the mathematics that matplotlib finds between two $.
+    plain = {"text.usetex": False, "text.parse_math": False, "svg.fonttype": "none"}
+    settings: Any = dict.fromkeys(backgrounds, theme.background) | dict.fromkeys(inks, ink)
+    file = io.BytesIO()
+    with rc_context(settings | plain):
+        chart = Figure(figsize=(8, 4.5), dpi=128, layout="constrained")
+        axes = chart.add_subplot(title=title, xlabel=x_label, ylabel=y_label, xmargin=0)
+        axes.plot(generations, populations, color=line, marker="." if len(samples) < 50 else "")
+        axes.set_ylim(0, 1.05 * max(*populations, 1))
+        axes.locator_params(integer=True)
+        axes.grid(color=theme.grid_line)
+        axes.spines[["top", "right"]].set_visible(False)
+        chart.savefig(file, format=format)
+    return file.getvalue()
+
+
+def _as_floats(values: list[int], name: str) -> tuple[list[float], str]:
+    """Values that floats can hold and tell apart, and the label that says how to read them."""
+    least, most = min(values), max(values)
+    if most < 10**_FLOAT_DIGITS:
+        return [float(value) for value in values], name
+    if (most - least) * 10**6 < most:
+        values, name = [value - least for value in values], f"{name} above about {brief(least)}"
+    exponent = len(str(max(values))) - 1
+    if exponent < _FLOAT_DIGITS:
+        return [float(value) for value in values], name
+    return [value / 10**exponent for value in values], f"{name}, in units of 1e+{exponent}"

@@ -1,0 +1,105 @@
+"""Planning an animation: how many frames make a loop, and where the camera stands for each.
+
+Frames are never kept, so that memory does not grow with their number. They are computed once to
+plan and again to draw.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import reduce
+from typing import NamedTuple
+
+from sparselife.cells import Bounds, Cell, Cells
+from sparselife.pictures import framing
+from sparselife.rules import Grid
+
+Film = Callable[[], Iterator[Cells]]
+"""Each call starts again from the first frame, and gives frames without end."""
+
+Camera = Callable[[int, Bounds | None], Cell]
+"""How far the viewport has moved, given the number of a frame and its bounds."""
+
+USUAL_FRAMES = 100
+_LONGEST_LOOP = 1000  # frames
+_SMALL_POPULATION = 2000
+
+
+class Motion(NamedTuple):
+    frames: int | None
+    step: int
+    fps: float
+    follow: bool
+
+
+class Storyboard(NamedTuple):
+    frames: int
+    stage: Bounds
+    """Holds every frame, as the camera sees it."""
+    camera: Camera
+
+
+class _Survey(NamedTuple):
+    extent: Bounds | None
+    """Around all frames."""
+    largest: Bounds | None
+    """Around all frames, if each were centred on (0, 0)."""
+    period: int | None = None
+    """After so many frames the first one is back, moved by `travel`."""
+    travel: Cell = (0, 0)
+
+
+def plan(film: Film, grid: Grid | None, motion: Motion) -> Storyboard:
+    """As many whole periods as fit in the motion's frames, if the pattern has a period."""
+    frames, step, _, follow = motion
+    wanted = frames or USUAL_FRAMES
+    patience = _LONGEST_LOOP if frames is None and step == 1 else 0
+    # On a bounded grid a ship does not fly for ever, so coming back elsewhere proves no period.
+    survey = _survey(film(), wanted, patience, may_travel=follow and not grid)
+    if survey.period:
+        wanted = frames - frames % survey.period if frames else survey.period
+
+    if not follow:
+        return Storyboard(wanted, framing.subject(survey.extent, grid), lambda *_: (0, 0))
+    if not survey.period or grid:
+        return Storyboard(wanted, framing.subject(survey.largest, None), _on_centre)
+    camera = _at_steady_speed(survey.travel, survey.period)
+    one_period = zip(range(survey.period), film(), strict=False)
+    seen = (_seen_from(camera(i, cells.bounds), cells.bounds) for i, cells in one_period)
+    return Storyboard(wanted, framing.subject(reduce(framing.union, seen), None), camera)
+
+
+def _survey(film: Iterator[Cells], frames: int, patience: int, may_travel: bool) -> _Survey:
+    """Measure so many frames. While the pattern is small, seek its period up to `patience`."""
+    first = cells = next(film)
+    so_far = of_frames = _Survey(None, None)
+    number = 0
+    while number < frames or (number < patience and cells.population <= _SMALL_POPULATION):
+        box = cells.bounds
+        centred = _seen_from(_on_centre(number, box), box)
+        so_far = _Survey(framing.union(so_far.extent, box), framing.union(so_far.largest, centred))
+        number += 1
+        if number <= frames:
+            of_frames = so_far
+        cells = next(film)
+        travel = _travel(first, cells) if may_travel else (0, 0)
+        if cells == (first if travel == (0, 0) else first.packed.shift(*travel)):
+            return so_far._replace(period=number, travel=travel)
+    return of_frames
+
+
+def _travel(first: Cells, later: Cells) -> Cell:
+    if not (first.bounds and later.bounds):
+        return 0, 0
+    return later.bounds.x - first.bounds.x, later.bounds.y - first.bounds.y
+
+
+def _on_centre(_number: int, box: Bounds | None) -> Cell:
+    return framing.centre(box) if box else (0, 0)
+
+
+def _at_steady_speed(travel: Cell, period: int) -> Camera:
+    """Unlike a spaceship's centre, this never steps back."""
+    return lambda number, _box: (number * travel[0] // period, number * travel[1] // period)
+
+
+def _seen_from(camera: Cell, box: Bounds | None) -> Bounds | None:
+    return box._replace(x=box.x - camera[0], y=box.y - camera[1]) if box else None

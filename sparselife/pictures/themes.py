@@ -1,0 +1,48 @@
+"""The colours of images."""
+
+from typing import NamedTuple
+
+from sparselife.cells.density import FULL
+from sparselife.errors import ArgumentError, quoted
+
+# A palette starts with the shades, from 0 to FULL. These follow.
+GRID_LINE, OUTSIDE, EDGE = range(FULL + 1, FULL + 4)
+
+
+class Theme(NamedTuple):
+    background: str
+    ramp: tuple[str, str, str]
+    """A dot with a lone cell, one that a line of cells crosses, and a live cell."""
+    grid_line: str
+    outside: str
+    edge: str
+
+    def palette(self) -> list[bytes]:
+        """Red, green and blue for each shade, and then for GRID_LINE, OUTSIDE and EDGE."""
+        sparse, middle, full = map(_rgb, self.ramp)
+        positions = (2 * step / (FULL - 1) for step in range(FULL))
+        ramp = [
+            _blend(sparse, middle, part) if part < 1 else _blend(middle, full, part - 1)
+            for part in positions
+        ]
+        return [_rgb(self.background), *ramp, *map(_rgb, (self.grid_line, self.outside, self.edge))]
+
+
+THEMES = {
+    "light": Theme("#ffffff", ("#58a6e0", "#1f56b8", "#111827"), "#e3e7ed", "#d5dae2", "#c2410c"),
+    "dark": Theme("#0d1117", ("#2f6fc0", "#4cc2f0", "#f0f6fc"), "#1f2630", "#2a313c", "#f0883e"),
+}
+
+
+def theme_named(name: str) -> Theme:
+    if not isinstance(name, str) or name not in THEMES:
+        raise ArgumentError(f"there is no theme {quoted(name)}: choose {' or '.join(THEMES)}")
+    return THEMES[name]
+
+
+def _rgb(colour: str) -> bytes:
+    return bytes.fromhex(colour.removeprefix("#"))
+
+
+def _blend(start: bytes, end: bytes, part: float) -> bytes:
+    return bytes(round(a + (b - a) * part) for a, b in zip(start, end, strict=True))

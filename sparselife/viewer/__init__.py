@@ -1,0 +1,1 @@
+"""The terminal viewer. Import its modules where they are used: they load Textual."""

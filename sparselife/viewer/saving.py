@@ -1,0 +1,47 @@
+"""Saving from the viewer, which overwrites nothing unasked."""
+
+import re
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from sparselife import formats
+from sparselife.pattern import Pattern
+
+_LARGEST_RLE = 10**6  # live cells; beyond that, macrocell is the better suggestion
+
+
+def suggested_name(pattern: Pattern) -> str:
+    stem = "-".join(re.findall(r"[a-z0-9]+", (pattern.name or "").lower()))[:40] or "pattern"
+    extension = "rle" if pattern.population <= _LARGEST_RLE else "mc"
+    return f"{stem}.gen{pattern.generation}.{extension}"
+
+
+class Save(threading.Thread):
+    """One pattern on its way to a file. A large one takes a while, hence the thread."""
+
+    def __init__(self, pattern: Pattern, on_end: Callable[["Save"], object]) -> None:
+        super().__init__()
+        self.pattern = pattern
+        self.path = Path()
+        self.error: Exception | None = None
+        self._on_end = on_end
+
+    def begin(self, name: str) -> str | None:
+        """Start to write, or return why not. An existing file has to be named twice running."""
+        asked_before, self.path = self.path, Path(name)
+        if name.startswith("~/"):
+            self.path = Path.home() / name.removeprefix("~/")
+        formats.format_for(self.path, None)
+        formats.check_writable(self.path)
+        if self.path.exists() and self.path != asked_before:
+            return f"{name} exists. Press Enter again to replace it."
+        self.start()
+        return None
+
+    def run(self) -> None:
+        try:
+            self.pattern.save(self.path)
+        except Exception as error:  # whatever it is, the user must not think the file saved
+            self.error = error
+        self._on_end(self)
