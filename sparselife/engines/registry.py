@@ -1,5 +1,6 @@
 """The engines by name. Each is imported when first used, because the fast ones load NumPy."""
 
+from functools import cache
 from importlib import import_module
 
 from sparselife.engines.base import Engine
@@ -7,9 +8,11 @@ from sparselife.engines.stopwatch import starting_up
 from sparselife.errors import ArgumentError, quoted
 
 _ENGINES = {
-    "auto": ("counter", "CounterEngine"),
+    "auto": ("auto", "AutoEngine"),
     "counter": ("counter", "CounterEngine"),
     "tiles": ("tiles.engine", "TilesEngine"),
+    "hashlife": ("hashlife.engine", "HashLifeEngine"),
+    "dense": ("dense.engine", "DenseEngine"),
 }
 ENGINE_NAMES = tuple(_ENGINES)
 
@@ -17,7 +20,11 @@ ENGINE_NAMES = tuple(_ENGINES)
 def engine_class(name: str) -> type[Engine]:
     if name not in ENGINE_NAMES:
         raise ArgumentError(f"there is no engine {quoted(name)}: choose {', '.join(ENGINE_NAMES)}")
-    module, attribute = _ENGINES[name]
+    return _imported(*_ENGINES[name])
+
+
+@cache
+def _imported(module: str, attribute: str) -> type[Engine]:
     with starting_up():
         found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
     return found

@@ -97,10 +97,10 @@ class Grid:
         elif self.y.holds(cell[1]):
             column, row = self.beyond_column(row, -1 if column < 0 else 1)
         else:
-            column, row = self._beyond_corner(column, row)
+            column, row = self.beyond_corner(column, row)
         return column + self.x.start, row + self.y.start
 
-    # The next two count from the grid's top-left corner, and take integers or arrays of them.
+    # The rest count from the grid's top-left corner. The first two also take arrays.
 
     def beyond_row(self, column: Any, direction: int) -> tuple[Any, Any]:
         """The (column, row) that lies above (-1) or below (1) the grid at `column`."""
@@ -114,7 +114,7 @@ class Grid:
             return row, (0 if direction < 0 else self.y.size - 1)
         return (self.x.size - 1 if direction < 0 else 0), self.y.carry(row, direction)
 
-    def _beyond_corner(self, column: int, row: int) -> tuple[int, int]:
+    def beyond_corner(self, column: int, row: int) -> tuple[int, int]:
         if self.topology in (CROSS_SURFACE, SPHERE):
             return (0 if column < 0 else column - 1), (0 if row < 0 else row - 1)
         if self.y.twisted or self.y.shift:

@@ -26,6 +26,12 @@ def kernel(function: Function) -> Function:
     return cast(Function, numba.njit(_signature(function), **_OPTIONS, **_NO_WRAPPERS)(function))
 
 
+def inline(function: Function) -> Function:
+    """A kernel that LLVM copies into its callers, where constant arguments fold away."""
+    options = {**_OPTIONS, **_NO_WRAPPERS, "forceinline": True}
+    return cast(Function, numba.njit(_signature(function), **options)(function))
+
+
 def export(function: Function) -> Function:
     """A function for Python to call, through `library.kernels`."""
     return cast(Function, numba.cfunc(_signature(function), **_OPTIONS)(function))

@@ -1,0 +1,1 @@
+"""The dense engine, for finite grids. `layout` describes its data."""

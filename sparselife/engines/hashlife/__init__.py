@@ -1,0 +1,1 @@
+"""Gosper's HashLife, for regular patterns and any generation. `layout` describes its data."""
