@@ -53,6 +53,6 @@ def _read_board(source: str) -> boards.Board:
         return formats.loads_board(*given)
     if options.is_folder(source):
         raise CommandError(f"{source} is a folder, not a board")
-    if source.lstrip().startswith(("[", "(")) or "\n" in source:
+    if boards.LITERAL_START.match(source) or "\n" in source:
         return formats.loads_board(source)
     raise CommandError(f"no such file: {quoted(source, 200)}; a literal looks like [[0,1],[1,1]]")

@@ -8,8 +8,9 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sparselife.cells import Cell
+from sparselife.cells import Cell, Cells
 from sparselife.errors import FormatError, quoted
+from sparselife.formats import runs
 
 _STRIP = 5
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -18,7 +19,17 @@ _LONGEST_GAP = len(_SHORT_GAPS) + len(_DIGITS) - 1
 
 _OBJECT = re.compile(r"x[spq][0-9]++_([0-9a-z]++)")
 _NO_CELLS = re.compile(r"(?:yl[0-9]++|ov|zz)_[0-9A-Za-z_]++")
-_ITEM = re.compile(r"y?.")
+_COUNTED_GAP = re.compile(r"y(.?)")
+
+# For each row of a strip, what a column or a gap is in an RLE body. A gap that is written with y
+# is first turned into one character, beyond ASCII.
+_FIRST_GAP = 128
+_TO_BODY = [
+    {ord(digit): "bo"[column >> row & 1] for column, digit in enumerate(_DIGITS[: 1 << _STRIP])}
+    | {ord("w"): "2b", ord("x"): "3b"}
+    | {_FIRST_GAP + ord(digit): f"{len(_SHORT_GAPS) + i}b" for i, digit in enumerate(_DIGITS)}
+    for row in range(_STRIP)
+]
 
 
 def matches(text: str) -> bool:
@@ -28,25 +39,21 @@ def matches(text: str) -> bool:
 
 def decode(code: str) -> set[Cell]:
     """The cells of a whole apgcode, such as `xs4_33`."""
+    return set(to_cells(code).to_set())
+
+
+def to_cells(code: str) -> Cells:
     match = _OBJECT.fullmatch(code)
     if not match:
         raise FormatError(f"{quoted(code)} is no apgcode with cells: those start with xs, xp or xq")
-    cells: set[Cell] = set()
-    x = y = 0
-    for item in _ITEM.findall(match[1]):
-        if item == "y":
+
+    def one_character(gap: re.Match[str]) -> str:
+        if not gap[1]:
             raise FormatError(f"the apgcode {quoted(code)} ends in y, so it was cut short")
-        if item == "z":
-            x, y = 0, y + _STRIP
-        elif item in _SHORT_GAPS:
-            x += _SHORT_GAPS.index(item)
-        elif item[0] == "y":
-            x += len(_SHORT_GAPS) + _DIGITS.index(item[1])
-        else:
-            column = _DIGITS.index(item)
-            cells.update((x, y + row) for row in range(_STRIP) if column >> row & 1)
-            x += 1
-    return cells
+        return chr(_FIRST_GAP + ord(gap[1]))
+
+    strips = _COUNTED_GAP.sub(one_character, match[1]).split("z")
+    return runs.decode("$".join(strip.translate(row) for strip in strips for row in _TO_BODY))
 
 
 def encode(cells: Iterable[Cell]) -> str:

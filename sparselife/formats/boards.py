@@ -21,10 +21,10 @@ _PYTHON_TO_JSON = {"(": "[", ")": "]", "True": "true", "False": "false", "'": '"
 _TRAILING_COMMA = re.compile(r",(?=\s*+\])")
 
 _SEPARATORS = "\t;|, "  # in order of precedence: `1,0;0,0` has decimal commas
-_PADDING = _SEPARATORS + '"'
 _CELL = re.compile(r"""(["']?)(?:([01])(?:[.,]0++)?(?:e[-+]?0++)?|(true)|false)\1""", re.I)
 _NUMBERS = re.compile(r"""(?:[-+0-9.,;|"' \t]++|(?<=[0-9])e|true|false)++""", re.I)
-_DATA_LINE = re.compile(r"^(?![ \t]*+[#!]|[\t;|, \"]*+$).++", re.MULTILINE)
+# Neither empty nor a comment. A spreadsheet's error, such as #N/A or #DIV/0!, is a bad cell.
+_DATA_LINE = re.compile(r"^(?![ \t]*+(?:!|#(?!N/A|[A-Z/0]++[!?]))|[\t;|, \"]*+$).++", re.MULTILINE)
 _MOST_TITLE_ROWS = 6
 _NO_CELL = "?"
 
@@ -129,34 +129,47 @@ def _parse_table(text: str) -> Board:
         raise FormatError("the input has no board: it is empty")
     top = _count_titles(lines)
     titles, lines = lines[:top], lines[top:]
-    _check_unbroken(lines, text)
 
-    first = lines[0].text.strip(" ")
-    separator = next((mark for mark in _SEPARATORS if mark in first.strip()), "")
-    fields = _fields(lines[0].text, separator)
-    margin = next(x for x, field in enumerate(fields) if field.strip(_PADDING))
-    labelled = bool(titles) and _has_row_labels(titles[-1].text, fields, separator)
+    first = lines[0].text
+    separator = _separator(first)
+    # Columns to the left that are empty in every row, as in a sheet that starts at B2.
+    skipped = min(len(line.text) - len(line.text.lstrip(separator.strip(" "))) for line in lines)
+    labelled = bool(titles and not skipped) and _has_row_labels(titles[-1].text, first, separator)
 
     rows: list[str] = []
     for line in lines:
-        rows.append(row := _parse_row(line, separator, margin, labelled))
+        rows.append(row := _parse_row(line, separator, skipped + labelled))
         if len(row) != len(rows[0]):
             raise FormatError(_ragged(row, rows[0]), line=line.number)
     if titles:
         also = " and the labels in the first column" if labelled else ""
         warn(f"skipped the title row {quoted(titles[0].text)}{also}")
+    if gap := next((a.number + 1 for a, b in pairwise(lines) if b.number > a.number + 1), None):
+        warn(f"skipped lines with no cells inside the board, from line {gap} on")
     return Board(rows, separator)
 
 
+def _separator(line: str) -> str:
+    return next((mark for mark in _SEPARATORS if mark in line.strip()), "")
+
+
 def _count_titles(lines: list[_Line]) -> int:
-    """How many lines stand above the board. A row with a slip in it is no title."""
     for count, line in enumerate(lines[: _MOST_TITLE_ROWS + 1]):
-        words = re.sub(r"(?i)true|false", "0", line.text)
-        letters, cells = sum(map(str.isalpha, words[:200])), len(re.findall("[01]", words[:200]))
-        is_prose = not is_row(line.text) and (letters > max(cells - 1, 1) or not cells)
-        if not (is_prose or _numbers_columns(line.text)):
+        if not (_is_title(line.text) or _numbers_columns(line.text)):
             return count
     raise FormatError("a board is rows of 0 and 1, as JSON, CSV or digits; this is none of those")
+
+
+def _is_title(line: str) -> bool:
+    """A row with a slip in it is no title, but `Board 1` and `run10` are."""
+    if is_row(line):
+        return False
+    separator = _separator(line)
+    states = _states(_fields(line, separator))
+    slips = states.count(_NO_CELL)
+    if separator.strip(" "):
+        return slips == len(states)
+    return states.startswith(_NO_CELL) and 2 * slips >= len(states)
 
 
 def _numbers_columns(line: str) -> bool:
@@ -166,22 +179,10 @@ def _numbers_columns(line: str) -> bool:
     return "2" in labels[:3] and labels == [str(first + x) for x in range(len(labels))]
 
 
-def _has_row_labels(title: str, row: list[str], separator: str) -> bool:
+def _has_row_labels(title: str, row: str, separator: str) -> bool:
     """The column of a table's index has no heading."""
     headings = _fields(title, separator)
-    return len(headings) == len(row) > 1 and not headings[0].strip(_PADDING) and bool(row[0])
-
-
-def _check_unbroken(lines: list[_Line], text: str) -> None:
-    """A gap may be a row of dead cells or the start of another board, unless all rows have one."""
-    gaps = [above.number + 1 for above, below in pairwise(lines) if below.number > above.number + 1]
-    if gaps and len(gaps) < max(len(lines) - 1, 2):
-        every_line = text.split("\n")
-        for number in gaps:
-            if not every_line[number - 1].strip(_PADDING):
-                raise FormatError(
-                    "an empty row inside the board: fill in or remove it", line=number
-                )
+    return len(headings) == len(_fields(row, separator)) > 1 and not headings[0].strip(' "')
 
 
 def _fields(line: str, separator: str) -> list[str]:
@@ -193,11 +194,8 @@ def _fields(line: str, separator: str) -> list[str]:
     return [line] if _state(line) != _NO_CELL else list(line)
 
 
-def _parse_row(line: _Line, separator: str, margin: int, labelled: bool) -> str:
+def _parse_row(line: _Line, separator: str, skipped: int) -> str:
     fields = _fields(line.text, separator)
-    if any(field.strip(_PADDING) for field in fields[:margin]):
-        raise FormatError("this row starts further left than the first", line=line.number)
-    skipped = margin + labelled
     row = _states(fields[skipped:])
     if (x := row.find(_NO_CELL)) >= 0:
         cause = _no_cell(fields[skipped + x].strip())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from sparselife.cells import Cells, PlainCells
+from sparselife.cells import Cells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import apgcode, boards, life105, life106, macrocell, plaintext, rle
 from sparselife.formats.details import Details
@@ -21,7 +21,8 @@ _REFUSALS = {
         "this is an HTML or XML page, not a pattern: download the raw file"
     ),
     r"#MCell": "this is an MCell file, which is not supported: save it as RLE in Golly",
-    r"\{": "this is a JSON object, or rich text; a board in JSON is a list of rows",
+    r"\{\\rtf": "this is rich text: save it as plain text",
+    r"\{": "this is an object in braces; a board in JSON is a list of rows, like [[0,1],[1,1]]",
 }
 
 _FIRST_DATA_LINE = re.compile(r"^[ \t]*+([^#!\s].*+)", re.MULTILINE)
@@ -110,4 +111,7 @@ def _read_apgcode(text: str, details: Details) -> Cells:
     first, *others = _FIRST_DATA_LINE.findall(text)
     if others:
         warn("there is more than an apgcode; only that was read")
-    return PlainCells(apgcode.decode(first.rstrip()))
+    cells = apgcode.to_cells(first.rstrip())
+    if first.startswith("xs") and not first.startswith(f"xs{cells.population}_"):
+        warn(f"{quoted(first)} has {cells.population} cells, so a part may be missing or mistyped")
+    return cells

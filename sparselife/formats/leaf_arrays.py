@@ -8,10 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparselife.cells import Cell, Cells, PackedCells, leaf
+from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf
 from sparselife.cells.arrays import Words, leaves_to_words, words_to_leaves
 from sparselife.cells.quadtree import Quadtree
-from sparselife.formats.runs import Run, check_population, from_runs
+from sparselife.formats.runs import FEW_CELLS, Run, from_runs
+from sparselife.formats.sizes import check_population
 
 Integers = NDArray[Any]
 """int64, or Python's integers where that would overflow."""
@@ -103,6 +104,12 @@ class Canvas:
     def cells(self) -> Cells:
         if self._words:
             self._make_leaves()
+        if self._population <= FEW_CELLS * len(self._blocks) and not self._long_runs:
+            return PlainCells(
+                (column * leaf.SIDE + place % leaf.SIDE, row * leaf.SIDE + place // leaf.SIDE)
+                for (column, row), bits in self._blocks.items()
+                for place in leaf.set_bits(bits)
+            )
         cells = PackedCells.from_blocks(self._blocks)
         return cells.combine(operator.or_, from_runs(self._long_runs)) if self._long_runs else cells
 

@@ -1,8 +1,6 @@
 """Life 1.05: pictures in `.` and `*`, each under a line `#P x y` that gives its corner."""
 
-import operator
 import re
-from functools import reduce
 
 from sparselife.cells import Cell, Cells
 from sparselife.errors import FormatError, quoted
@@ -32,20 +30,10 @@ def read(text: str, details: Details) -> Cells:
                 details.rule_text = ""
             else:
                 details.note(tag, rest)
-    return _united([(to_body("\n".join(rows)), corner) for corner, rows in blocks])
+    return runs.decode_blocks([(to_body("\n".join(rows)), corner) for corner, rows in blocks])
 
 
 def _corner(text: str, number: int) -> Cell:
     if corner := parse_position(text) if text.strip() else (0, 0):
         return corner
     raise FormatError(f"#P takes two integers, not {quoted(text.strip())}", line=number)
-
-
-def _united(blocks: list[tuple[str, Cell]]) -> Cells:
-    """Most files have many small blocks, whose runs are best gathered in one list."""
-    small = [block for block in blocks if len(block[0]) < runs.LARGE_TEXT]
-    large = [runs.decode(*block) for block in blocks if len(block[0]) >= runs.LARGE_TEXT]
-    gathered = runs.from_runs([run for block in small for run in runs.live_runs(*block)])
-    cells = reduce(lambda ours, theirs: theirs.combine(operator.or_, ours), large, gathered)
-    runs.check_population(cells.population)
-    return cells

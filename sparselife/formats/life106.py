@@ -4,14 +4,12 @@ import re
 from collections.abc import Iterator
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.cells import Cells, PlainCells
 from sparselife.errors import FormatError, quoted
-from sparselife.formats import runs
+from sparselife.formats import runs, sizes
 from sparselife.formats.details import COMMENT_LINE, Details, split_tag
 from sparselife.formats.document import Document
-from sparselife.formats.source import check_size
 
-_FIRST_LINE = "#Life 1.06\n"
 _INTEGER = rf"[-+]?[0-9]{{1,{limits.MAX_INTEGER_DIGITS}}}+"
 _VALID_LINES = re.compile(rf"(?:[ \t]*+(?:{_INTEGER}[ \t]++{_INTEGER}[ \t]*+)?\n)*+")
 
@@ -48,31 +46,11 @@ def _check_lines(text: str) -> None:
 
 def write(document: Document) -> Iterator[str]:
     cells = document.cells
-    runs.check_population(cells.population)
-    _check_file_size(cells)
-    yield _FIRST_LINE
-    if cells.population >= runs.LARGE_POPULATION:
+    sizes.check_coordinates(cells)
+    yield "#Life 1.06\n"
+    if runs.is_large(cells):
         from sparselife.formats import run_arrays
 
         yield from run_arrays.encode_coordinates(cells)
     else:
         yield from (f"{x} {y}\n" for x, y in cells)
-
-
-def _check_file_size(cells: Cells) -> None:
-    """Count the characters without listing a cell: each power of ten adds one to all beyond it."""
-    if not cells.bounds:
-        return
-    x, y, width, height = cells.bounds
-    longest = max(len(str(number)) for number in (x, y, x + width, y + height))
-    if len(_FIRST_LINE) + cells.population * (2 * longest + 2) <= limits.MAX_FILE_BYTES:
-        return
-    size = len(_FIRST_LINE) + 2 * cells.population
-    for characters in range(longest):
-        # The integers that take at most so many characters, as -9 to 99 take two.
-        low, count = (
-            (1 - 10 ** (characters - 1), 11 * 10 ** (characters - 1) - 1) if characters else (0, 0)
-        )
-        for short in (Bounds(low, y, count, height), Bounds(x, low, width, count)):
-            size += cells.population - cells.crop(short).population
-        check_size(size)

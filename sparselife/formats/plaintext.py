@@ -6,10 +6,9 @@ In David Bell's dblife variant, a number repeats the mark after it.
 import re
 from collections.abc import Iterator
 
-from sparselife import limits
 from sparselife.cells import Cells
-from sparselife.errors import LimitError, quoted
-from sparselife.formats import runs
+from sparselife.errors import quoted
+from sparselife.formats import runs, sizes
 from sparselife.formats.details import Details, note_lines, split_tag
 from sparselife.formats.document import Document
 from sparselife.formats.source import error_at
@@ -38,8 +37,8 @@ def read(text: str, details: Details) -> Cells:
                 split_tag(line)[1] if line[0] == "#" else line[1:].removeprefix(" ")
             )
     _check_rows(_NOTE.sub("\n", text), counted=text.lstrip().startswith("!"))
-    cells = runs.decode(to_body(_NOTE.sub("", text).lstrip()))
-    _check_area(cells)
+    cells = runs.decode(to_body(_NOTE.sub("", text.lstrip())))
+    sizes.check_picture(cells)
     return cells
 
 
@@ -68,13 +67,8 @@ def _check_indents(text: str) -> None:
             raise error_at(text, indent.start(), cause)
 
 
-def _check_area(cells: Cells) -> None:
-    if cells.bounds and cells.bounds.width * cells.bounds.height > limits.MAX_FLAT_CELLS:
-        raise LimitError(f"a plaintext picture covers at most {limits.MAX_FLAT_CELLS:,} cells")
-
-
 def write(document: Document) -> Iterator[str]:
-    _check_area(document.cells)
+    sizes.check_picture(document.cells)
     yield from note_lines(document, "!Name:", "!")
     for piece in runs.encode(document.cells, spelled_out=True):
         # An empty row gets a dot. Replacements can't overlap, so each pass mends every other one.

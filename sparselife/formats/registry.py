@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from sparselife.errors import ArgumentError, FormatError, LimitError, RuleError, quoted, warn
-from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle, source
+from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle, sizes, source
 from sparselife.formats.details import Details
 from sparselife.formats.document import Document
 from sparselife.formats.files import atomic_write
@@ -107,7 +107,7 @@ def _encoded(document: Document, format: str) -> list[bytes]:
     for piece in _FORMATS[format].write(document):
         pieces.append(piece.encode())
         size += len(pieces[-1])
-        source.check_size(size)
+        sizes.check_bytes(size)
     if document.rule != LIFE and not _FORMATS[format].holds_rule:
         warn(f"the {format} format holds no rule, so {document.rule} is lost; rle and mc keep it")
     return pieces

@@ -11,7 +11,7 @@ from itertools import chain
 
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
-from sparselife.formats import runs
+from sparselife.formats import runs, sizes
 from sparselife.formats.details import (
     COMMENT_LINE,
     Details,
@@ -35,6 +35,7 @@ _HEADER = re.compile(
 _END = re.compile(r"^[ \t]*+#.*+|(!)", re.MULTILINE)
 _BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$)[0-9bo$]++!", re.MULTILINE)
 _BODY_WORD = re.compile(r"\s(?:[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
+_ITEMS = re.compile(r"\s*+(?:[\s0-9]*+[bo.ABO][\s0-9bo.ABO]*+)?")
 _MOST_RULE_WORDS = 30
 
 # A line has at most 70 characters and breaks no item. A count that is longer stands alone.
@@ -111,7 +112,7 @@ def _leading_rule(text: str) -> str:
     words = re.findall(r"\s*+\S++", text.rstrip())[:_MOST_RULE_WORDS]
     for count in range(len(words), 0, -1):
         rule = "".join(words[:count])
-        if re.fullmatch(r"[\s0-9bo.A-Xp-z]*+", text[len(rule) :]):
+        if _ITEMS.fullmatch(text, len(rule)):
             with suppress(RuleError):
                 parse_stated_rule(rule)
                 return rule
@@ -161,7 +162,7 @@ def _outgrows(cells: Bounds, box: Bounds) -> bool:
 
 
 def write(document: Document) -> Iterator[str]:
-    runs.check_population(document.cells.population)
+    sizes.check_rle(document.cells)
     x, y, width, height = document.cells.bounds or (0, 0, 0, 0)
     if x or y or document.generation or document.rule.grid:
         generation = f" Gen={document.generation}" if document.generation else ""

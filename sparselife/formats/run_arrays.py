@@ -5,7 +5,7 @@ the same NumPy code is slower but exact.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,28 +24,35 @@ _TAG = re.compile(r"[bo$]")
 _INT64_DIGITS = 18
 
 
-def decode(body: str) -> Cells:
+def decode_blocks(blocks: Sequence[tuple[str, Cell]]) -> Cells:
     canvas = Canvas()
-    x = y = start = 0
+    left, top = blocks[0][1]  # counting from here keeps the numbers small
+    for body, (x, y) in blocks:
+        for runs in _live_runs(body, x - left, y - top):
+            canvas.add(runs)
+    return canvas.cells().shift(left, top)
+
+
+def _live_runs(body: str, left: int, top: int) -> Iterator[Runs]:
+    x, y, start = left, top, 0
     while start < len(body):
         tag = _TAG.search(body, start + CHUNK)
         end = tag.end() if tag else len(body)
         counts, tags = _parse_items(body[start:end])
-        reach = max(x, y) + int(counts.max()) * len(counts)
+        reach = abs(left) + abs(x) + abs(y) + int(counts.max()) * len(counts)
         counts = counts.astype(integer_type(reach), copy=False)
 
         breaks, live = np.flatnonzero(tags == _NEXT_ROW), np.flatnonzero(tags == _ALIVE)
         ends = np.cumsum(counts)
-        # For each row: its y, and where its column 0 lies among `ends`.
+        # For each row: its y, and where x = 0 lies among `ends`.
         ys = np.cumsum(np.insert(counts[breaks], 0, y))
-        origins = np.insert(ends[breaks], 0, -x)
+        origins = np.insert(ends[breaks] - left, 0, -x)
         runs_in_row = np.diff(np.searchsorted(live, breaks), prepend=0, append=len(live))
 
         lengths = counts[live]
         xs = ends[live] - lengths - np.repeat(origins, runs_in_row)
-        canvas.add(Runs(xs, np.repeat(ys, runs_in_row), lengths))
+        yield Runs(xs, np.repeat(ys, runs_in_row), lengths)
         x, y, start = int(ends[-1] - origins[-1]), int(ys[-1]), end
-    return canvas.cells()
 
 
 def _parse_items(text: str) -> tuple[Integers, Characters]:

@@ -11,11 +11,15 @@ from typing import NamedTuple
 
 from sparselife import limits
 from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf, quadtree
-from sparselife.errors import LimitError
+from sparselife.formats.sizes import check_population
 
 # From these sizes on, NumPy repays the time that it takes to import.
 LARGE_TEXT = 150_000
 LARGE_POPULATION = 60_000
+LARGE_BLOCK = 200  # characters on average; each block costs some calls of NumPy
+
+FEW_CELLS = 8
+"""With no more than so many to a run or a leaf, cells take less room listed than packed."""
 
 _ITEM = re.compile(r"([0-9]*+)([bo$])")
 
@@ -29,14 +33,19 @@ class Run(NamedTuple):
 
 
 def decode(body: str, corner: Cell = (0, 0)) -> Cells:
-    if len(body) >= LARGE_TEXT:
+    return decode_blocks([(body, corner)])
+
+
+def decode_blocks(blocks: Sequence[tuple[str, Cell]]) -> Cells:
+    """The union of several bodies, each with its top-left corner."""
+    if sum(len(body) for body, _ in blocks) >= max(LARGE_TEXT, LARGE_BLOCK * len(blocks)):
         from sparselife.formats import run_arrays
 
-        return run_arrays.decode(body).shift(*corner)
-    return from_runs(list(live_runs(body, corner)))
+        return run_arrays.decode_blocks(blocks)
+    return from_runs([run for body, corner in blocks for run in _live_runs(body, corner)])
 
 
-def live_runs(body: str, corner: Cell) -> Iterator[Run]:
+def _live_runs(body: str, corner: Cell) -> Iterator[Run]:
     x, y = corner
     for digits, tag in _ITEM.findall(body):
         count = parse_count(digits) if digits else 1
@@ -53,15 +62,10 @@ def parse_count(digits: str) -> int:
     return int(digits)
 
 
-def check_population(population: int) -> None:
-    if population > limits.MAX_FLAT_CELLS:
-        raise LimitError(f"only macrocell (.mc) holds over {limits.MAX_FLAT_CELLS:,} live cells")
-
-
 def from_runs(runs: Sequence[Run]) -> Cells:
     population = sum(run.length for run in runs)
     check_population(population)
-    if population > max(LARGE_POPULATION, 8 * len(runs)):
+    if population > max(LARGE_POPULATION, FEW_CELLS * len(runs)):
         return _packed(runs)
     return PlainCells((x + i, y) for x, y, length in runs for i in range(length))
 
@@ -95,12 +99,20 @@ def _packed(runs: Sequence[Run]) -> PackedCells:
     )
 
 
+def is_large(cells: Cells) -> bool:
+    """Whether to write by way of the packed form. Scattered cells would make a vast tree."""
+    if not cells.bounds or cells.population < LARGE_POPULATION:
+        return False
+    area = cells.bounds.width * cells.bounds.height
+    return isinstance(cells, PackedCells) or area <= cells.population * leaf.AREA
+
+
 def encode(cells: Cells, *, spelled_out: bool = False) -> Iterator[str]:
     """The body for the cells' bounding box, in pieces. Spelled out, `3o` is `ooo`."""
     if not cells.bounds:
         return
     corner = cells.bounds.x, cells.bounds.y
-    if cells.population >= LARGE_POPULATION:
+    if is_large(cells):
         from sparselife.formats import run_arrays
 
         yield from run_arrays.encode(cells, corner, spelled_out=spelled_out)

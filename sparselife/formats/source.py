@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from io import BytesIO
 from typing import IO
 
-from sparselife import limits
-from sparselife.errors import FormatError, LimitError
+from sparselife.errors import FormatError
+from sparselife.formats.sizes import check_bytes
 
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = {
@@ -36,18 +36,13 @@ def read_limited(stream: IO[bytes]) -> bytes:
     data = BytesIO()
     while chunk := stream.read(1 << 20):
         data.write(chunk)
-        check_size(data.tell())
+        check_bytes(data.tell())
     return data.getvalue()
-
-
-def check_size(size: int) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise LimitError(f"a file holds at most {limits.MAX_FILE_BYTES >> 20} MiB, uncompressed")
 
 
 def to_text(data: str | bytes) -> str:
     """The text of a file, with every line ended by one newline."""
-    check_size(len(data))
+    check_bytes(len(data))
     text = data if isinstance(data, str) else _decoded(_unpacked(data))
     if "\0" in text:
         raise FormatError("this is binary data, or UTF-16 with no byte-order mark: save as UTF-8")

@@ -55,7 +55,8 @@ _SPELLINGS = [
     )
 ]
 _OTHER_FAMILIES = {
-    r"g\d+b.*s.*": "a multi-state Generations rule",
+    r"g\d+b.*s.*|[^/]*/[^/]*/[cg]?\d+[hv]": "a multi-state Generations rule",
+    r".+(?:history|super|investigator)": "a multi-state rule that marks cells",
     r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": "a Larger than Life rule",
     r"w\d+": "a one-dimensional rule",
 }
@@ -89,6 +90,7 @@ def _parse_transitions(name: str) -> tuple[str, bytes]:
     if name[:3].upper() == "MAP":
         return _parse_map(name[3:].rstrip("="))
     spelling = _NAMES.get(re.sub(r"[\W_]", "", name.lower()), name).lower()
+    spelling = re.sub("^g2(?=b)", "", spelling)  # Catagolue's Generations rule with two states
     for pattern in _SPELLINGS:
         if match := pattern.fullmatch(spelling):
             return _parse_birth_and_survival(**match.groupdict())

@@ -4,9 +4,10 @@ from sparselife.formats import leaf_arrays, run_arrays, runs
 
 
 def _use_arrays(monkeypatch):
-    for name in ("LARGE_TEXT", "LARGE_POPULATION"):
+    for name in ("LARGE_TEXT", "LARGE_BLOCK", "LARGE_POPULATION"):
         monkeypatch.setattr(runs, name, 1)
     monkeypatch.setattr(run_arrays, "CHUNK", 23)
+    monkeypatch.setattr(leaf_arrays, "FEW_CELLS", 1)
     monkeypatch.setattr(leaf_arrays, "BATCH", 3)
     monkeypatch.setattr(leaf_arrays, "LONG_RUN", 150)
     monkeypatch.setattr(leaf_arrays, "_WAITING_WORDS", 10)

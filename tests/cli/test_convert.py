@@ -1,0 +1,64 @@
+import errno
+import os
+from pathlib import Path
+
+import pytest
+
+import sparselife as sl
+
+
+def test_through_every_format_and_back(cli):
+    source = "acorn"
+    for output in ("a.mc.gz", "a.cells", "a.lif", "a.rle"):
+        assert cli("convert", source, output) == (0, "", "")
+        source = output
+    assert cli("convert", source, "-").out == "x = 7, y = 3, rule = B3/S23\nbo$3bo$2o2b3o!\n"
+
+
+def test_the_format_option_wins_over_the_extension(cli):
+    assert cli("convert", "xs4_33", "a.rle", "--format", "cells").status == 0
+    assert Path("a.rle").read_text() == "OO\nOO\n"
+
+
+def test_a_file_can_be_converted_onto_itself(cli):
+    Path("a.rle").write_text("oo$oo!")
+    assert cli("convert", "a.rle", "a.rle", "--rule", "HighLife").status == 0
+    assert sl.load("a.rle") == sl.named("block").replace(rule="B36/S23")
+
+
+def test_a_lost_rule_is_a_warning(cli):
+    status, _, err = cli("convert", "glider", "a.cells", "--rule", "B36/S23")
+    assert (status, err.startswith("warning:"), "B36/S23 is lost" in err) == (0, True, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["a.txt"], "can't tell a format"),
+        (["rle"], "can't tell a format"),
+        (["a.rle", "--format", "png"], "no format 'png'"),
+        (["nowhere/a.rle"], "No such folder"),
+        ([".", "--format", "rle"], "Is a folder"),
+        (["a" * 5000 + ".rle"], "too long"),
+    ],
+)
+def test_a_bad_output_is_reported_before_the_input_is_read(cli, arguments, message):
+    status, _, err = cli("convert", "missing.rle", *arguments)
+    assert (status, message in err, list(Path().iterdir())) == (2, True, [])
+
+
+def test_a_full_disk_leaves_the_old_file_whole(cli, monkeypatch):
+    def full(_descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    Path("a.rle").write_text("old")
+    monkeypatch.setattr(os, "fsync", full)
+    outcome = cli("convert", "glider", "a.rle")
+    assert outcome == (1, "", "error: could not write: a.rle: No space left on device\n")
+    assert {path.name: path.read_text() for path in Path().iterdir()} == {"a.rle": "old"}
+
+
+def test_a_pattern_too_large_for_the_format_leaves_the_old_file_whole(cli):
+    Path("a.cells").write_text("old")
+    status, _, err = cli("convert", "-", "a.cells", stdin="o20000$20000bo!")
+    assert (status, "at most 100,000,000" in err, Path("a.cells").read_text()) == (1, True, "old")
