@@ -14,7 +14,7 @@ Reader = Callable[[str, Details], Cells]
 _SIGNATURES: dict[str, Reader] = {
     r"\[M2\]": macrocell.read,
     r"#Life[ \t]*+1\.06": life106.read,
-    r"#Life[ \t]*+1\.05[^\n]*+\n(?![ \t]*+x[ \t]*+=)": life105.read,
+    r"#Life[ \t]*+1\.05": life105.read,
 }
 _REFUSALS = {
     r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre)": (
@@ -30,10 +30,12 @@ _BLOCK = re.compile(r"^[ \t]*+#P(?:[ \t]|$)", re.MULTILINE)
 _PICTURE_ROW = re.compile(r"[.*Oo \t]++")
 _RLE_START = re.compile(r"(?:[0-9bo.BOA \t]*+[$!]|(?=.*[0-9])[0-9bo.BOA \t]++$|[0-9bo]++$)")
 
+# A fence may name a language, but in a chat the pattern may also start right behind it.
+_LANGUAGE = r"(?![bo0-9]++\s|x[spq][0-9])[a-z][\w+-]*+[ \t]*+$"
 _FENCED = re.compile(
-    r"^[ \t]*+(?:```|~~~)[^`\n]*+\n(.*?)(?:^[ \t]*+(?:```|~~~)|\Z)"
-    r"|^[^#!\n]*?\[code\](.*?)(?:\[/code\]|\Z)"
-    r"|\A\s*+`++([^`]++)`",
+    rf"^(?![ \t]*+[#!])[^\n]*?(?:(?:```++|~~~++)(?:[ ]?{_LANGUAGE})?|\[code\])"
+    r"(.*?)(?:```++|~~~++|\[/code\]|\Z)"
+    r"|\A\s*+`([^`]++)`",
     re.MULTILINE | re.DOTALL | re.IGNORECASE,
 )
 _QUOTE_MARKS = re.compile(r"^[ \t]*+>[> ]*+", re.MULTILINE)
@@ -51,23 +53,32 @@ def read(text: str, details: Details) -> Cells:
 
 def unwrapped(text: str) -> str:
     """The pattern in a forum post or in Markdown, on the lines where it was."""
-    for signature, cause in _REFUSALS.items():
-        if re.match(rf"\s*+{signature}", text, re.IGNORECASE):
-            raise FormatError(cause)
+    _refuse_other_files(text)
     if text.lstrip().startswith(">"):
         text = _QUOTE_MARKS.sub("", text)
-    if not any(mark in text for mark in "`~["):
+    if not ("`" in text or "~~~" in text or re.search(r"\[(?i:code)\]", text)):
         return text
     blocks = list(_FENCED.finditer(text))
     if not blocks or _is_pattern(text[: blocks[0].start()]):
         return text
-    found = [block for block in blocks if _reader_for(block[block.lastindex or 0] + "\n")]
+    spans = [block.span(block.lastindex or 0) for block in blocks]
+    found = [(start, end) for start, end in spans if _reader_for(text[start:end] + "\n")]
     if not found:
         return text
-    if len(found) > 1:
+    start, end = found[0]
+    if len(found) > 1 or rle.HEADER_START.search(text, end):
         warn("there is more than one pattern; only the first was read")
-    start, end = found[0].span(found[0].lastindex or 0)
     return "\n" * text.count("\n", 0, start) + text[start:end] + "\n"
+
+
+def _refuse_other_files(text: str) -> None:
+    for signature, cause in _REFUSALS.items():
+        if _opens_with(signature, text):
+            raise FormatError(cause)
+
+
+def _opens_with(signature: str, text: str) -> bool:
+    return bool(re.match(rf"\s*+{signature}", text, re.IGNORECASE))
 
 
 def _is_pattern(text: str) -> bool:
@@ -77,13 +88,17 @@ def _is_pattern(text: str) -> bool:
 
 def _reader_for(text: str) -> Reader | None:
     for signature, reader in _SIGNATURES.items():
-        if re.match(rf"\s*+{signature}", text, re.IGNORECASE):
+        if _opens_with(signature, text):
             return reader
     if "=" in text and rle.HEADER_START.search(text):
         return rle.read
     if boards.LITERAL_START.match(text):
         return boards.read
+    return _reader_by_first_row(text)
 
+
+def _reader_by_first_row(text: str) -> Reader | None:
+    """With no header to go by. The first row decides, so a later slip is reported as a slip."""
     opens_with_comment = text.lstrip().startswith("!")
     first = _FIRST_DATA_LINE.search(text)
     if not first:

@@ -45,6 +45,8 @@ _LINE = re.compile(r".{0,69}[^0-9]|[0-9]+.")
 def read(text: str, details: Details) -> Cells:
     header = HEADER_START.search(text)
     above = header.start() if header else _end_of_comments(text)
+    if _BARE_BODY.search(text, 0, above):
+        warn("there is more than one pattern; the one above the header was skipped")
     position = _read_notes(text[:above], details)
     size, start = _read_header(text, above, details) if header else ((0, 0), above)
     grid = details.stated_rule().rule.grid

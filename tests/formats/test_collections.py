@@ -46,7 +46,7 @@ def test_lifewiki(corpus):
 
 def stated_rule(path):
     data = path.read_bytes()
-    data = gzip.decompress(data) if path.suffix == ".gz" else data
+    data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
     found = re.search(rb"(?:\A|[\r\n])(?:x ?=[^\r\n]*rule ?= ?|#R )(\S+)", data)
     return found[1].decode() if found else "Life"
 
@@ -62,7 +62,7 @@ def cause_of_refusal(path):
         r"R\d+,.*": "Larger than Life",
         r"w\d+": "one-dimensional",
         r"B0[^:]*": "B0",
-        r"(?i)(Life|LifeHistory|[BS\d]\S*/\S*|MAP\S*)(:.*)?": None,
+        r"(?i)(Life|LifeHistory|[BS]\d\S*|\d*/\d*|MAP\S*)(:.*)?": None,
         r".*": f"{re.escape(rule[:20])}.*rule tables",
     }
     return next(cause for form, cause in by_rule.items() if re.fullmatch(form, rule))

@@ -45,6 +45,7 @@ RESAVED = {
     "UTF-32": lambda text: text.encode("utf-32"),
     "gzip": lambda text: gzip.compress(text.encode("utf-16")),
     "Markdown": lambda text: f"# Look\n\nI found this!\n```rle\n{text}```\nNot bad, no?\n",
+    "chat": lambda text: f"Wow! ```{text.strip()}``` no bobbing",
     "inline code": lambda text: f"`{text.strip()}`",
     "forum": lambda text: f"Look: [CODE]{text.strip()}[/CODE] no bobbing",
     "quoted": lambda text: re.sub(r"(?m)^", "> ", text),
@@ -75,11 +76,13 @@ def test_resaved_files(format, change):
         ("# a comment\n. O .\n. . O\nO O O", "B3/S23"),
         (".o\n!between rows\n..o\nooo", "B3/S23"),
         ("xq4_456", "B3/S23"),
+        ("```x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!```", "B36/S23"),
+        ("```bo\n$2bo$3o!\n```", "B3/S23"),
+        ("```sh\nls -l\n```\nthen\n~~~ text\nbo$2bo$3o!\n~~~", "B3/S23"),
     ],
 )
 def test_spellings_of_a_glider(text, rule, either_path):
-    expected = {(0, 2), (1, 0), (1, 2), (2, 1), (2, 2)}
-    assert sl.loads(text) == sl.Pattern(expected, rule=rule)
+    assert sl.loads(text) == sl.Pattern(GLIDER, rule=rule)
 
 
 def test_notes_are_kept_from_everywhere_in_an_rle():
@@ -97,6 +100,8 @@ def test_notes_are_kept_from_everywhere_in_an_rle():
         ("[M2]\n*$\n4 0 0 0 1\n**$", {(-4, -3), (-3, -3)}, "cut short"),
         ("o!\n2o$2o!", {(0, 0)}, "more than one"),
         ("```\nO\n```\nor\n```\nOO\n```", {(0, 0)}, "more than one"),
+        ("```\nO\n```\nx = 2, y = 1\n2o!", {(0, 0)}, "more than one"),
+        ("2o$2o!\nx = 1, y = 1\no!", {(0, 0)}, "above the header"),
         ("xs4_3", {(0, 0), (0, 1)}, "has 2 cells"),
         ("xs1_1\nxs4_33", {(0, 0)}, "only that was read"),
     ],
