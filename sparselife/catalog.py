@@ -26,8 +26,15 @@ def named(name: str) -> Pattern:
 
 
 def find(name: str) -> Pattern | None:
-    matches = (known for known in names() if _key(known) == _key(name))
-    return next((load(_FOLDER / f"{known}.rle") for known in matches), None)
+    """By the name of its file, or else by the name inside, which a census shows."""
+    key = _key(name)
+    if known := next((known for known in names() if _key(known) == key), None):
+        return _load(known)
+    return next((found for found in map(_load, names()) if _key(found.name or "") == key), None)
+
+
+def _load(name: str) -> Pattern:
+    return load(_FOLDER / f"{name}.rle")
 
 
 def suggestion(name: str) -> str:

@@ -41,7 +41,7 @@ class Traffic:
             self._fleets[orbit.velocity].append((left + x, top + y, right + x, bottom + y, index))
 
     def neighbours(self) -> Iterator[tuple[int, int]]:
-        """The pairs of one velocity whose reaches overlap."""
+        """The pairs of one velocity whose envelopes are in contact."""
         for fleet in self._fleets.values():
             fleet.sort()
             for position, (_, top, right, bottom, one) in enumerate(fleet, 1):
@@ -109,7 +109,7 @@ def cells_at(objects: Iterable[Placed], generation: int) -> Shape:
 
 @lru_cache(maxsize=4096)
 def _overlap(one: Orbit, other: Orbit, dx: int, dy: int) -> bool:
-    return not one.reach.isdisjoint(shifted(other.reach, dx, dy))
+    return not halo(one.envelope()).isdisjoint(shifted(halo(other.envelope()), dx, dy))
 
 
 def _hull(fleet: list[_Boxed]) -> _Edges:

@@ -5,9 +5,11 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
 from sparselife.errors import ArgumentError, quoted
 
@@ -16,12 +18,20 @@ CONNECTION_SECONDS = 3
 _log = logging.getLogger("sparselife")
 
 
+class _Pool(ProcessPoolExecutor):
+    def submit(self, work: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        # Python 3.11 prints a traceback if a worker ends while a cancelled future is queued.
+        future = super().submit(work, *args, **kwargs)
+        future.cancel = lambda: False  # type: ignore[method-assign]
+        return future
+
+
 @contextmanager
 def process_pool(jobs: int) -> Iterator[Executor]:
     """Workers that leave Ctrl-C to this process, and never outlive it. For the main thread."""
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+    pool = _Pool(jobs, context, initializer=_follow_parent)
     try:
         # A process inherits that a signal is ignored, so this covers the workers' start-up too.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -51,13 +61,13 @@ def _follow_parent() -> None:
 @contextmanager
 def dask_cluster(address: str) -> Iterator[Executor]:
     try:
-        from distributed import Client
+        distributed = import_module("distributed")
     except ImportError:
         raise ArgumentError("a cluster needs Dask: pip install 'sparselife[cluster]'") from None
     if not address.strip():  # Dask would start a cluster of its own
         raise ArgumentError("the scheduler's address is empty")
     try:
-        client = Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
+        client = distributed.Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
     except OSError:
         raise ArgumentError(
             f"no Dask scheduler answers at {quoted(address, 200)}: start one with `dask scheduler`"

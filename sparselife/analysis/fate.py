@@ -1,13 +1,14 @@
 """`analyze`: what a pattern is, or what it becomes."""
 
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
 from sparselife import limits
-from sparselife.analysis.ash import Ash, find_ash
+from sparselife.analysis.ash import Ash, by_count, find_ash
 from sparselife.analysis.lifespan import find_lifespan
-from sparselife.analysis.orbit import MAX_LISTED_CELLS, place
+from sparselife.analysis.orbit import MAX_LISTED_CELLS, Orbit, place
 from sparselife.analysis.recurrence import Motion
 from sparselife.analysis.watch import Growth, Watch
 from sparselife.cells import Cells
@@ -79,15 +80,16 @@ def _describe(start: Cells, rule: Rule, proof: Ash | Motion, run: int) -> Analys
         )
     motion = proof.motion if isinstance(proof, Ash) else proof
     periodic = None if lifespan else motion
+    whole = _orbit(final, rule, motion) if motion else None
     return Analysis(
         kind=_kind(periodic),
         period=motion.period if motion else None,
         displacement=(periodic.dx, periodic.dy) if periodic else None,
         speed=periodic.speed if periodic else None,
-        apgcode=_apgcode(start, rule, periodic) if periodic else None,
+        apgcode=whole.apgcode if whole and periodic else None,
         lifespan=lifespan,
         final_population=final.population,
-        census=_census(final, rule, proof),
+        census=by_count(Counter(whole.objects)) if whole else _census(final, rule, proof),
         generations_run=run,
     )
 
@@ -100,14 +102,15 @@ def _kind(periodic: Motion | None) -> Kind:
     return "oscillator" if periodic.period > 1 else "still life"
 
 
-def _apgcode(cells: Cells, rule: Rule, motion: Motion) -> str | None:
+def _orbit(cells: Cells, rule: Rule, motion: Motion) -> Orbit | None:
+    """Of the whole pattern, unless that is too large for an apgcode."""
     box = cells.bounds
     if rule.grid or not box or max(box.width, box.height) > MAX_APGCODE_SIDE:
         return None
     if cells.population * motion.period > MAX_LISTED_CELLS:
         return None
     placed = place(cells.to_set(), rule, motion.period)
-    return placed[0].apgcode if placed else None
+    return placed[0] if placed else None
 
 
 def _census(final: Cells, rule: Rule, proof: Ash | Motion) -> dict[str, int] | None:

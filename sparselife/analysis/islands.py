@@ -6,7 +6,7 @@ to life on its own. So a bi-block is two objects, and the two hooks of an aircra
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from sparselife.analysis.shapes import Shape
@@ -51,26 +51,37 @@ def split(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> list[Shape]:
 
 
 def _islands(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> tuple[_Groups, set[Crowd]]:
-    islands = _Groups()
+    islands, crowded = _Groups(), []
+    fertile = _with_fertile_part(rule.table)
     for phase, cells in enumerate(phases):
-        for (x, y), parents in _neighbourhoods(cells, rule).items():
-            if rule.table[sum(parents.values())]:
+        for (x, y), seen in _neighbourhoods(cells, rule).items():
+            neighbourhood = sum(seen.values())
+            if rule.table[neighbourhood]:
                 child = (phase + 1, (x, y)) if phase + 1 < len(phases) else (0, (x - dx, y - dy))
-                for parent in parents:
+                for parent in seen:
                     islands.join(child, (phase, parent))
+            elif neighbourhood in fertile:
+                crowded.append([((phase, cell), weight) for cell, weight in seen.items()])
+    crowds = (_parts(islands, neighbours) for neighbours in crowded)
+    return islands, {frozenset(parts.items()) for parts in crowds if len(parts) > 1}
 
-    crowds = set()
-    for phase, cells in enumerate(phases):
-        island_of = {cell: islands.find((phase, cell)) for cell in cells}
-        if len(set(island_of.values())) == 1:
-            continue
-        for neighbours in _neighbourhoods(cells, rule).values():
-            parts: defaultdict[Event, int] = defaultdict(int)
-            for cell, weight in neighbours.items():
-                parts[island_of[cell]] += weight
-            if len(parts) > 1:
-                crowds.add(frozenset(parts.items()))
-    return islands, crowds
+
+def _parts(groups: _Groups, weights: Iterable[tuple[Event, int]]) -> dict[Event, int]:
+    """What each group adds to a neighbourhood."""
+    parts: defaultdict[Event, int] = defaultdict(int)
+    for event, weight in weights:
+        parts[groups.find(event)] += weight
+    return parts
+
+
+@lru_cache(maxsize=64)
+def _with_fertile_part(table: bytes) -> set[int]:
+    """The neighbourhoods in which some of the live cells, without the rest, give a live cell."""
+    found = set[int]()
+    for n in NEIGHBOURHOODS:
+        if table[n] or any(n & ~weight in found for weight in WEIGHTS.values()):
+            found.add(n)
+    return found
 
 
 def _neighbourhoods(cells: Shape, rule: Rule) -> dict[Cell, dict[Cell, int]]:
@@ -133,9 +144,7 @@ def _needs(
 ) -> Iterator[tuple[Event, list[Event]]]:
     """Each group that would bring a cell to life on its own, with the others around that cell."""
     for crowd in crowds:
-        parts: defaultdict[Event, int] = defaultdict(int)
-        for island, part in crowd:
-            parts[groups.find(island)] += part
+        parts = _parts(groups, crowd)
         for group, part in parts.items():
             if table[part]:
                 yield group, sorted(parts.keys() - {group})

@@ -5,15 +5,22 @@ from sparselife.engines.native.compiler import export, kernel
 from sparselife.engines.native.intrinsics import trailing_zeros
 from sparselife.engines.native.structs import Array
 
+TOO_LARGE = -1
+
 
 @kernel
-def list_cells(places: Array[Point], words: Array[int], blocks: int, cells: Array[Point]) -> int:
+def list_cells(
+    places: Array[Point], words: Array[int], blocks: int, cells: Array[Point], room: int
+) -> int:
+    """Gives their number, or TOO_LARGE."""
     count = 0
     for block in range(blocks):
         left, top = places[block].x * BLOCK, places[block].y * BLOCK
         for row in range(BLOCK):
             bits = words[block * BLOCK + row]
             while bits:
+                if count == room:
+                    return TOO_LARGE
                 cells[count].x, cells[count].y = left + trailing_zeros(bits), top + row
                 bits &= bits - 1
                 count += 1
@@ -53,15 +60,22 @@ def draw(cells: Array[Point], count: int, cluster: Cluster) -> bool:
 
 @export
 def find_clusters(
-    places: Array[Point], words: Array[int], blocks: int, cells: Array[Point], found: Array[Cluster]
+    places: Array[Point],
+    words: Array[int],
+    blocks: int,
+    cells: Array[Point],
+    found: Array[Cluster],
+    room: int,
 ) -> int:
-    """Gives the number of clusters, or -1 if one is too large. There is room for one a cell."""
-    total = list_cells(places, words, blocks, cells)
+    """From blocks of cells. Gives the number of clusters, or TOO_LARGE. `cells` is scratch."""
+    total = list_cells(places, words, blocks, cells, room)
+    if total == TOO_LARGE:
+        return TOO_LARGE
     start = count = 0
     while start < total:
         size = gather(cells + start, total - start)
         if not draw(cells + start, size, found[count]):
-            return -1
+            return TOO_LARGE
         start += size
         count += 1
     return count

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparselife.analysis import islands
 from sparselife.analysis.recurrence import Motion, find_motion
-from sparselife.analysis.shapes import Shape, corner, halo, normalized, shifted
+from sparselife.analysis.shapes import Shape, corner, normalized, shifted
 from sparselife.analysis.symmetry import canonical_apgcode
 from sparselife.cells import PlainCells
 from sparselife.engines.counter import next_on_plane
@@ -17,7 +17,7 @@ MAX_LISTED_CELLS = 500_000
 """The cells of all phases together, in anything that is taken apart or given an apgcode."""
 
 _REMEMBERED_SIZE = 200  # cells; larger shapes don't come again
-_REMEMBERED_SHAPES = 10_000
+REMEMBERED_SHAPES = 10_000
 
 
 class Box(NamedTuple):
@@ -45,18 +45,17 @@ class Orbit:
         laps, phase = divmod(generation, self.motion.period)
         return shifted(self.phases[phase], x + laps * self.motion.dx, y + laps * self.motion.dy)
 
-    @cached_property
-    def reach(self) -> Shape:
-        """Every cell that it ever affects, as seen by an observer who drifts along."""
+    def envelope(self) -> Shape:
+        """Every cell that is ever alive, as seen by an observer who drifts along."""
         drifts = map(self.motion.drift, range(self.motion.period))
         steadied = (shifted(s, -x, -y) for s, (x, y) in zip(self.phases, drifts, strict=True))
-        return halo(frozenset().union(*steadied))
+        return frozenset().union(*steadied)
 
     @cached_property
     def box(self) -> Box:
-        """The bounds of `reach`."""
-        xs, ys = zip(*self.reach, strict=True)
-        return Box(min(xs), min(ys), max(xs), max(ys))
+        """The bounds of the envelope and its neighbours: all that the orbit can affect."""
+        xs, ys = zip(*self.envelope(), strict=True)
+        return Box(min(xs) - 1, min(ys) - 1, max(xs) + 1, max(ys) + 1)
 
     @cached_property
     def apgcode(self) -> str:
@@ -95,7 +94,7 @@ def find_orbit(shape: Shape, rule: Rule, horizon: int) -> Orbit | None:
         return None
     orbit = Orbit(shape, motion, rule)
     if sum(map(len, orbit.phases)) <= _REMEMBERED_SIZE:
-        if len(known) >= _REMEMBERED_SHAPES:
+        if len(known) >= REMEMBERED_SHAPES:
             known.clear()
         known[shape] = orbit
     return orbit

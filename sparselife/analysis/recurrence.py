@@ -71,6 +71,6 @@ def find_motion(cells: Cells, rule: Rule, horizon: int, work: int, step: int = 1
         simulation.advance(step)
         if offset := displacement(cells, simulation, rule):
             return Motion(generation, *offset)
-        if not simulation.population():
+        if not simulation.population() and not rule.fills_empty_space:
             break
     return None

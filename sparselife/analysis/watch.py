@@ -57,8 +57,8 @@ class Watch:
         self._simulation = Simulation(cells, rule, threads=threads)
         self._may_extend = max_generations is None
         self._limit = DEFAULT_GENERATIONS if max_generations is None else max_generations
-        self._work_left = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
-        self._watched = 0
+        self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
+        self._work = self._watched = self._horizon_tried = 0
         self._populations = deque([cells.population], maxlen=4 * _LONGEST_ROUND)
 
     @property
@@ -71,8 +71,11 @@ class Watch:
                 length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
                 if finding := self._watch(length) or self._follow_trend(length):
                     return finding
-            # What has only just settled shows no trend, nor do oscillators of many periods.
-            return Ash([]) if self._is_empty() else self._prove(_LAST_HORIZON, step=1)
+            if self._is_empty():
+                return Ash([])
+            if self.generation == self._limit:
+                # What has only just settled shows no trend, nor do oscillators of many periods.
+                return self._prove(_LAST_HORIZON, step=1)
         return None
 
     def _is_empty(self) -> bool:
@@ -80,7 +83,7 @@ class Watch:
 
     def _has_patience(self) -> bool:
         gained = self._populations[-1] - self._start.population
-        affordable = self._work_left > 0 or self._watched < _ALWAYS_WATCHED
+        affordable = self._work < self._work_allowed or self._watched < _ALWAYS_WATCHED
         return self.generation < self._limit and gained < MAX_GROWTH and affordable
 
     def _watch(self, generations: int) -> Motion | None:
@@ -89,13 +92,13 @@ class Watch:
             if self._is_empty() or not self._has_patience():
                 break
             self._simulation.advance(1, self._on_progress)
-            self._populations.append(self._simulation.population())
-            self._work_left -= self._populations[-1]
+            population = self._simulation.population()
+            self._populations.append(population)
+            self._work += population
             self._watched += 1
             # After a leap, a return need not be the first.
-            if self._watched == self.generation and (
-                offset := displacement(self._start, self._simulation, self._rule)
-            ):
+            may_be_back = population == self._start.population and self._watched == self.generation
+            if may_be_back and (offset := displacement(self._start, self._simulation, self._rule)):
                 return Motion(self.generation, *offset)
         return None
 
@@ -114,14 +117,21 @@ class Watch:
             return self._find_return(cells, horizon, step)
         if ash.collision is None:
             return ash
-        if self._may_extend:
+        if self._may_extend and self.generation < self._limit:
             self._limit += ash.collision
         self._leap(min(ash.collision, self._limit - self.generation))
         return None
 
     def _find_return(self, cells: Cells, horizon: int, step: int) -> Motion | None:
-        work = WORK_PER_GENERATION * horizon + max(0, self._work_left) // 16
-        return find_motion(cells, self._rule, horizon, work, step)
+        """This costs as much as all the watching so far, so it is tried only now and then."""
+        if horizon < 2 * self._horizon_tried and self.generation < self._limit:
+            return None
+        self._horizon_tried = horizon
+        work = self._work_allowed // 4
+        motion = find_motion(cells, self._rule, horizon, work, step)
+        if motion and step > 1:  # it may have come back in between
+            return find_motion(cells, self._rule, motion.period, 2 * work)
+        return motion
 
     def _follow_growth(self, trend: Trend) -> Growth | None:
         """Test the trend over a whole period at ever later times, right up to the limit."""

@@ -1,0 +1,83 @@
+"""Dish: a field of tiles that holds one soup after another. Only this module knows of tiles."""
+
+import ctypes
+import struct
+from collections.abc import Iterator
+
+import numpy as np
+
+from sparselife.analysis.layout import BLOCK, CLUSTER_SIDE, Cluster, Point
+from sparselife.analysis.shapes import Shape
+from sparselife.analysis.soups import SIDE
+from sparselife.engines.base import Resources
+from sparselife.engines.native import library
+from sparselife.engines.native.structs import pointer
+from sparselife.engines.tiles.field import SMALLEST_CAPACITY, TileField
+from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
+from sparselife.rules import Rule
+
+MAX_POPULATION = 50_000
+
+_ROWS = struct.Struct(f"{CLUSTER_SIDE}I")
+_CLUSTER = struct.Struct(f"qq{_ROWS.size}s")
+_MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+
+class _ReusableField(TileField):
+    def clear(self) -> None:
+        """As new, in a tenth of the time that it takes to make a field."""
+        field = self._field
+        if self.capacity > SMALLEST_CAPACITY:
+            self._allocate(SMALLEST_CAPACITY)
+        used = field.directory.count
+        for array in (*self._squares, self._awake):
+            array[:used] = 0
+        ctypes.memset(field.directory.slots, 0, 4 * (field.directory.mask + 1))  # type: ignore[arg-type]
+        field.directory.count, field.request_count.value, field.restless_rounds = 1, 0, 2
+
+
+class Dish:
+    """For one thread."""
+
+    def __init__(self, rule: Rule) -> None:
+        self.generation = 0
+        self._field = _ReusableField(rule, Resources(threads=1))
+        self._kernels = library.kernels("sparselife.analysis.kernels")
+        self._origin = np.zeros((1, 2), np.int64), np.zeros(1, np.int64)
+        self._block = np.zeros((1, BLOCK), np.uint64)
+        self._cells = np.empty((MAX_POPULATION, ctypes.sizeof(Point)), np.uint8)
+        self._clusters = np.empty((MAX_POPULATION, ctypes.sizeof(Cluster)), np.uint8)
+        self._room = pointer(self._cells), pointer(self._clusters), MAX_POPULATION
+
+    @property
+    def is_asleep(self) -> bool:
+        return self._field.is_asleep
+
+    def fill(self, soup: bytes) -> None:
+        """Start again, from the bits of a soup."""
+        self._block[0, :SIDE] = np.frombuffer(soup.translate(_MIRRORED_BYTES), "<u2")
+        self._field.clear()
+        self._field.load(*self._origin, self._block)
+        self.generation = 0
+
+    def advance(self, generations: int) -> int:
+        """By a whole number of rounds. Gives the population."""
+        field, rounds = self._field, generations // GENERATIONS_PER_ROUND
+        self.generation += rounds * GENERATIONS_PER_ROUND
+        while rounds and not field.is_asleep:
+            rounds -= field.run(rounds)
+        field.skip(rounds)
+        return field.population(0)
+
+    def clusters(self) -> Iterator[tuple[int, int, bytes]] | None:
+        """The corner and the picture of each cluster; None if they are too large to draw."""
+        places, words = self._field.blocks(0)
+        found = self._kernels.find_clusters(
+            pointer(places), pointer(words), len(places), *self._room
+        )
+        return _CLUSTER.iter_unpack(self._clusters[:found].tobytes()) if found >= 0 else None
+
+
+def shape_of(picture: bytes) -> Shape:
+    rows = enumerate(_ROWS.unpack(picture))
+    return frozenset((x, y) for y, row in rows for x in range(row.bit_length()) if row >> x & 1)
