@@ -179,9 +179,7 @@ def build(
         for task in tasks:
             plans[-1].append([numbers.setdefault(t, len(numbers)) for t in divide(level, task)])
             if len(numbers) > allowance:
-                raise LimitError(
-                    f"the pattern is too intricate: this needs over {MAX_TREE_NODES:,} tree nodes"
-                )
+                raise _too_intricate()
         allowance -= len(numbers)
         tasks = numbers
 
@@ -199,7 +197,10 @@ def assemble(blocks: Mapping[Cell, int]) -> Quadtree:
     leaves, indices = _intern(blocks.values(), 0)
     placed = {place: index for place, index in zip(blocks, indices, strict=True) if index}
     layers = []
+    allowance = MAX_TREE_NODES + 2 * len(placed)  # only leaves that lie far apart can exceed it
     while placed.keys() - {(0, 0)}:
+        if (allowance := allowance - len(placed)) < 0:
+            raise _too_intricate()
         parents: dict[Cell, list[int]] = {}
         for (column, row), index in placed.items():
             quadrants = parents.setdefault((column >> 1, row >> 1), [0, 0, 0, 0])
@@ -208,6 +209,10 @@ def assemble(blocks: Mapping[Cell, int]) -> Quadtree:
         layers.append(layer)
         placed = dict(zip(parents, indices, strict=True))
     return Quadtree(leaves, layers)
+
+
+def _too_intricate() -> LimitError:
+    return LimitError(f"the pattern is too intricate: this needs over {MAX_TREE_NODES:,} nodes")
 
 
 def _intern(items: Iterable[Item], empty: Item) -> tuple[list[Item], list[int]]:

@@ -27,7 +27,7 @@ SHORTEST_STAY = 64
 
 class AutoEngine(Relay):
     _counted = 0
-    """The work that this process has given to `counter`. In time, many small jobs repay an import."""
+    """The work that this process has given to `counter`: many small jobs repay the import."""
 
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         super().__init__(cells, rule, resources)

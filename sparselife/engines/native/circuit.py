@@ -21,7 +21,7 @@ ALWAYS: Formula = ("always",)
 
 _ALL = (1 << 512) - 1
 _CELLS = [sum(1 << n for n in range(512) if n & 256 >> place) for place in range(9)]
-"""The truth table of each of the nine cells, from NW to SE: bit n is its state in neighbourhood n."""
+"""The truth tables of the nine cells, NW to SE: bit n is the state in neighbourhood n."""
 
 
 @dataclass(frozen=True)

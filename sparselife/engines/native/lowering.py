@@ -4,6 +4,9 @@ Numba's own arrays bring shapes, reference counts and negative indices, and so a
 runtime. Bare pointers need none of that, which lets a compiled kernel run without Numba.
 """
 
+# Numba's extension API has no types.
+# mypy: allow-subclassing-any, allow-untyped-decorators
+
 import ctypes
 import operator
 from collections.abc import Callable

@@ -1,0 +1,177 @@
+import json
+import os
+import shlex
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sparselife as sl
+from tests.strategies import soup
+
+SPARSELIFE = [sys.executable, "-m", "sparselife"]
+
+
+def test_json(cli):
+    outcome = cli("run", "glider", "-g", 4, "--json")
+    facts = json.loads(outcome.out)
+    assert facts.pop("seconds") >= 0
+    assert facts == {
+        "generation": 4,
+        "population": 5,
+        "bounds": {"x": 1, "y": 1, "width": 3, "height": 3},
+        "rule": "B3/S23",
+        "engine": "counter",
+    }
+    assert json.loads(cli("run", "diehard", "-g", 130, "--json").out)["bounds"] is None
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        *((text, 10**6) for text in ("1000000", "1_000_000", "1,000,000", "1e6", "10^6")),
+        ("2^40", 2**40),
+        ("1e30", 10**30),
+        ("2.5E3", 2500),
+        ("0", 0),
+    ],
+)
+def test_counts_are_exact(cli, text, count):
+    assert json.loads(cli("run", "block", "-g", text, "--json").out)["generation"] == count
+
+
+def test_saving_and_going_on(cli):
+    assert cli("run", "glider", "-g", 6, "-o", "g.rle").status == 0
+    outcome = cli("run", "-", "--until", 40, "-o", "-", stdin=Path("g.rle").read_bytes())
+    after = sl.loads(outcome.out)
+    assert (after, after.generation, after.name) == (sl.named("glider").shift(10, 10), 40, "glider")
+
+
+def test_a_file_wins_over_a_bundled_name(cli):
+    Path("glider").write_text("3o!")
+    assert json.loads(cli("run", "glider", "--json").out)["population"] == 3
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("missing.rle", "no such file"),
+        (".", "folder"),
+        ("glidr", "did you mean glider"),
+        ("typo.rle", "line 2, column 5"),
+        ("glider -g many", "not a whole number"),
+        ("glider -g 1.5", "not a whole number"),
+        ("glider -g 1,00", "not a whole number"),
+        ("glider -g -3", "negative"),
+        ("glider -g 2^999999999", "too large"),
+        ("glider -g 1 --until 2", "not both"),
+        ("late.rle --until 2", "already at generation 9"),
+        ("glider --engine fast", "no engine 'fast'"),
+        ("glider --engine dense", "only finite grids"),
+        ("glider --rule B9", "count 9"),
+        ("glider --max-memory lots", "not a size"),
+        ("glider --threads 0", "1 or more"),
+        ("glider -g 1e100 -o nowhere/x.rle", "No such folder"),
+        ("glider -g 1e100 -o x.doc", "format"),
+        ("glider -o - --json", "standard output"),
+        ("glider --colour", "No such option"),
+    ],
+)
+def test_bad_input_gets_one_line_and_status_2(cli, arguments, cause):
+    Path("typo.rle").write_text("x = 3, y = 3\nbo$2ko$3o!\n")
+    Path("late.rle").write_text("#CXRLE Gen=9\nx = 3, y = 1\n3o!\n")
+    status, out, err = cli("run", *arguments.split())
+    assert (status, out, err.count("\n")) == (2, "", 1)
+    assert cause in err
+
+
+def test_a_result_too_large_for_its_format_is_kept_and_overwrites_nothing(cli):
+    taken = Path(f"x.gen{10**30}.mc")
+    taken.write_text("mine")
+    outcome = cli("run", "gosper-glider-gun", "-g", "1e30", "-o", "x.rle")
+    kept = Path(f"x.gen{10**30}-2.mc")
+    assert (outcome.status, taken.read_text(), Path("x.rle").exists()) == (1, "mine", False)
+    assert str(kept) in outcome.err
+    assert sl.load(kept) == sl.named("gosper-glider-gun").advance(10**30)
+
+    assert cli("run", "gosper-glider-gun", "-g", "1e30", "-o", "-")[:2] == (1, "")
+    assert set(Path().iterdir()) == {taken, kept}
+
+
+def resume_command(message):
+    return shlex.split(message.partition("to resume: sparselife")[2])
+
+
+@pytest.mark.parametrize("engine", ["counter", "tiles", "hashlife", "auto"])
+def test_running_out_of_memory_saves_what_was_reached(cli, engine):
+    start = sl.Pattern(soup(12, seed=1), rule="B2/S")
+    start.save("seeds.rle")
+    options = ["--engine", engine, "--max-memory", "500K"]
+    outcome = cli("run", "seeds.rle", "-g", 1500, "-o", "end.mc", *options)
+    assert outcome.status == 1
+    assert "memory budget" in outcome.err
+    assert cli(*resume_command(outcome.err)).status == 0
+    assert sl.load("end.mc") == start.advance(1500)
+
+
+# The signal is sent from within, once the engine has made progress, so no test waits on a clock.
+SIGNALLED_RUN = """
+import os, sys
+from sparselife.cli import main
+from sparselife.engines import Simulation
+
+def step(self, limit, step=Simulation.step):
+    if self.generation > 0:
+        os.kill(os.getpid(), int(sys.argv[1]))
+    return step(self, min(limit, 20))
+
+Simulation.step = step
+main(sys.argv[2:])
+"""
+
+
+@pytest.mark.parametrize(
+    ("engine", "number", "status"),
+    [
+        ("counter", signal.SIGINT, 130),
+        ("tiles", signal.SIGTERM, 143),
+        ("hashlife", signal.SIGINT, 130),
+        ("dense", signal.SIGTERM, 143),
+    ],
+)
+def test_an_interrupted_run_resumes_to_the_same_cells(cli, engine, number, status):
+    rule = "B3/S23:T99,99" if engine == "dense" else "B3/S23"
+    arguments = ["run", "acorn", "-g", "999", "--rule", rule, "--engine", engine, "-o", "a b.rle"]
+    command = [sys.executable, "-c", SIGNALLED_RUN, str(number.value), *arguments]
+    stopped = subprocess.run(command, capture_output=True, text=True)
+    assert (stopped.returncode, stopped.stdout) == (status, "")
+    (saved,) = Path().iterdir()
+    assert saved.name == f"a b.gen{sl.load(saved).generation}.mc"
+    assert 0 < sl.load(saved).generation < 999
+
+    assert cli(*resume_command(stopped.stderr)).status == 0
+    assert sl.load("a b.rle") == sl.named("acorn").replace(rule=rule).advance(999)
+
+
+@pytest.mark.parametrize("arguments", ["run glider -g 4", "--help", "board [[1]]"])
+def test_small_jobs_import_nothing_heavy(arguments):
+    command = [sys.executable, "-X", "importtime", *SPARSELIFE[1:], *arguments.split()]
+    log = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "typer" in imported
+    assert not imported & {"numpy", "numba", "llvmlite", "PIL", "textual", "matplotlib", "dask"}
+
+
+@pytest.mark.parametrize("arguments", ["run glider", "patterns", "--help"])
+def test_a_closed_pipe_is_no_traceback(arguments):
+    reader, writer = os.pipe()
+    os.close(reader)
+    done = subprocess.run([*SPARSELIFE, *arguments.split()], stdout=writer, stderr=subprocess.PIPE)
+    os.close(writer)
+    assert (done.returncode, done.stderr) == (1, b"")
+
+
+def test_version(cli):
+    assert cli("--version") == (0, f"sparselife {sl.__version__}\n", "")

@@ -1,0 +1,190 @@
+"""One suite for every engine: exact cells and positions, against `counter` and recorded answers."""
+
+import json
+from concurrent.futures import ThreadPoolExecutor
+from itertools import islice
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sparselife as sl
+from sparselife import limits
+from sparselife.engines import auto, race
+from sparselife.engines.dense import engine as dense
+from sparselife.engines.hashlife import arena
+from sparselife.engines.tiles import field, squeeze
+from sparselife.pattern import simulate
+from tests import strategies
+from tests.strategies import clusters, grid_soup, soup
+
+VECTORS = json.loads((Path(__file__).parents[1] / "data/steps.json").read_text())
+
+# With tiny tuning constants, the rare paths run all the time.
+TINY = {
+    "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, squeeze: {"SPAN": 1}},
+    "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_REINDEX": 500}},
+    "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_PATIENCE": 1}},
+    "auto": {
+        auto: {"SETUP_COST": 20, "IMPORT_COST": 0, "SHORTEST_STAY": 2, "DENSE_CELLS_PER_UNIT": 40},
+        race: {"SMALLEST_STAKE": 0, "HANDOVER": 0, "STAKE_GROWTH": 0, "FIRST_MEASUREMENT": 2},
+    },
+}
+
+
+def engine_options(request, monkeypatch):
+    engine, _, tiny = request.param.partition(" ")
+    for module, constants in (TINY[engine] if tiny else {}).items():
+        for name, value in constants.items():
+            monkeypatch.setattr(module, name, value)
+    return {"engine": engine}
+
+
+def engines(*names):
+    return [*names, *(f"{name} tiny" for name in names)]
+
+
+@pytest.fixture(params=engines("tiles", "hashlife", "auto"))
+def plane(request, monkeypatch):
+    return engine_options(request, monkeypatch)
+
+
+@pytest.fixture(params=engines("dense", "auto"))
+def bounded(request, monkeypatch):
+    return engine_options(request, monkeypatch)
+
+
+def check_against_counter(start, steps, **options):
+    """One engine lives through all the steps, so that what it carries between them counts too."""
+    simulation, expected = simulate(start, **options), start
+    for step in steps:
+        simulation.advance(step)
+        expected = expected.advance(step, engine="counter")
+        assert simulation.population() == expected.population
+        assert simulation.cells().to_set() == set(expected)
+
+
+def steps(longest):
+    return st.lists(st.integers(0, longest), min_size=1, max_size=3)
+
+
+@settings(max_examples=40)
+@given(cells=clusters(far=[2**70, -(2**63) - 5, 2**31 - 4]), steps=steps(45))
+def test_life(plane, cells, steps):
+    check_against_counter(sl.Pattern(cells), steps, **plane)
+
+
+@settings(max_examples=25)
+@given(cells=clusters(), rule=strategies.rules(), steps=steps(5))
+def test_any_rule(plane, cells, rule, steps):
+    check_against_counter(sl.Pattern(cells, rule=rule), steps, **plane)
+
+
+def test_growth_at_the_speed_of_light(plane):
+    replicator = sl.Pattern({(0, 0)}, rule="B1357/S1357")
+    check_against_counter(replicator, [32, 1, 2, 29], **plane)
+    copies = {(x, y) for x in (-512, 0, 512) for y in (-512, 0, 512) if x or y}
+    assert replicator.advance(512, **plane).cells == copies
+
+
+@settings(max_examples=40)
+@given(
+    grid=strategies.finite_grids(),
+    rule=st.just("B3/S23") | strategies.rules(b0=True),
+    seed=st.integers(0, 99),
+    steps=steps(25),
+)
+def test_any_grid(bounded, grid, rule, seed, steps):
+    suffix, width, height = grid
+    start = sl.Pattern(grid_soup(width, height, seed), rule=f"{rule}:{suffix}")
+    check_against_counter(start, steps, **bounded)
+
+
+@pytest.mark.parametrize("width", [63, 64, 65, 255, 256, 257])
+@pytest.mark.parametrize("suffix", ["P{},19", "T{},19", "T{}+3,19", "K{},18*+1", "C{},19"])
+def test_grids_that_end_at_the_end_of_a_word(bounded, width, suffix):
+    start = sl.Pattern(grid_soup(width, 18, seed=width), rule="B3/S23:" + suffix.format(width))
+    check_against_counter(start, [1, 3], **bounded)
+
+
+@pytest.mark.parametrize("suffix", ["T0,200", "T200,0", "P0,200", "T3000,3000", "S3000"])
+def test_auto_carries_a_glider_over_the_edge_of_a_sparse_grid(suffix):
+    start = sl.named("glider").replace(rule=f"B3/S23:{suffix}")
+    check_against_counter(start, [6500, 1])
+
+
+@pytest.mark.parametrize("engine", ["counter", "tiles", "hashlife", "dense", "auto"])
+@pytest.mark.parametrize("name", VECTORS)
+def test_recorded_vectors(engine, name):
+    vector = VECTORS[name]
+    start = sl.Pattern(vector["start"], rule=vector["rule"])
+    if engine in (("tiles", "hashlife") if ":" in start.rule else ("dense",)):
+        with pytest.raises(sl.RuleError, match=f"the {engine} engine runs only"):
+            start.advance(engine=engine)
+    else:
+        assert start.advance(vector["steps"], engine=engine).cells == set(map(tuple, vector["end"]))
+
+
+@pytest.mark.parametrize("x", [0, 2**70, -(2**500)])
+def test_a_glider_moves_a_cell_in_four_generations(plane, x):
+    glider = sl.named("glider").shift(x, 0)
+    assert glider.advance(4000, **plane) == glider.shift(1000, 1000)
+
+
+@pytest.mark.parametrize(
+    ("name", "generation", "population"),
+    [("r-pentomino", 1103, 116), ("acorn", 5206, 633), ("diehard", 129, 2), ("diehard", 130, 0)],
+)
+def test_methuselahs(plane, name, generation, population):
+    assert sl.named(name).advance(generation, **plane).population == population
+
+
+def test_far_parts_run_as_if_alone(plane):
+    glider = sl.named("glider")
+    parts = [glider, glider.rotate(2).shift(2**80, 2**80), sl.named("acorn").shift(-(2**200), 5)]
+    whole = (parts[0] | parts[1] | parts[2]).advance(1501, **plane)
+    assert whole.cells == {cell for part in parts for cell in part.advance(1501, engine="tiles")}
+
+
+@pytest.mark.parametrize("extra", range(5))
+def test_ash_takes_no_time(plane, extra):
+    ash = sl.named("block") | sl.named("blinker").shift(26, 27) | sl.named("toad").shift(-30, 0)
+    assert ash.advance(10**40 + extra, **plane) == ash.advance(extra, engine="counter")
+
+
+@pytest.mark.parametrize("extra", [0, 1, 79])
+def test_a_finite_grid_comes_round_again(bounded, extra):
+    glider = sl.named("glider").replace(rule="B3/S23:T20,20")
+    assert glider.advance(10**40 + extra, **bounded) == glider.advance(extra, engine="counter")
+
+
+def test_evolve_keeps_one_engine_going(plane):
+    start = sl.Pattern(soup(20, corner=(-10, -10)))
+    frames = list(islice(start.evolve(7, **plane), 12))
+    assert frames == list(islice(start.evolve(7, engine="counter"), 12))
+    assert [frame.generation for frame in frames] == list(range(0, 84, 7))
+
+
+@pytest.mark.parametrize("threads", [2, 3])
+def test_the_thread_count_changes_nothing(monkeypatch, threads):
+    monkeypatch.setattr(limits, "usable_cores", lambda: threads)
+    cells = sl.Pattern(grid_soup(1100, 1100, seed=3, density=0.3))
+    expected = cells.advance(101, engine="hashlife")
+    assert cells.advance(101, engine="tiles", threads=threads) == expected
+    monkeypatch.setattr(dense, "WORDS_PER_THREAD", 100)
+    for suffix in ("T1100,1100", "K1100,1100*", "S1100"):
+        start = cells.replace(rule=f"B3/S23:{suffix}")
+        alone = start.advance(101, engine="dense", threads=1)
+        assert start.advance(101, engine="dense", threads=threads) == alone
+        assert (
+            alone.crop((-400, -400, 800, 800)).cells == expected.crop((-400, -400, 800, 800)).cells
+        )
+
+
+def test_threads_may_advance_patterns_at_once():
+    start = sl.Pattern(soup(100))
+    names = ["tiles", "hashlife", "auto"] * 2
+    with ThreadPoolExecutor(len(names)) as pool:
+        results = list(pool.map(lambda name: start.advance(3001, engine=name), names))
+    assert results == [start.advance(3001, engine="tiles")] * len(names)
