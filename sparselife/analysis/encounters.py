@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.orbit import Box, Orbit, Placed
 from sparselife.analysis.recurrence import Motion
-from sparselife.analysis.shapes import Shape, halo, shifted
+from sparselife.analysis.shapes import Shape, halo
 from sparselife.engines.counter import next_on_plane
 
 _Edges = tuple[int, int, int, int]
@@ -107,9 +107,14 @@ def cells_at(objects: Iterable[Placed], generation: int) -> Shape:
     return frozenset().union(*(orbit.at(generation, x, y) for orbit, x, y in objects))
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=30_000)
 def _overlap(one: Orbit, other: Orbit, dx: int, dy: int) -> bool:
-    return not halo(one.envelope()).isdisjoint(shifted(halo(other.envelope()), dx, dy))
+    return not _reach(one).isdisjoint([(x + dx, y + dy) for x, y in _reach(other)])
+
+
+@lru_cache(maxsize=256)
+def _reach(orbit: Orbit) -> Shape:
+    return halo(orbit.envelope())
 
 
 def _hull(fleet: list[_Boxed]) -> _Edges:

@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from importlib import import_module
 from typing import Any
@@ -37,7 +37,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             for _ in range(jobs):
-                pool.submit(int)
+                pool.submit(_get_ready)
         finally:
             signal.signal(signal.SIGINT, handler)
         yield pool
@@ -46,6 +46,10 @@ def process_pool(jobs: int) -> Iterator[Executor]:
         for worker in workers:  # rather than wait for batches that nobody will count
             worker.terminate()
         pool.shutdown()
+
+
+def _get_ready() -> None:
+    import_module("sparselife.analysis.search")
 
 
 def _follow_parent() -> None:
@@ -64,19 +68,32 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         distributed = import_module("distributed")
     except ImportError:
         raise ArgumentError("a cluster needs Dask: pip install 'sparselife[cluster]'") from None
-    if not address.strip():  # Dask would start a cluster of its own
-        raise ArgumentError("the scheduler's address is empty")
-    try:
-        client = distributed.Client(address, timeout=CONNECTION_SECONDS, set_as_default=False)
-    except OSError:
-        raise ArgumentError(
-            f"no Dask scheduler answers at {quoted(address, 200)}: start one with `dask scheduler`"
-        ) from None
-    except (TypeError, ValueError):
-        raise ArgumentError(
-            f"{quoted(address, 200)} is no scheduler address like tcp://127.0.0.1:8786"
-        ) from None
-    with client:
+    _check_scheduler(distributed, address)
+    # It would log the loss of the scheduler with a traceback; the caller hears of it anyway.
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
+    with distributed.Client(address, timeout=CONNECTION_SECONDS, set_as_default=False) as client:
         if not client.nthreads():
             _log.info("the cluster has no workers yet; waiting for `dask worker %s`", address)
-        yield client.get_executor(pure=False)
+        try:
+            yield client.get_executor(pure=False)
+        except (distributed.KilledWorker, distributed.client.ClosedClientError) as error:
+            raise BrokenExecutor from error
+
+
+def _check_scheduler(distributed: Any, address: str) -> None:
+    """A Client that fails to start can hang when it is collected, so knock first."""
+    import asyncio
+
+    async def knock() -> None:
+        security = distributed.Security().get_connection_args("client")
+        connection = await distributed.comm.connect(address, CONNECTION_SECONDS, **security)
+        await connection.close()
+
+    shown = quoted(address, 200)
+    try:
+        asyncio.run(knock())
+    except OSError:
+        message = f"no Dask scheduler answers at {shown}: start one with `dask scheduler`"
+        raise ArgumentError(message) from None
+    except (TypeError, ValueError, OverflowError):
+        raise ArgumentError(f"{shown} is no scheduler address like tcp://127.0.0.1:8786") from None

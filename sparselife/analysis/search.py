@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sparselife import limits
 from sparselife.analysis import checkpoint as checkpoints
@@ -23,6 +23,9 @@ from sparselife.rules import parse_rule
 SMALLEST_BATCH, LARGEST_BATCH = 10, 250
 BATCHES_UNDER_WAY = 512
 SECONDS_BETWEEN_SAVES = 1.0
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
 
 
 class LongLived(NamedTuple):
@@ -69,27 +72,26 @@ def search_soups(
         raise ArgumentError(
             f"{path} already holds {tally.soups:,} soups: ask for that many or more"
         )
-    settler = Settler(soups)  # compiles the kernels, if need be, before any worker wants them
+    Settler(soups)  # compiles the kernels, if need be, before any worker wants them
+    lifespan = partial(_lifespan, soups)
 
     batches = _in_order(executor, partial(_search_batch, soups), _batches(tally.soups, count))
     with closing(batches), _saving(path, soups, tally) as keep:
         for batch in batches:
             tally = tally + batch
-            tally.thin_out(settler.lifespan)
+            tally.thin_out(partial(map, lifespan))  # here: the executor's queue is full
             keep(tally)
             if on_progress:
                 on_progress(tally.soups)
 
     census = by_count(tally.census)
+    longest_lived = tally.longest_lived(partial(_in_order, executor, lifespan))
     return SearchResult(
         soups=tally.soups,
         seed=soups.seed,
         rule=soups.rule,
         census=census,
-        longest_lived=[
-            LongLived(lifespan, soups.rle(index))
-            for index, _, lifespan in tally.longest_lived(settler.lifespan)
-        ],
+        longest_lived=[LongLived(entry.at_most, soups.rle(entry.soup)) for entry in longest_lived],
         samples={code: soups.rle(tally.samples[code]) for code in census},
         unsettled=list(map(soups.rle, tally.unsettled)),
     )
@@ -118,21 +120,25 @@ def _search_batch(soups: Soups, indices: range) -> Tally:
     settler, tally = Settler(soups), Tally()
     for index in indices:
         tally.add(index, settler.settle(index))
-    tally.thin_out(settler.lifespan)
+    tally.thin_out(partial(map, settler.lifespan))
     return tally
 
 
+def _lifespan(soups: Soups, index: int) -> int:
+    return Settler(soups).lifespan(index)
+
+
 def _in_order(
-    executor: Executor | None, work: Callable[[range], Tally], batches: Iterable[range]
-) -> Generator[Tally, None, None]:
+    executor: Executor | None, work: Callable[[Task], Outcome], tasks: Iterable[Task]
+) -> Generator[Outcome, None, None]:
     """Like `Executor.map`, which would submit every batch of a long search at once."""
     if executor is None:
-        yield from map(work, batches)
+        yield from map(work, tasks)
         return
-    under_way: deque[Future[Tally]] = deque()
+    under_way: deque[Future[Outcome]] = deque()
     try:
-        for batch in batches:
-            under_way.append(executor.submit(work, batch))
+        for task in tasks:
+            under_way.append(executor.submit(work, task))
             if len(under_way) == BATCHES_UNDER_WAY:
                 yield under_way.popleft().result()
         while under_way:

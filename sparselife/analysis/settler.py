@@ -21,7 +21,7 @@ _STRIDE = 12
 """The population is read at multiples of this, which nearly all natural periods divide."""
 
 _STEADY_READINGS = 2
-_FEWEST_STRIDES = 24
+_FEWEST_STRIDES = 32
 
 
 class Settler:
@@ -38,7 +38,7 @@ class Settler:
         dish.fill(self._soups.bits(index))
         readings: list[tuple[int, int]] = []
         while dish.generation < DEFAULT_GENERATIONS:
-            strides = max(_FEWEST_STRIDES, dish.generation // (8 * _STRIDE))
+            strides = max(_FEWEST_STRIDES, dish.generation // (16 * _STRIDE))
             population = dish.advance(strides * _STRIDE)
             if population > MAX_POPULATION:
                 return None

@@ -1,7 +1,7 @@
 """What a range of soups has left. Tallies add up to the same result however the range is cut."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,6 +11,9 @@ LONGEST_LIVED = 10
 """How many of the longest-lived soups are reported."""
 
 _MOST_CONTENDERS = 100
+
+Lifespans = Callable[[list[int]], Iterable[int]]
+"""Works out the exact lifespans of some soups."""
 
 
 class Contender(NamedTuple):
@@ -53,19 +56,18 @@ class Tally:
             self.contenders + later.contenders,
         )
 
-    def thin_out(self, lifespan_of: Callable[[int], int]) -> None:
+    def thin_out(self, lifespans: Lifespans) -> None:
         """Keep the contenders few. An exact lifespan is dear, so bounds decide where they can."""
         self._drop_the_beaten()
         if len(self.contenders) > _MOST_CONTENDERS:
-            self.contenders = self.longest_lived(lifespan_of)
+            self.contenders = self.longest_lived(lifespans)
 
-    def longest_lived(self, lifespan_of: Callable[[int], int]) -> list[Contender]:
+    def longest_lived(self, lifespans: Lifespans) -> list[Contender]:
         """With exact lifespans, the longest first. Of equals, the earlier soup wins."""
         self._drop_the_beaten()
-        exact = []
-        for soup, at_least, at_most in self.contenders:
-            lifespan = at_most if at_least == at_most else lifespan_of(soup)
-            exact.append(Contender(soup, lifespan, lifespan))
+        exact = [entry for entry in self.contenders if entry.at_least == entry.at_most]
+        vague = [entry.soup for entry in self.contenders if entry.at_least < entry.at_most]
+        exact += [Contender(soup, n, n) for soup, n in zip(vague, lifespans(vague), strict=True)]
         return sorted(exact, key=lambda entry: (-entry.at_most, entry.soup))[:LONGEST_LIVED]
 
     def _drop_the_beaten(self) -> None:

@@ -1,36 +1,55 @@
 """Rhythm in a series of populations: a hint of what to prove, and the evidence for growth."""
 
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Sequence
 from typing import NamedTuple
 
 _REPEATS = 3
 
 
 class Trend(NamedTuple):
-    """For the last `span` generations, the population changed by `gain` every `period`."""
+    """Each phase of a period has had the same gain every time, for the last `span` generations.
 
-    period: int
-    gain: int
+    The phases need not gain alike: a lightweight spaceship has 9 cells and 12 by turns.
+    """
+
     span: int
+    populations: list[int]
+    """Of the last period."""
+    gains: list[int]
+
+    @property
+    def period(self) -> int:
+        return len(self.gains)
+
+    def gain(self, generations: int) -> int:
+        """Of the phase that comes so many generations after the series."""
+        return self.gains[(generations - 1) % self.period]
+
+    def forecast(self, generations: int) -> int:
+        """The population so many generations after the series."""
+        laps, phase = divmod(generations - 1, self.period)
+        return self.populations[phase] + (laps + 1) * self.gains[phase]
 
 
 def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:
     """The trend that reaches furthest back, among those seen at least three times over."""
-    changes = [later - earlier for later, earlier in pairwise(reversed(populations))]
-    found = None
-    for span, period in enumerate(_periods_of_prefixes(changes), 1):
-        if span >= least_span and span >= _REPEATS * period:
-            found = period, span
-    return Trend(found[0], sum(changes[: found[0]]), found[1]) if found else None
+    past = list(reversed(populations))
 
+    def holds(period: int, age: int) -> bool:
+        return past[age] - past[age - period] == past[age - period] - past[age - 2 * period]
 
-def _periods_of_prefixes(values: list[int]) -> Iterator[int]:
-    """The shortest period of each prefix, from the failure function of Knuth, Morris and Pratt."""
-    borders = [-1]
-    for length, value in enumerate(values, 1):
-        border = borders[-1]
-        while border >= 0 and values[border] != value:
-            border = borders[border]
-        borders.append(border + 1)
-        yield length - borders[-1]
+    best_period, best_span = 0, least_span - 1
+    for period in range(1, len(past)):
+        span = max(best_span + 1, _REPEATS * period)
+        if span >= len(past):
+            break
+        # The oldest first: that is where the multiples of a period already found will fail too.
+        if all(holds(period, age) for age in range(span, 2 * period - 1, -1)):
+            while span + 1 < len(past) and holds(period, span + 1):
+                span += 1
+            best_period, best_span = period, span
+    if not best_period:
+        return None
+    ages = range(best_period - 1, -1, -1)
+    gains = [past[age] - past[age + best_period] for age in ages]
+    return Trend(best_span, [past[age] for age in ages], gains)

@@ -35,6 +35,7 @@ _LAST_HORIZON = 1024
 class Growth(NamedTuple):
     period: int
     gain: int
+    """From one multiple of the period to the next."""
 
 
 Finding = Ash | Motion | Growth
@@ -104,11 +105,9 @@ class Watch:
 
     def _follow_trend(self, length: int) -> Finding | None:
         trend = find_trend(self._populations, length)
-        if not trend or trend.gain < 0:
-            return None
-        if trend.gain:
-            return self._follow_growth(trend)
-        return self._prove(max(_SHORTEST_HORIZON, self._watched), trend.period)
+        if trend and not any(trend.gains):
+            return self._prove(max(_SHORTEST_HORIZON, self._watched), trend.period)
+        return self._follow_growth(trend) if trend and min(trend.gains) > 0 else None
 
     def _prove(self, horizon: int, step: int) -> Ash | Motion | None:
         cells, horizon = self._simulation.cells(), min(horizon, self._limit)
@@ -135,23 +134,18 @@ class Watch:
 
     def _follow_growth(self, trend: Trend) -> Growth | None:
         """Test the trend over a whole period at ever later times, right up to the limit."""
-        period, gain, span = trend
-        origin, lap = self.generation - period, list(self._populations)[-period - 1 : -1]
-
-        def as_expected() -> bool:
-            laps, phase = divmod(self.generation - origin, period)
-            return self._simulation.population() == lap[phase] + laps * gain
-
-        began = self.generation - span
+        period, origin = trend.period, self.generation
         while self.generation < self._limit:
             self._leap(max(0, min(self.generation, self._limit - self.generation - period)))
             for _ in range(min(period, self._limit - self.generation)):
                 self._leap(1)
-                if not as_expected():
+                if self._populations[-1] != trend.forecast(self.generation - origin):
                     return None
         # Nothing grows for ever on a finite grid, and a late spurt is no evidence.
         finite = self._rule.grid and self._rule.grid.is_finite
-        return None if finite or 2 * began > self.generation else Growth(period, gain)
+        if finite or 2 * (origin - trend.span) > self.generation:
+            return None
+        return Growth(period, trend.gain(-origin))
 
     def _leap(self, generations: int) -> None:
         self._simulation.advance(generations, self._on_progress)

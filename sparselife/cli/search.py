@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sparselife import limits
+import sparselife
+from sparselife import formats, limits
 from sparselife.cli import console, options, summary
 from sparselife.cli.analyze import census_table
 from sparselife.cli.console import CommandError
@@ -53,19 +54,19 @@ def search(
     """Run random 16×16 soups until they settle, and count the objects that they leave."""
     from concurrent.futures import BrokenExecutor, CancelledError
 
-    from sparselife.analysis.search import search_soups
-
     if jobs and scheduler is not None:
         raise CommandError("give either --jobs or --scheduler, not both")
     if checkpoint and seed is None:
         raise CommandError("--checkpoint needs --seed, so that the same command resumes the search")
+    if checkpoint:
+        formats.check_writable(checkpoint)
     resume = f"; the same command resumes from {checkpoint}" if checkpoint else ""
     try:
         with (
             _executor(soups, jobs, scheduler) as executor,
             progress_bar("soup", 0, soups) as report,
         ):
-            result = search_soups(
+            result = sparselife.search_soups(
                 soups,
                 seed=f"{os.urandom(6).hex()}-" if seed is None else seed,
                 rule="B3/S23" if rule is None else rule,
@@ -78,6 +79,8 @@ def search(
         raise
     except (BrokenExecutor, CancelledError):
         raise CommandError(f"the workers were lost{resume}", console.UNFINISHED) from None
+    except OSError as error:  # such as a full disk
+        raise CommandError(console.describe(error), console.UNFINISHED) from None
     console.out(_as_json(result) if as_json else _as_text(result))
 
 

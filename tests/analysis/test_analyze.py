@@ -1,5 +1,6 @@
 import json
 import pickle
+import tarfile
 from pathlib import Path
 
 import pytest
@@ -77,6 +78,22 @@ def test_a_gun_that_is_shot_later_does_not_grow():
     found = sl.analyze(doomed)
     assert found.kind == "settles"
     assert found.final_population == doomed.advance(found.lifespan).population
+
+
+def test_known_patterns_of_the_collection(corpus):
+    expected = {
+        "period44mwssgun": {"kind": "grows", "period": 44, "growth": 15},
+        "puffer1": {"kind": "grows", "period": 128},
+        "spacerake": {"kind": "grows", "period": 20, "growth": 5},
+        "7enginecordership": {"speed": "c/12 diagonal", "period": 96},
+        "switchengine": {"lifespan": 3911, "final_population": 842},
+        "max": {"kind": "unknown"},
+    }
+    with tarfile.open(corpus / "lifewiki-2019.tar.xz") as archive:
+        files = {Path(m.name).stem: archive.extractfile(m).read() for m in archive if m.isfile()}
+    for name, facts in expected.items():
+        assert facts.items() <= vars(sl.analyze(sl.loads(files[name]))).items()
+    assert sum(sl.analyze(sl.loads(files["quadpseudostilllife"])).census.values()) == 4
 
 
 def test_an_empty_pattern_dies_at_once():

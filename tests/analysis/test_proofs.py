@@ -134,6 +134,12 @@ def test_still_lifes_are_split_into_as_many_parts_as_can_be():
 
 def test_a_trend_is_the_one_that_reaches_furthest_back():
     populations = [50, 7] + [10 + 2 * lap + bump for lap in range(4) for bump in (0, 5, 0, 0, 0, 0)]
-    assert find_trend(populations, 3) == (6, 2, 23)
+    assert find_trend(populations, 3) == (23, [16, 21, 16, 16, 16, 16], [2] * 6)
     assert find_trend(populations, 24) is None
     assert find_trend([n * n for n in range(50)], 3) is None
+
+
+def test_each_phase_has_its_own_gain():
+    populations = [generation // 2 * (9, 12)[generation % 2] for generation in range(60)]
+    trend = find_trend(populations[:41], 32)
+    assert [trend.forecast(ahead) for ahead in range(1, 20)] == populations[41:]

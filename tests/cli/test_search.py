@@ -41,6 +41,7 @@ def test_without_a_seed_each_search_is_new(cli):
         (["--jobs", 2, "--scheduler", "unused"], "not both"),
         (["--checkpoint", "file"], "needs --seed"),
         (["--seed", "s", "--checkpoint", "missing/file"], "No such folder"),
+        (["--scheduler", "tcp://127.0.0.1:x"], "no scheduler address"),
         (["--rule", "B3/S23:T9,9"], "infinite plane"),
     ],
 )
