@@ -10,7 +10,7 @@ from sparselife.cells import Bounds, Cells, arrays
 from sparselife.engines.base import Engine, Resources
 from sparselife.engines.dense.layout import STRIP_WORDS, WORD, Border, Sheet
 from sparselife.engines.native import library
-from sparselife.engines.native.crew import helpers
+from sparselife.engines.native.crew import Foreman
 from sparselife.engines.native.structs import allocate, pointer
 from sparselife.errors import RuleError
 from sparselife.rules import Grid, Rule
@@ -33,7 +33,6 @@ class DenseEngine(Engine):
             raise RuleError(
                 f"the dense engine runs only finite grids, and {rule} is infinite: choose auto"
             )
-        self._resources = resources
         self._window = _, _, width, height = Bounds(*grid.overlap((0, 0, 0, 0)))
         strips = -(-width // (STRIP_WORDS * WORD))
         stride = STRIP_WORDS * (strips + 1)
@@ -60,6 +59,7 @@ class DenseEngine(Engine):
             self._sources = _border_sources(grid, stride)
             straight = grid.topology == TORUS and not grid.x.shift
             sheet.border = Border(*map(pointer, self._sources), exists=1, is_straight=straight)
+        self._foreman = Foreman(sheet.crew, partial(self._kernels.assist, sheet), resources)
         self._bitmap()[:] = arrays.to_bitmap(cells, self._window)
 
     def step(self, limit: int) -> int:
@@ -68,10 +68,9 @@ class DenseEngine(Engine):
             return limit - limit % sheet.period
         words = sheet.stride * sheet.height
         generations = min(limit, WORDS_PER_RUN // words + 1)
-        wanted = words // WORDS_PER_THREAD if words * generations > WORDS_PER_RUN // 16 else 1
-        threads = min(wanted, self._resources.threads) if wanted > 1 else 1
-        with helpers(sheet.crew, threads, partial(self._kernels.assist, sheet)):
-            return self._kernels.run(sheet, generations)
+        is_brief = words * generations < WORDS_PER_RUN // 16
+        lead = partial(self._kernels.run, sheet, generations)
+        return self._foreman.run(lead, 1 if is_brief else words // WORDS_PER_THREAD)
 
     def cells(self) -> Cells:
         return arrays.from_bitmap(self._live_bits(), self._window.x, self._window.y)

@@ -5,6 +5,7 @@ import numpy as np
 from sparselife.cells import arrays, leaf
 from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.hashlife.arena import Arena, Indices
+from sparselife.engines.hashlife.layout import ENTRY_WORDS, LEAF_WORDS
 
 # The 16-bit pieces of 64×64 cells, in the order in which a block and its sixteen leaves keep them.
 # The halves and quarters choose the leaf; a row of the leaf is 4 * lane + word.
@@ -16,7 +17,7 @@ _SIZES = {"y half": 2, "x half": 2, "y quarter": 2, "x quarter": 2, "word": 4, "
 def put(arena: Arena, tree: Quadtree) -> int | None:
     """The index of the tree's root, or None if there is no room for the tree."""
     pieces = _reordered(arrays.leaves_to_words(tree.leaves), _BLOCK_AXES, _LEAF_AXES)
-    indices = arena.add(pieces.reshape(-1, 4), are_leaves=True)
+    indices = arena.add(pieces.reshape(-1, LEAF_WORDS), are_leaves=True)
     for layer in (None, None, *tree.layers):
         if indices is None:
             return None
@@ -31,7 +32,8 @@ def take(arena: Arena, root: int, level: int) -> Quadtree:
     for _ in range(level - leaf.LEVEL):
         nodes, places = np.unique(_quadrants(arena, nodes), return_inverse=True)
         layers.append(list(zip(*places.reshape(-1, 4).T.tolist(), strict=True)))
-    leaves = arena.entries[_quadrants(arena, _quadrants(arena, nodes))].view(np.uint64)
+    starts = _quadrants(arena, _quadrants(arena, nodes)).astype(np.intp) * ENTRY_WORDS
+    leaves = arena.entries.view(np.uint64)[starts[:, np.newaxis] + np.arange(LEAF_WORDS)]
     return Quadtree(
         arrays.words_to_leaves(_reordered(leaves, _LEAF_AXES, _BLOCK_AXES)), layers[::-1]
     )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from sparselife.cells.arrays import Words
 from sparselife.engines.base import Resources
 from sparselife.engines.native import library
-from sparselife.engines.native.crew import helpers
+from sparselife.engines.native.crew import Foreman
 from sparselife.engines.native.structs import allocate, pointer
 from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field
 from sparselife.rules import Rule
@@ -34,6 +34,8 @@ class TileField:
         self._rule_code = library.rule_code("sparselife.engines.tiles.simd", rule.table)
         self._field = Field(visit=self._rule_code.address("visit"), restless_rounds=2)
         self._allocate(SMALLEST_CAPACITY)
+        assist = partial(self._kernels.assist, self._field)
+        self._foreman = Foreman(self._field.crew, assist, resources)
 
     @property
     def capacity(self) -> int:
@@ -61,10 +63,9 @@ class TileField:
         field = self._field
         if field.request_count.value and field.directory.count == self.capacity:
             self._make_room()
-        wanted = field.work_count // TILES_PER_THREAD if field.work_count * rounds > 50_000 else 1
-        threads = min(wanted, self._resources.threads) if wanted > 1 else 1
-        with helpers(field.crew, threads, partial(self._kernels.assist, field)):
-            return self._kernels.run(field, min(rounds, VISITS_PER_RUN), threads * VISITS_PER_RUN)
+        is_brief = field.work_count * rounds < VISITS_PER_RUN // 16
+        lead = partial(self._kernels.run, field, min(rounds, VISITS_PER_RUN), VISITS_PER_RUN)
+        return self._foreman.run(lead, 1 if is_brief else field.work_count // TILES_PER_THREAD)
 
     def skip(self, rounds: int) -> None:
         """Any number of rounds, once all is asleep."""
