@@ -25,7 +25,10 @@ Crowd = frozenset[tuple[Event, int]]
 
 
 class _Groups(dict[Event, Event]):
-    """Disjoint sets. An event points towards the one that stands for its group."""
+    """Disjoint sets. An event points towards the one that stands for its group.
+
+    Its length is the number of joins.
+    """
 
     def find(self, event: Event) -> Event:
         while event in self:
@@ -40,14 +43,20 @@ class _Groups(dict[Event, Event]):
             self[max(one, other)] = min(one, other)
 
 
-def split(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> list[Shape]:
-    """The first phase of each object. After the last phase comes the first, moved by (dx, dy)."""
+def splits(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[frozenset[Shape]]:
+    """Each way to get the most objects, as their first phases. There is nearly always just one.
+
+    After the last phase comes the first, moved by (dx, dy).
+    """
     islands, crowds = _islands(phases, dx, dy, rule)
-    groups = _finest_grouping(crowds, rule.table)
-    objects = defaultdict(set)
-    for cell in phases[0]:
-        objects[groups.find(islands.find((0, cell)))].add(cell)
-    return list(map(frozenset, objects.values()))
+
+    def objects(groups: _Groups) -> frozenset[Shape]:
+        members = defaultdict(set)
+        for cell in phases[0]:
+            members[groups.find(islands.find((0, cell)))].add(cell)
+        return frozenset(map(frozenset, members.values()))
+
+    return set(map(objects, _finest_groupings(crowds, rule.table)))
 
 
 def _islands(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> tuple[_Groups, set[Crowd]]:
@@ -103,24 +112,23 @@ def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
     ]
 
 
-def _finest_grouping(crowds: set[Crowd], table: bytes) -> _Groups:
+def _finest_groupings(crowds: set[Crowd], table: bytes) -> list[_Groups]:
     """Search, depth first, for the fewest joins after which no group gives a birth of its own."""
     ordered = sorted(crowds, key=sorted)
-    best: _Groups | None = None
+    best: list[_Groups] = []
     pending, tried = [_Groups()], 0
-    while pending and (best is None or tried < _MAX_CHOICES):
+    while pending and (not best or tried < _MAX_CHOICES):
         groups, tried = pending.pop(), tried + 1
         choice = _join_where_forced(groups, ordered, table)
-        if best is not None and len(groups) >= len(best):
+        if best and len(groups) > len(best[0]):
             continue
         if choice is None:
-            best = groups
+            best = [*(other for other in best if len(other) == len(groups)), groups]
             continue
         needy, helpers = choice
         for helper in helpers:
             pending.append(_Groups(groups))
             pending[-1].join(needy, helper)
-    assert best is not None  # at worst everything is one group
     return best
 
 

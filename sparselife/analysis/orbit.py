@@ -63,14 +63,16 @@ class Orbit:
 
     @cached_property
     def objects(self) -> tuple[str, ...]:
-        """The apgcodes of its separate objects."""
-        period, dx, dy = self.motion
-        parts = islands.split(self.phases, dx, dy, self.rule)
-        if len(parts) == 1:
-            return (self.apgcode,)
-        orbits = [find_orbit(normalized(part), self.rule, period) for part in parts]
-        assert all(orbits), "a part of a periodic pattern that runs alone is periodic"
-        return tuple(orbit.apgcode for orbit in orbits if orbit)
+        """The apgcodes of its separate objects, which are the same in any orientation."""
+        ways = islands.splits(self.phases, self.motion.dx, self.motion.dy, self.rule)
+        return min(tuple(sorted(map(self._apgcode_of, parts))) for parts in ways)
+
+    def _apgcode_of(self, part: Shape) -> str:
+        if part == self.phases[0]:
+            return self.apgcode
+        orbit = find_orbit(normalized(part), self.rule, self.motion.period)
+        assert orbit, "a part of a periodic pattern that runs alone is periodic"
+        return orbit.apgcode
 
 
 Placed = tuple[Orbit, int, int]

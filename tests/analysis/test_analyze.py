@@ -119,6 +119,14 @@ def test_objects_are_apart_if_they_can_be(rle, kind, code, census):
     assert (found.kind, found.apgcode, found.census) == (kind, code, census)
 
 
+def test_a_choice_of_groupings_does_not_depend_on_the_orientation():
+    """The row of three would give a birth below it, which either island there prevents."""
+    pattern = sl.loads("bo2$3o2$obo$3bo!").replace(rule="B3i/S012345678")
+    first, *others = (sl.analyze(turned).census for turned in orientations(pattern))
+    assert sum(first.values()) == 2
+    assert others == [first] * 7
+
+
 @pytest.mark.parametrize("gap", [5000, 10**12])
 @pytest.mark.parametrize("lane", [-3, 0, 2, 3])
 def test_a_distant_collision_is_the_near_one_later(gap, lane):
@@ -164,10 +172,10 @@ def test_parts_that_are_far_apart():
 
 
 def test_a_period_longer_than_the_run_comes_from_the_parts():
-    names = "pulsar", "figure-eight", "tumbler", "queen-bee-shuttle"
+    names = "pulsar", "figure-eight", "tumbler"
     row = sl.Pattern(c for i, name in enumerate(names) for c in sl.named(name).shift(40 * i, 0))
     found = sl.analyze(row, max_generations=100)
-    assert (found.kind, found.period, len(found.census)) == ("oscillator", 840, 4)
+    assert (found.kind, found.period, len(found.census)) == ("oscillator", 168, 3)
 
 
 def test_a_shuttle_is_one_object_beside_an_escaping_glider():

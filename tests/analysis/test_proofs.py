@@ -126,10 +126,10 @@ def test_still_lifes_are_split_into_as_many_parts_as_can_be():
             continue
         tried += 1
         ways = partitions([frozenset([cell]) for cell in cells])
-        best = max(len(way) for way in ways if all(next_on_plane(p, rule) == p for p in way))
-        parts = islands.split([cells], 0, 0, rule)
-        assert len(parts) == best
-        assert all(next_on_plane(part, rule) == part for part in parts)
+        ways = [way for way in ways if all(next_on_plane(part, rule) == part for part in way)]
+        most = max(map(len, ways))
+        finest = {frozenset(way) for way in ways if len(way) == most}
+        assert islands.splits([cells], 0, 0, rule) == finest
 
 
 def test_a_trend_is_the_one_that_reaches_furthest_back():
