@@ -20,6 +20,7 @@ INLINE_SIDE = 640
 """The most pixels a side that we choose: for a still, and for an animation or a notebook."""
 
 _LARGEST_CELL = 20  # pixels, unless the user asks for more
+_FAR_DOT = 2  # pixels; a lone glider on a single one is hard to see
 _SMALLEST_RULED_CELL = 6
 _MARGIN_CELLS = 2
 _LEAST_MARGIN = 8  # pixels
@@ -77,7 +78,7 @@ class Layout(NamedTuple):
     style: Style
     view: Viewport
     scale: int
-    """Pixels to a dot. It is 1 unless a dot is one cell."""
+    """The side of a dot, in pixels."""
     size: Size
     """In pixels. The last column and row of dots may be cut off."""
 
@@ -126,8 +127,9 @@ def _fitted(subject: Bounds, style: Style, room: Size) -> Layout:
     )
     if scale:
         return _zoomed(subject, style, scale if style.size else min(scale, _LARGEST_CELL), 0, room)
-    level = framing.level_to_fit(box, width - pixels, height - pixels)
-    return _zoomed(subject, style, 1, level, room)
+    scale = min(_FAR_DOT, *room)
+    columns, rows = (max((side - pixels) // scale, 1) for side in room)
+    return _zoomed(subject, style, scale, framing.level_to_fit(box, columns, rows), room)
 
 
 def _zoomed(

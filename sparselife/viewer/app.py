@@ -44,6 +44,7 @@ class Viewer(App[None]):
     }
     #keys { height: auto; max-height: 3; padding: 0 1; background: $surface; }
     ToastRack { margin-bottom: 3; }
+    Toast { width: auto; max-width: 100%; padding: 0 1; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("space", "play_or_pause"),

@@ -1,0 +1,89 @@
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import sparselife as sl
+from tests.pictures.reading import HOSTILE, at_origin, from_pixels, gif_frames
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def painted(path):
+    """The pixels of an SVG whose paths are made of rectangles."""
+    root = ElementTree.parse(path).getroot()
+    pixels = np.zeros((int(root.get("height")), int(root.get("width")), 3), np.uint8)
+    for shape in root.iter(f"{SVG}path"):
+        covered = np.zeros(pixels.shape[:2], bool)
+        for numbers in re.findall(r"M(-?\d+) (-?\d+)h(\d+)v(\d+)h-?\d+z", shape.get("d")):
+            x, y, width, height = map(int, numbers)
+            covered[max(y, 0) : max(y + height, 0), max(x, 0) : max(x + width, 0)] ^= True
+        pixels[covered] = list(bytes.fromhex(shape.get("fill")[1:]))
+    return pixels
+
+
+def test_a_png_shows_the_generation_in_the_window(cli):
+    outcome = cli(
+        "render", "glider", "-g", 8, "--window", "-1,-2,9,8", "--cell-size", 3, "-o", "a.png"
+    )
+    assert outcome == (0, "", "")
+    with Image.open("a.png") as image:
+        assert image.size == (27, 24)
+        assert from_pixels(image, 3) == {(4, 4), (5, 5), (3, 6), (4, 6), (5, 6)}
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        [],
+        ["--theme", "dark", "--size", "205x93"],
+        ["--size", "20"],
+        ["--rule", "B3/S23:T50,40", "--no-grid-lines"],
+        ["--rule", "B3/S23:P0,30"],
+    ],
+)
+def test_an_svg_is_the_same_picture_as_the_png(cli, options):
+    for name in ("a.png", "a.SVG"):
+        assert cli("render", "acorn", "-g", 60, "-o", name, *options).status == 0
+    with Image.open("a.png") as image:
+        assert len(image.getcolors()) > 1
+        assert np.array_equal(painted("a.SVG"), np.asarray(image.convert("RGB")))
+
+
+def test_a_name_stays_text_in_an_svg(cli):
+    cli("render", "-", "-o", "a.svg", stdin=f"#N {HOSTILE}\nx = 1, y = 1\no!")
+    root = ElementTree.parse("a.svg").getroot()
+    assert {element.tag for element in root} == {f"{SVG}title", f"{SVG}path"}
+    assert root.find(f"{SVG}title").text == HOSTILE.replace("\x1b", "\\x1b")
+
+
+def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
+    assert cli("render", "acorn", "-g", 5, "--frames", 3, "--step", 2, "-o", "a.gif").status == 0
+    frames = [at_origin(from_pixels(frame, 20)) for frame in gif_frames("a.gif")]
+    assert frames == [at_origin(sl.named("acorn").advance(n)) for n in (5, 7, 9)]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("-o a.jpg", "use .png, .svg or .gif"),
+        ("-o nowhere/a.png", "No such folder"),
+        ("-o a.png --frames 5", "give -o a .gif"),
+        ("-o a.png --window 1,2,3", "X,Y,WIDTH,HEIGHT"),
+        ("-o a.png --window 1,2,3,x", "--window: 'x' is not a whole number"),
+        ("-o a.png --window 0,0,-3,3", "at least 1 cell"),
+        ("-o a.png --size big", "like 800x600"),
+        ("-o a.png --size 99999", "65,535 a side"),
+        ("-o a.svg --theme pink", "light or dark"),
+        ("-o a.gif --fps 100", "fps must be from"),
+        ("-o a.gif --follow --window 0,0,5,5", "can't follow"),
+    ],
+)
+def test_bad_options_are_refused_before_a_run_that_would_never_end(cli, arguments, message):
+    outcome = cli("render", "pulsar", "-g", "1e30", "--engine", "counter", *arguments.split())
+    assert (outcome.status, outcome.err.count("\n")) == (2, 1)
+    assert message in outcome.err
+    assert not list(Path().iterdir())

@@ -1,0 +1,48 @@
+"""Reading cells back from pictures. Nothing here uses sparselife."""
+
+from PIL import Image, ImageSequence
+
+WHITE, INK = (255, 255, 255), (17, 24, 39)
+HOSTILE = "[bold]x[/y] \x1b[31m<script>alert(1)</script> $\\oops$ &"
+
+# The dots of a Braille character in the order of their bits, from the Unicode standard.
+_BRAILLE = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
+_HALVES = {"▀": [0], "▄": [1], "█": [0, 1], "'": [0], ".": [1], ":": [0, 1]}
+
+
+def at_origin(cells):
+    left, top = min(x for x, _ in cells), min(y for _, y in cells)
+    return {(x - left, y - top) for x, y in cells}
+
+
+def characters(lines):
+    return [(x, y, character) for y, line in enumerate(lines) for x, character in enumerate(line)]
+
+
+def from_braille(lines):
+    return {
+        (2 * x + i, 4 * y + j)
+        for x, y, character in characters(lines)
+        for bit, (i, j) in enumerate(_BRAILLE)
+        if ord(character) >> 8 == 0x28 and ord(character) >> bit & 1
+    }
+
+
+def from_halves(lines):
+    return {(x, 2 * y + j) for x, y, half in characters(lines) for j in _HALVES.get(half, [])}
+
+
+def from_pixels(image, side, ink=INK):
+    """The squares of `side` pixels whose middle has the colour of a live cell."""
+    pixels = image.convert("RGB").load()
+    return {
+        (x, y)
+        for x in range(image.width // side)
+        for y in range(image.height // side)
+        if pixels[x * side + side // 2, y * side + side // 2] == ink
+    }
+
+
+def gif_frames(file):
+    with Image.open(file) as gif:
+        return [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]

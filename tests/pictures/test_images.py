@@ -1,0 +1,140 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import sparselife as sl
+from sparselife import limits
+from tests.pictures.reading import INK, WHITE, at_origin, from_pixels
+from tests.strategies import clusters, soup
+
+GRID_LINE, OUTSIDE, EDGE = (227, 231, 237), (213, 218, 226), (194, 65, 12)
+
+
+def colours(image):
+    return {colour for _, colour in image.getcolors()}
+
+
+def marked(image):
+    pixels = image.load()
+    return {
+        (x, y) for x in range(image.width) for y in range(image.height) if pixels[x, y] != WHITE
+    }
+
+
+@given(
+    cells=clusters(),
+    window=st.tuples(*[st.integers(-80, 60)] * 2, *[st.integers(1, 70)] * 2),
+    side=st.sampled_from([1, 2, 7]),
+)
+def test_a_window_shows_exactly_its_cells(cells, window, side):
+    x, y, width, height = window
+    image = sl.Pattern(cells).to_image(window=window, cell_size=side)
+    assert (image.mode, image.size) == ("RGB", (width * side, height * side))
+    inside = {(i - x, j - y) for i, j in cells if 0 <= i - x < width and 0 <= j - y < height}
+    assert from_pixels(image, side) == inside
+
+
+def test_by_default_a_small_pattern_has_large_cells_and_a_margin():
+    glider = sl.named("glider")
+    image = glider.shift(-(10**100), 3).to_image()
+    assert image.size == (140, 140)
+    assert from_pixels(image, 20) == glider.shift(2, 2).cells
+
+
+@given(
+    extent=st.tuples(*[st.integers(0, 300) | st.integers(0, 2**200)] * 2),
+    size=st.none() | st.tuples(st.integers(1, 90), st.integers(1, 90)),
+)
+def test_a_pattern_of_any_extent_fits_an_image_of_any_size(extent, size):
+    def box(*cells):
+        image = sl.Pattern(cells).to_image(size=size, grid_lines=False)
+        assert image.size == size or (size is None and max(image.size) <= 1024)
+        return image.point(lambda value: 255 - value).getbbox(), image.size
+
+    (left, top, right, bottom), (width, height) = box((0, 0), extent)
+    # Had either corner been cut off, the other would stand alone, away from the middle.
+    assert abs(left - (width - right)) <= max(4, min(right - left, bottom - top))
+    assert abs(top - (height - bottom)) <= max(4, min(right - left, bottom - top))
+
+
+def test_grid_lines_come_only_with_large_cells():
+    block = sl.named("block")
+    assert colours(block.to_image(cell_size=6)) == {WHITE, INK, GRID_LINE}
+    assert colours(block.to_image(cell_size=5)) == {WHITE, INK}
+    assert colours(block.to_image(grid_lines=False)) == {WHITE, INK}
+
+
+def test_the_dark_theme_has_light_cells():
+    image = sl.named("glider").to_image(theme="dark")
+    assert image.getpixel((1, 1)) == (13, 17, 23)
+    assert at_origin(from_pixels(image, 20, (240, 246, 252))) == sl.named("glider").cells
+
+
+def test_zoomed_out_a_fuller_dot_is_darker_and_a_lone_cell_still_shows():
+    fills = [0.02, 0.2, 1]
+    squares = [soup(16, corner=(32 * i, 16), density=fill) for i, fill in enumerate(fills, 1)]
+    pattern = sl.Pattern({(3, 20), (9999, 0)}.union(*squares))
+    image = pattern.to_image(window=(0, 0, 512, 512), size=64)
+    dots = [(4 * i, 2) for i in range(4)]
+    assert marked(image) == {(x + i, y + j) for x, y in dots for i in (0, 1) for j in (0, 1)}
+    brightness = [sum(image.getpixel(dot)) for dot in dots]
+    assert sorted(set(brightness), reverse=True) == brightness
+    assert brightness[0] < 0.7 * sum(WHITE)
+
+
+def test_the_stream_of_the_gun_is_unbroken_at_10_to_the_30():
+    dots = marked(sl.named("gosper-glider-gun").advance(10**30).to_image(size=256))
+    columns = {x for x, _ in dots}
+    assert len(columns) == max(columns) - min(columns) + 1 >= 120
+    assert all(abs(x - y) <= 4 for x, y in dots)
+
+
+def test_a_bounded_grid_shows_its_edge_around_all_of_its_cells():
+    corners = {(-3, -2), (2, 1)}
+    image = sl.Pattern(corners, rule="B3/S23:T6,4").to_image(cell_size=4)
+    assert image.size == (40, 32)
+    assert from_pixels(image, 4) == {(2, 2), (7, 5)}
+    top_row = [image.getpixel((x, 8)) for x in range(40)]
+    assert top_row == [OUTSIDE] * 7 + [EDGE] + [INK] * 4 + [WHITE] * 20 + [EDGE] + [OUTSIDE] * 7
+
+
+def test_a_window_beside_the_grid_is_all_outside():
+    pattern = sl.Pattern([(0, 0)], rule="B3/S23:T6,4")
+    assert colours(pattern.to_image(window=(10**30, 0, 5, 5))) == {OUTSIDE}
+
+
+@pytest.mark.parametrize("far", [(400, 400), (10**50, 0)])
+def test_a_cell_size_beyond_the_limit_is_scaled_down_with_a_warning(monkeypatch, far):
+    monkeypatch.setattr(limits, "MAX_IMAGE_PIXELS", 1 << 20)
+    with pytest.warns(sl.SparseLifeWarning, match="scaled the picture down"):
+        image = sl.Pattern([(0, 0), far]).to_image(cell_size=10**9)
+    assert 1 << 18 < image.width * image.height <= 1 << 20
+    assert image.width <= 65_535
+
+
+@pytest.mark.parametrize(
+    ("options", "error", "message"),
+    [
+        ({"theme": "pink"}, ValueError, "light or dark"),
+        ({"cell_size": 0}, ValueError, "1 or more"),
+        ({"cell_size": 2.5}, TypeError, "integer"),
+        ({"size": (10, 10), "cell_size": 11}, ValueError, "larger than the image"),
+        ({"size": (1, 2, 3)}, TypeError, "width, height"),
+        ({"size": 9000}, sl.LimitError, "67,108,864 pixels"),
+        ({"size": (70_000, 1)}, sl.LimitError, "65,535 a side"),
+        ({"window": (0, 0, 0, 5)}, ValueError, "at least 1 cell"),
+        ({"window": (0, 0)}, TypeError, "four integers"),
+    ],
+)
+def test_bad_options_are_refused(options, error, message):
+    with pytest.raises(error, match=message):
+        sl.named("glider").to_image(**options)
+
+
+def test_a_notebook_gets_a_png():
+    image = Image.open(io.BytesIO(sl.named("glider")._repr_png_()))
+    assert image.format == "PNG"
+    assert at_origin(from_pixels(image, 20)) == sl.named("glider").cells
