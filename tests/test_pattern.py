@@ -166,6 +166,9 @@ def test_everything_works_on_a_pattern_too_large_to_list(huge):
     assert not huge & moved
     assert huge.rotate(2) == huge.flip_horizontal().flip_vertical() != huge
     assert huge.cells == moved.shift(-1001, 77).cells != {(0, 0)}
+    assert set(early.crop(near)) < huge.cells < (huge | moved).cells
+    assert not huge.cells <= moved.cells
+    assert not huge.cells >= {(-9, -9)}
     assert len(str(huge)) < 20_000
     assert len(repr(huge) + repr(huge.cells)) < 300
 

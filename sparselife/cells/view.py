@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable, Iterator, Set
 from typing import Any, TypeVar
 
-from sparselife.cells.base import Cell, Cells
+from sparselife.cells.base import Cell, Cells, difference
 
 Item = TypeVar("Item")
 
@@ -48,6 +48,24 @@ class CellSet(Set[Cell]):
         if isinstance(other, Set):
             return self._cells.population == len(other) and self._cells.to_set() == other
         return NotImplemented
+
+    # The inherited comparisons call len(), which overflows.
+
+    def __le__(self, other: Set[Any]) -> bool:
+        if isinstance(other, CellSet):
+            return not self._cells.combine(difference, other._cells)
+        return all(cell in other for cell in self) if isinstance(other, Set) else NotImplemented
+
+    def __ge__(self, other: Set[Any]) -> bool:
+        if isinstance(other, CellSet):
+            return other <= self
+        return all(cell in self for cell in other) if isinstance(other, Set) else NotImplemented
+
+    def __lt__(self, other: Set[Any]) -> bool:
+        return self <= other and self != other
+
+    def __gt__(self, other: Set[Any]) -> bool:
+        return self >= other and self != other
 
     def __repr__(self) -> str:
         if self._cells.population > _LONGEST_LISTING:

@@ -67,7 +67,7 @@ class Race(Relay):
         self._has_started = True
         tree = self.cells().packed.tree
         self._pace = TILES_PACE * tree.block_count
-        self._least_stake += HANDOVER * tree.block_count
+        self._least_stake += STAKE_GROWTH * HANDOVER * tree.block_count
         is_repetitive = tree.block_count > 4 * tree.node_count + 1000
         if is_repetitive or self._pace * limit > LONG_RUN:
             self._trial = _Trial(STAKE_SHARE * self._pace * limit, tree.block_count)
