@@ -79,6 +79,8 @@ class Viewer(App[None]):
         self.saves: list[Save] = []
         self._parse_count, self._describe = parse_count, describe
         self._title_line, self._status_line = Static(id="title"), Static(id="status")
+        self._shown_activity: object = None
+        self._shown_position: object = None
 
     def compose(self) -> ComposeResult:
         yield self._title_line
@@ -89,7 +91,7 @@ class Viewer(App[None]):
     def on_mount(self) -> None:
         self.player.start(on_error=lambda error: self.tell(self._describe(error), "error"))
         # Asking the player, rather than being told, skips the frames that there is no time for.
-        self.set_interval(1 / (2 * FRAME_RATE), self._catch_up)
+        self.set_interval(1 / (4 * FRAME_RATE), self._catch_up)
         self._catch_up()
 
     def on_unmount(self) -> None:
@@ -103,21 +105,27 @@ class Viewer(App[None]):
     def _catch_up(self) -> None:
         if self.board.pattern is not (pattern := self.player.pattern):
             self.board.show(pattern)
-        for line, content in (self._title_line, self._title()), (self._status_line, self._status()):
-            if str(line.content) != content.plain:
-                line.update(content, layout=False)
+        player, board = self.player, self.board
+        activity = self._state(), player.speed, board.follows, self.size.width
+        if activity != self._shown_activity:
+            self._title_line.update(self._title(), layout=False)
+        position = pattern.generation, pattern.population, board.camera.zoom
+        if position != self._shown_position:
+            self._status_line.update(self._status(), layout=False)
+        self._shown_activity, self._shown_position = activity, position
+
+    def _state(self) -> str:
+        if self.player.playing:
+            return "playing"
+        return "paused" if (goal := self.player.goal) is None else f"going to {brief(goal)}"
 
     def _title(self) -> Content:
-        player, goal = self.player, self.player.goal
-        if player.playing:
-            state = "playing"
-        else:
-            state = "paused" if goal is None else f"going to {brief(goal)}"
+        player = self.player
         pace = f"step {power_of_two(max(player.speed, 0))}"
         if player.speed < 0:
             pace += f", {player.frame_rate} a second"
         name = printable((self.board.pattern.name or "sparselife")[:200])
-        facts = [state, pace, *["following"] * self.board.follows]
+        facts = [self._state(), pace, *["following"] * self.board.follows]
         details = "".join(f"  ·  {fact}" for fact in facts)
         room = max(self.size.width - len(details) - 2, 10)
         return Content.assemble(Content.styled(name, "bold").truncate(room, ellipsis=True), details)

@@ -38,7 +38,7 @@ class Board(Widget):
         self.pattern = pattern
         self.camera = Camera()
         self.follows = True
-        self._picture: list[str] | None = None
+        self._strips: list[Strip] | None = None
         self._is_fitted = True
         """Until the user moves the camera, a resize fits the pattern again."""
         self._pressed_at: Offset | None = None
@@ -68,19 +68,23 @@ class Board(Widget):
         return framing.subject(self.pattern.bounds, to_document(self.pattern).rule.grid)
 
     def _look(self, camera: Camera) -> None:
-        self.camera, self._picture = camera, None
+        self.camera, self._strips = camera, None
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
-        if self._picture is None:
-            document = to_document(self.pattern)
-            self._picture = self.camera.picture(document.cells, document.rule.grid)
-        if y >= len(self._picture):
-            return Strip.blank(self.size.width, self.rich_style)
+        if self._strips is None:
+            self._strips = self._paint()
+        return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
+
+    def _paint(self) -> list[Strip]:
+        document = to_document(self.pattern)
         styles = self.rich_style, self.get_component_rich_style("board--faint")
-        runs = _FAINT_RUN.split(self._picture[y])
-        segments = [Segment(run, styles[number % 2]) for number, run in enumerate(runs) if run]
-        return Strip(segments, self.camera.columns)
+
+        def strip(line: str) -> Strip:
+            runs = enumerate(_FAINT_RUN.split(line))
+            return Strip([Segment(run, styles[i % 2]) for i, run in runs if run], len(line))
+
+        return [strip(line) for line in self.camera.picture(document.cells, document.rule.grid)]
 
     def on_resize(self, event: events.Resize) -> None:
         columns, lines = max(event.size.width, 1), max(event.size.height, 1)
