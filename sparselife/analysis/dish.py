@@ -12,7 +12,7 @@ from sparselife.analysis.soups import SIDE
 from sparselife.engines.base import Resources
 from sparselife.engines.native import library
 from sparselife.engines.native.structs import pointer
-from sparselife.engines.tiles.field import SMALLEST_CAPACITY, TileField
+from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.rules import Rule
 
@@ -23,25 +23,12 @@ _CLUSTER = struct.Struct(f"qq{_ROWS.size}s")
 _MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
-class _ReusableField(TileField):
-    def clear(self) -> None:
-        """As new, in a tenth of the time that it takes to make a field."""
-        field = self._field
-        if self.capacity > SMALLEST_CAPACITY:
-            self._allocate(SMALLEST_CAPACITY)
-        used = field.directory.count
-        for array in (*self._squares, self._awake):
-            array[:used] = 0
-        ctypes.memset(field.directory.slots, 0, 4 * (field.directory.mask + 1))  # type: ignore[arg-type]
-        field.directory.count, field.request_count.value, field.restless_rounds = 1, 0, 2
-
-
 class Dish:
     """For one thread."""
 
     def __init__(self, rule: Rule) -> None:
         self.generation = 0
-        self._field = _ReusableField(rule, Resources(threads=1))
+        self._field = TileField(rule, Resources(threads=1))
         self._kernels = library.kernels("sparselife.analysis.kernels")
         self._origin = np.zeros((1, 2), np.int64), np.zeros(1, np.int64)
         self._block = np.zeros((1, BLOCK), np.uint64)

@@ -27,7 +27,7 @@ def put(arena: Arena, tree: Quadtree) -> int | None:
 
 
 def take(arena: Arena, root: int, level: int) -> Quadtree:
-    nodes = np.unique(np.array([0, root], np.uint32))
+    nodes = np.array(sorted({0, root}), np.uint32)
     layers = []
     for _ in range(level - leaf.LEVEL):
         nodes, places = np.unique(_quadrants(arena, nodes), return_inverse=True)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +11,7 @@ from sparselife.engines.base import Resources
 from sparselife.engines.native import library
 from sparselife.engines.native.crew import Foreman
 from sparselife.engines.native.structs import allocate, pointer
-from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field
+from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field, Request
 from sparselife.rules import Rule
 
 SMALLEST_CAPACITY = 512
@@ -23,6 +22,9 @@ TILES_PER_THREAD = 400
 BYTES_PER_TILE = 800
 """About 360 in the arrays; the rest is for moving them and for handing the cells back."""
 
+_COPIES = 2
+_REQUEST = np.dtype(Request)
+
 Places = NDArray[np.int64]
 """Shape (count, 2): column and row."""
 
@@ -32,7 +34,7 @@ class TileField:
         self._resources = resources
         self._kernels = library.kernels("sparselife.engines.tiles.kernels")
         self._rule_code = library.rule_code("sparselife.engines.tiles.simd", rule.table)
-        self._field = Field(visit=self._rule_code.address("visit"), restless_rounds=2)
+        self._field = Field(visit=self._rule_code.address("visit"), restless_rounds=_COPIES)
         self._allocate(SMALLEST_CAPACITY)
         assist = partial(self._kernels.assist, self._field)
         self._foreman = Foreman(self._field.crew, assist, resources)
@@ -45,6 +47,17 @@ class TileField:
     def is_asleep(self) -> bool:
         """Whether the last round found nothing to do. Then no later round will."""
         return self._field.work_count == 0
+
+    def clear(self) -> None:
+        """As new, in a tenth of the time that it takes to make a field."""
+        field = self._field
+        if self.capacity > SMALLEST_CAPACITY:
+            self._allocate(SMALLEST_CAPACITY)
+        for array in (*self._squares, self._awake):
+            array[: field.directory.count] = 0
+        self._slots[:] = 0
+        field.directory.count, field.request_count.value = 1, 0
+        field.restless_rounds = _COPIES
 
     def load(self, places: Places, leaves: NDArray[np.int64], words: Words) -> None:
         """Put the block `words[leaves[i]]` at `places[i]`."""
@@ -109,11 +122,11 @@ class TileField:
         kept = kept[np.lexsort(places[kept].T)]  # row by row, so that neighbours are near in memory
         requests = self._requests[: field.request_count.value]
 
-        capacity = max(SMALLEST_CAPACITY, 2 * len(kept) + DIRECTIONS, len(kept) + expected)
-        capacity = max(capacity, len(requests) + 1)
+        least = max(len(kept) * 9 // 8 + DIRECTIONS, len(requests) + 1)
+        capacity = max(SMALLEST_CAPACITY, least + max(len(kept), expected))
         if within_budget and not self._resources.allow(capacity * BYTES_PER_TILE):
             capacity = self._resources.max_memory // BYTES_PER_TILE
-            if capacity < max(len(kept) * 9 // 8 + DIRECTIONS, len(requests) + 1):
+            if capacity < least:
                 raise self._resources.exceeded("tiles")
 
         self._allocate(capacity)
@@ -124,25 +137,24 @@ class TileField:
         self._requests[: len(requests)] = requests
 
     def _allocate(self, capacity: int) -> None:
-        # All or nothing: after a MemoryError the old arrays must still be in place.
         directory = Directory()
-        arrays: tuple[Any, ...] = (
-            *_furnish(directory, capacity),
-            [allocate(capacity * SIDE, np.uint32).reshape(capacity, SIDE) for _ in range(2)],
-            allocate(capacity * DIRECTIONS, np.uint32),
-            np.zeros(capacity, np.uint8),
-            np.zeros(capacity + 8, np.uint8),  # read in words of eight
-            np.empty(capacity + 1, np.uint32),
-            np.empty((capacity, 3), np.int64),
-        )
-        self._arrays = arrays
-        self._places, _, self._squares, links, missing, self._awake, work, self._requests = arrays
+        places, slots = _furnish(directory, capacity)
+        squares = [allocate(capacity * SIDE, np.uint32).reshape(-1, SIDE) for _ in range(_COPIES)]
+        links = allocate(capacity * DIRECTIONS, np.uint32)
+        missing = np.zeros(capacity, np.uint8)
+        awake = np.zeros(capacity + 8, np.uint8)  # read in words of eight
+        work = np.empty(capacity + 1, np.uint32)
+        requests = np.empty(capacity, _REQUEST)
+
+        # Only now, so that a MemoryError leaves the field whole.
+        self._places, self._slots, self._squares = places, slots, squares
+        self._awake, self._requests, self._kept_alive = awake, requests, (links, missing, work)
         field = self._field
         field.directory = directory
-        field.current, field.other = map(pointer, self._squares)
+        field.current, field.other = map(pointer, squares)
         field.links, field.missing, field.work = pointer(links), pointer(missing), pointer(work)
-        field.awake = field.awake_words = pointer(self._awake)
-        field.requests = pointer(self._requests)
+        field.awake = field.awake_words = pointer(awake)
+        field.requests = pointer(requests)
 
 
 def _furnish(directory: Directory, capacity: int) -> tuple[Places, NDArray[np.uint32]]:
