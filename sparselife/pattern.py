@@ -10,13 +10,19 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from sparselife import formats, limits
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.arguments import (
+    checked_cells,
+    checked_comments,
+    checked_name,
+    checked_on_grid,
+    checked_window,
+)
+from sparselife.cells import Bounds, Cell, Cells
 from sparselife.cells.base import Operation, difference
 from sparselife.cells.view import CellSet
 from sparselife.engines import Simulation
-from sparselife.errors import ArgumentError, RuleError, quoted
+from sparselife.errors import RuleError, quoted
 from sparselife.formats import Document
-from sparselife.formats.document import within_grid
 from sparselife.pictures import text
 from sparselife.rules import parse_rule
 
@@ -46,13 +52,13 @@ class Pattern:
         name: str | None = None,
         comments: Iterable[str] = (),
     ) -> None:
-        self._document = _on_grid(
+        self._document = checked_on_grid(
             Document(
-                _checked_cells(cells),
+                checked_cells(cells.cells if isinstance(cells, Pattern) else cells),
                 parse_rule(rule),
                 limits.count(generation, "the generation"),
-                _checked_name(name),
-                _checked_comments(comments),
+                checked_name(name),
+                checked_comments(comments),
             )
         )
 
@@ -191,13 +197,13 @@ class Pattern:
                 old.generation
                 if generation is _KEEP
                 else limits.count(generation, "the generation"),
-                old.name if name is _KEEP else _checked_name(name),
-                old.comments if comments is _KEEP else _checked_comments(comments),
+                old.name if name is _KEEP else checked_name(name),
+                old.comments if comments is _KEEP else checked_comments(comments),
             )
         )
 
     def _with_cells(self, cells: Cells) -> Pattern:
-        return from_document(_on_grid(dataclasses.replace(self._document, cells=cells)))
+        return from_document(checked_on_grid(dataclasses.replace(self._document, cells=cells)))
 
     # Set algebra
 
@@ -356,60 +362,7 @@ def snapshot(start: Pattern, simulation: Simulation) -> Pattern:
     return from_document(dataclasses.replace(start._document, cells=cells, generation=generation))
 
 
-def checked_window(window: tuple[int, int, int, int]) -> Bounds:
-    try:
-        x, y, width, height = map(operator.index, window)
-    except (TypeError, ValueError):
-        message = f"a window is four integers (x, y, width, height), not {quoted(window)}"
-        raise TypeError(message) from None
-    if width < 0 or height < 0:
-        raise ArgumentError(f"a window can't have a negative size: {quoted(window)}")
-    return Bounds(x, y, width, height)
-
-
 def _unpickle(
     cells: CellSet, rule: str, generation: int, name: str | None, comments: tuple[str, ...]
 ) -> Pattern:
     return Pattern(cells, rule=rule, generation=generation, name=name, comments=comments)
-
-
-def _checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:
-    if isinstance(cells, Pattern):
-        cells = cells.cells
-    if isinstance(cells, CellSet):
-        return cells._cells
-    if isinstance(cells, str | bytes):
-        raise TypeError("Pattern takes (x, y) pairs; for the text of a file, use loads")
-    return PlainCells(map(_checked_cell, cells))
-
-
-def _checked_cell(cell: tuple[SupportsIndex, SupportsIndex]) -> Cell:
-    try:
-        x, y = cell
-        return int(operator.index(x)), int(operator.index(y))
-    except (TypeError, ValueError):
-        raise TypeError(f"a cell is a pair of integers (x, y), not {quoted(cell)}") from None
-
-
-def _checked_name(name: str | None) -> str | None:
-    if not isinstance(name, str | None):
-        raise TypeError(f"a name must be a string or None, not {quoted(name)}")
-    return name
-
-
-def _checked_comments(comments: Iterable[str]) -> tuple[str, ...]:
-    lines = (comments,) if isinstance(comments, str) else tuple(comments)
-    if not all(isinstance(line, str) for line in lines):
-        raise TypeError(f"comments must be strings, not {quoted(lines)}")
-    return lines
-
-
-def _on_grid(document: Document) -> Document:
-    cells, rule = document.cells, document.rule
-    inside = within_grid(cells, rule)
-    if inside is not cells:
-        stray = next(iter(cells.combine(difference, inside)))
-        raise RuleError(
-            f"the cell {stray} is outside the grid of {rule}, which is centred on (0, 0)"
-        )
-    return document

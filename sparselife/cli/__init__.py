@@ -1,9 +1,10 @@
 """The command line: one module a command, which parses, calls the library and prints."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Annotated, NoReturn
 
 import typer
@@ -11,17 +12,28 @@ import typer
 import sparselife
 from sparselife.cli import console
 
-_PLANNED = "run board info convert patterns analyze search watch render population"
-COMMANDS = tuple(name for name in _PLANNED.split() if find_spec(f"sparselife.cli.{name}"))
+COMMANDS = (
+    *("run", "board", "info", "convert", "patterns"),
+    *("analyze", "search"),
+    *("watch", "render", "population"),
+)
+"""The command `run` is the function `run` in the module `run`, and so on."""
 
 
 def main(arguments: list[str] | None = None) -> NoReturn:
-    # We use no BLAS, and each of its threads would take 40 MB of address space.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    _tune_process()
     arguments = (sys.argv[1:] if arguments is None else arguments) or ["--help"]
     # Building a command takes Typer milliseconds, so build only the one that is called.
     app = _app([arguments[0]] if arguments[0] in COMMANDS else list(COMMANDS))
     sys.exit(console.guarded(lambda: app(arguments, prog_name="sparselife", standalone_mode=False)))
+
+
+def _tune_process() -> None:
+    # We use no BLAS, and each of its threads would take 40 MB of address space.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Looking for cycles among imported modules, on the way in and out, is a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def _app(commands: list[str]) -> typer.Typer:

@@ -16,8 +16,7 @@ import typer
 
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
-from sparselife.engines import ENGINE_NAMES
-from sparselife.errors import quoted
+from sparselife.engines import check_engine_name
 from sparselife.pattern import simulate
 from sparselife.pictures import glyphs
 
@@ -43,8 +42,7 @@ def watch(
     from sparselife.viewer.app import Viewer
     from sparselife.viewer.player import Player
 
-    if engine not in ENGINE_NAMES:
-        raise CommandError(f"there is no engine {quoted(engine)}: choose {', '.join(ENGINE_NAMES)}")
+    check_engine_name(engine)
     start = options.read_pattern(source, rule)
     _require_terminal(reopen_input=source == "-")
     player = Player(start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory))

@@ -17,9 +17,13 @@ _ENGINES = {
 ENGINE_NAMES = tuple(_ENGINES)
 
 
-def engine_class(name: str) -> type[Engine]:
+def check_engine_name(name: str) -> None:
     if name not in ENGINE_NAMES:
         raise ArgumentError(f"there is no engine {quoted(name)}: choose {', '.join(ENGINE_NAMES)}")
+
+
+def engine_class(name: str) -> type[Engine]:
+    check_engine_name(name)
     return _imported(*_ENGINES[name])
 
 

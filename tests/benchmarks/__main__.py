@@ -1,6 +1,7 @@
 """Runs sparselife beside its peers: python -m tests.benchmarks [SUITE ...] [--repeats N]"""
 
 import argparse
+import compileall
 import tempfile
 from pathlib import Path
 
@@ -22,6 +23,7 @@ def main():
     if not runners.HAS_LIFELIB:
         print("lifelib is missing, so its columns are left out: pip install python-lifelib.")
 
+    compileall.compile_dir(Path(sl.__file__).parent, quiet=1)  # as pip does when it installs
     with tempfile.TemporaryDirectory() as folder:
         for name in options.suites or suites.ALL:
             suites.ALL[name](Path(folder), options.repeats)

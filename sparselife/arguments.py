@@ -1,0 +1,62 @@
+"""What users pass to a Pattern, checked and brought into the forms that we work with."""
+
+import operator
+from collections.abc import Iterable
+from typing import SupportsIndex
+
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells.base import difference
+from sparselife.cells.view import CellSet
+from sparselife.errors import ArgumentError, RuleError, quoted
+from sparselife.formats.document import Document, within_grid
+
+
+def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:
+    if isinstance(cells, CellSet):
+        return cells._cells
+    if isinstance(cells, str | bytes):
+        raise TypeError("Pattern takes (x, y) pairs; for the text of a file, use loads")
+    return PlainCells(map(_checked_cell, cells))
+
+
+def _checked_cell(cell: tuple[SupportsIndex, SupportsIndex]) -> Cell:
+    try:
+        x, y = cell
+        return int(operator.index(x)), int(operator.index(y))
+    except (TypeError, ValueError):
+        raise TypeError(f"a cell is a pair of integers (x, y), not {quoted(cell)}") from None
+
+
+def checked_name(name: str | None) -> str | None:
+    if not isinstance(name, str | None):
+        raise TypeError(f"a name must be a string or None, not {quoted(name)}")
+    return name
+
+
+def checked_comments(comments: Iterable[str]) -> tuple[str, ...]:
+    lines = (comments,) if isinstance(comments, str) else tuple(comments)
+    if not all(isinstance(line, str) for line in lines):
+        raise TypeError(f"comments must be strings, not {quoted(lines)}")
+    return lines
+
+
+def checked_on_grid(document: Document) -> Document:
+    cells, rule = document.cells, document.rule
+    inside = within_grid(cells, rule)
+    if inside is not cells:
+        stray = next(iter(cells.combine(difference, inside)))
+        raise RuleError(
+            f"the cell {stray} is outside the grid of {rule}, which is centred on (0, 0)"
+        )
+    return document
+
+
+def checked_window(window: tuple[int, int, int, int]) -> Bounds:
+    try:
+        x, y, width, height = map(operator.index, window)
+    except (TypeError, ValueError):
+        message = f"a window is four integers (x, y, width, height), not {quoted(window)}"
+        raise TypeError(message) from None
+    if width < 0 or height < 0:
+        raise ArgumentError(f"a window can't have a negative size: {quoted(window)}")
+    return Bounds(x, y, width, height)
