@@ -24,7 +24,7 @@ VECTORS = json.loads((Path(__file__).parents[1] / "data/steps.json").read_text()
 # With tiny tuning constants, the rare paths run all the time.
 TINY = {
     "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, squeeze: {"SPAN": 1}},
-    "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_REINDEX": 500}},
+    "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_CHORE": 500}},
     "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_PATIENCE": 1}},
     "auto": {
         auto: {"SETUP_COST": 20, "IMPORT_COST": 0, "SHORTEST_STAY": 2, "DENSE_CELLS_PER_UNIT": 40},
