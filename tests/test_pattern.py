@@ -167,6 +167,9 @@ def test_everything_works_on_a_pattern_too_large_to_list(huge):
     assert huge.rotate(2) == huge.flip_horizontal().flip_vertical() != huge
     assert huge.cells == moved.shift(-1001, 77).cells != {(0, 0)}
     assert set(early.crop(near)) < huge.cells < (huge | moved).cells
+    assert early.crop(near).cells & huge.cells == early.crop(near).cells
+    assert (huge.cells | moved.cells) - moved.cells == huge.cells ^ sl.Pattern().cells
+    assert huge.cells.isdisjoint(moved.cells)
     assert not huge.cells <= moved.cells
     assert not huge.cells >= {(-9, -9)}
     assert len(str(huge)) < 20_000
@@ -175,7 +178,8 @@ def test_everything_works_on_a_pattern_too_large_to_list(huge):
 
 def test_pickling_and_copying(huge):
     for pattern in (GLIDER, huge):
-        for again in (pickle.loads(pickle.dumps(pattern)), copy.deepcopy(pattern)):
+        pickles = [pickle.dumps(pattern, protocol) for protocol in (0, pickle.HIGHEST_PROTOCOL)]
+        for again in (*map(pickle.loads, pickles), copy.deepcopy(pattern)):
             assert (again, hash(again), details(again)) == (
                 pattern,
                 hash(pattern),

@@ -51,9 +51,8 @@ class Dish:
         """By a whole number of rounds. Gives the population."""
         field, rounds = self._field, generations // GENERATIONS_PER_ROUND
         self.generation += rounds * GENERATIONS_PER_ROUND
-        while rounds and not field.is_asleep:
+        while rounds:
             rounds -= field.run(rounds)
-        field.skip(rounds)
         return field.population(0)
 
     def clusters(self) -> Iterator[tuple[int, int, bytes]] | None:

@@ -48,6 +48,9 @@ def _checked_for_writing(board: Any) -> Any:
             kind = "a read-only array" if is_array(row) else f"the row {quoted(row)}"
             raise BoardError(f"{kind} can't be changed in place; use next_board", row=y)
         check_row(row, y, width=len(board[0]))
+    for row in board:
+        if is_array(row) and row.dtype == bool:  # Pillow, for one, stores True as 255
+            _as_integers(row).clip(0, 1, out=_as_integers(row))
     _check_unshared(board)
     return board
 

@@ -110,7 +110,17 @@ class PackedCells(Cells):
     def crop(self, window: Bounds) -> PackedCells:
         left, top = window.x - self.x, window.y - self.y
         tree = self.tree.cropped(left, top, left + window.width, top + window.height)
-        return PackedCells(tree, self.x, self.y)
+        return PackedCells(tree, self.x, self.y)._lowered()
+
+    def _lowered(self) -> PackedCells:
+        """Without roots that have one child, or a tree would grow with every operation."""
+        tree, x, y = self.tree, self.x, self.y
+        layers = list(tree.layers) if self else []
+        while layers and layers[-1][-1].count(0) == 3:
+            column, row = QUADRANTS[layers.pop()[-1].index(1)]
+            half = leaf.SIDE << len(layers)
+            x, y = x + column * half, y + row * half
+        return PackedCells(Quadtree(tree.leaves, layers), x, y)
 
     def flip_x(self) -> PackedCells:
         tree = self.tree.mapped(leaf.flip_x, order=(1, 0, 3, 2))
@@ -138,7 +148,7 @@ class PackedCells(Cells):
         span = max(max(c.x - x, c.y - y) + c.tree.side for c in (large, small))
         height = (span - 1).bit_length() - leaf.LEVEL
         tree = self.square(x, y, height).combined(operation, theirs.square(x, y, height))
-        return PackedCells(tree, x, y)
+        return PackedCells(tree, x, y)._lowered()
 
 
 def _row_major(tree: Quadtree) -> Iterator[Cell]:

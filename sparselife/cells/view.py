@@ -1,10 +1,10 @@
 """The read-only set that users get as `Pattern.cells`."""
 
 import operator
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any, TypeVar
 
-from sparselife.cells.base import Cell, Cells, difference
+from sparselife.cells.base import Cell, Cells, Operation, difference
 
 Item = TypeVar("Item")
 
@@ -12,7 +12,7 @@ _LONGEST_LISTING = 100
 
 
 class CellSet(Set[Cell]):
-    """Equal to the Python set of the same cells. Its set operators give a frozenset.
+    """Equal to the Python set of the same cells.
 
     It has no hash, since a frozenset's hash needs every cell listed. A Pattern has one.
     """
@@ -48,6 +48,33 @@ class CellSet(Set[Cell]):
         if isinstance(other, Set):
             return self._cells.population == len(other) and self._cells.to_set() == other
         return NotImplemented
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CellSet, (self._cells,)
+
+    # The inherited operators list the cells, which two of our own sets have no need of.
+
+    def __and__(self, other: Set[Any]) -> Set[Any]:
+        return self._combined(operator.and_, other, super().__and__)
+
+    def __or__(self, other: Set[Any]) -> Set[Any]:
+        return self._combined(operator.or_, other, super().__or__)
+
+    def __sub__(self, other: Set[Any]) -> Set[Any]:
+        return self._combined(difference, other, super().__sub__)
+
+    def __xor__(self, other: Set[Any]) -> Set[Any]:
+        return self._combined(operator.xor, other, super().__xor__)
+
+    def isdisjoint(self, other: Iterable[Any]) -> bool:
+        return not self & other if isinstance(other, CellSet) else super().isdisjoint(other)
+
+    def _combined(
+        self, operation: Operation, other: Set[Any], by_listing: Callable[[Set[Any]], Set[Any]]
+    ) -> Set[Any]:
+        if isinstance(other, CellSet):
+            return CellSet(self._cells.combine(operation, other._cells))
+        return by_listing(other)
 
     # The inherited comparisons call len(), which overflows.
 

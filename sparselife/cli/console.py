@@ -1,5 +1,6 @@
 """Standard output, standard error, and the exit status of everything that can go wrong."""
 
+import errno
 import io
 import logging
 import os
@@ -31,14 +32,17 @@ class CommandError(Exception):
 
 def out(text: str, end: str = "\n") -> None:
     """Write a result. It is flushed here, so that a closed pipe fails inside the command."""
+    if sys.stdout is None:
+        raise CommandError("could not write: standard output is closed", UNFINISHED)
     with writing():
         print(text, end=end, flush=True)
 
 
 def note(text: str) -> None:
     """Write one line to standard error. It may quote a user's text."""
-    with suppress(OSError):
-        print(printable(text), file=sys.stderr, flush=True)
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(printable(text), file=sys.stderr, flush=True)
 
 
 def describe(error: BaseException) -> str:
@@ -58,7 +62,7 @@ def writing() -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
-    except (OSError, SparseLifeError) as error:
+    except (OSError, MemoryError, SparseLifeError) as error:
         raise CommandError(f"could not write: {describe(error)}", UNFINISHED) from error
 
 
@@ -77,6 +81,7 @@ def handling(handler: Callable[[int], None], *signals: int) -> Iterator[None]:
 
 def guarded(command: Callable[[], int | None]) -> int:
     """Run a command and return its exit status. What goes wrong is a line, not a traceback."""
+    _prepare_output()
     try:
         with _reporting(), handling(_terminate, signal.SIGTERM):
             status = command() or 0
@@ -91,7 +96,8 @@ def guarded(command: Callable[[], int | None]) -> int:
     except (BudgetError, MemoryError) as error:
         status = _fail(describe(error), UNFINISHED)
     except (SparseLifeError, OSError) as error:
-        status = _fail(describe(error), BAD_INPUT)
+        is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
+        status = _fail(describe(error), UNFINISHED if is_full else BAD_INPUT)
     _drop_unwritable_output()
     return status
 
@@ -120,9 +126,6 @@ def _reporting() -> Iterator[None]:
         def emit(self, record: logging.LogRecord) -> None:
             note(record.getMessage())
 
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
     logger, handler = logging.getLogger("sparselife"), Handler()
     logger.setLevel(logging.INFO)
     logger.addHandler(handler)
@@ -133,6 +136,17 @@ def _reporting() -> Iterator[None]:
             yield
     finally:
         logger.removeHandler(handler)
+
+
+def _prepare_output() -> None:
+    if not isinstance(sys.stdout, io.TextIOWrapper):
+        return
+    if isinstance(sys.stdout.buffer, io.FileIO):
+        # Under PYTHONUNBUFFERED, the rest of a write that is cut short would be lost in silence.
+        sys.stdout = os.fdopen(
+            sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
+        )
+    sys.stdout.reconfigure(errors="backslashreplace")
 
 
 def _drop_unwritable_output() -> None:

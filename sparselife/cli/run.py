@@ -54,24 +54,22 @@ def run(
     if path:
         formats.check_writable(path)
     start = options.read_pattern(source, rule)
-    target = _target(start.generation, generations, until)
-    job = _Job(start, target, path, format)
+    job = _Job(start, _target(start.generation, generations, until), path, format)
 
     began = stopwatch.now()
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)
-    result = job.advance(simulation)
-    seconds = stopwatch.now() - began
-
+    with console.handling(job.stop, signal.SIGINT, signal.SIGTERM):
+        result = job.advance(simulation)
+        engine, seconds = simulation.engine_name, stopwatch.now() - began
+        job.save(result)
     if output == "-":
         with console.writing():
             console.out(dumps(result, format=written_as), end="")
-        return
-    job.save(result)
-    if as_json:
-        run_facts = {"engine": simulation.engine_name, "seconds": round(seconds, 6)}
+    elif as_json:
+        run_facts = {"engine": engine, "seconds": round(seconds, 6)}
         console.out(json.dumps(summary.facts(result) | run_facts))
     else:
-        run_rows = {"engine": f"{simulation.engine_name}, {seconds:.3f} s"}
+        run_rows = {"engine": f"{engine}, {seconds:.3f} s"}
         console.out(summary.with_picture(summary.rows(result) | run_rows, result))
 
 
@@ -91,45 +89,53 @@ class _Job:
     target: int
     path: Path | None
     format: str | None
+    _simulation: Simulation | None = None
+    _signal: int = 0
+
+    def stop(self, number: int) -> None:
+        """The first signal ends the run, but lets its file be written. The second ends all."""
+        if self._signal:
+            raise SystemExit(console.SIGNALLED + number)
+        self._signal = number
+        if self._simulation:
+            self._simulation.stop()
 
     def advance(self, simulation: Simulation) -> Pattern:
-        received: list[int] = []
-
-        def stop(number: int) -> None:
-            if received:  # the user insists
-                raise SystemExit(console.SIGNALLED + number)
-            received.append(number)
-            simulation.stop()
-
+        self._simulation, failure = simulation, None
         try:
-            with (
-                console.handling(stop, signal.SIGINT, signal.SIGTERM),
-                progress_bar("generation", self.start.generation, self.target) as report,
-            ):
+            with progress_bar("generation", self.start.generation, self.target) as report:
                 simulation.advance(self.target - self.start.generation, report)
         except (LimitError, MemoryError) as error:
-            self._give_up(simulation, f"error: {console.describe(error)}", console.UNFINISHED)
-        if received:
+            failure = f"error: {console.describe(error)}"  # the error itself would hold memory
+        if failure:
+            self._give_up(simulation, failure, console.UNFINISHED)
+        if simulation.generation < self.target:
             reason = f"stopped at generation {simulation.generation:,}"
-            self._give_up(simulation, reason, console.SIGNALLED + received[0])
+            self._give_up(simulation, reason, console.SIGNALLED + self._signal)
+        return self._result(simulation)
+
+    def _result(self, simulation: Simulation) -> Pattern:
+        simulation.release()  # writing may need the engine's memory
         return snapshot(self.start, simulation)
 
     def save(self, result: Pattern) -> None:
-        if not self.path:
-            return
-        with console.writing():
-            try:
-                result.save(self.path, format=self.format)
-            except LimitError as error:
-                console.note(f"error: {self.path} was not written: {error}")
-                console.note(f"saved the result as {_rescue(result, self.path)} instead")
-                raise typer.Exit(console.UNFINISHED) from None
+        if self.path:
+            with console.writing():
+                try:
+                    result.save(self.path, format=self.format)
+                except LimitError as error:
+                    console.note(f"error: {self.path} was not written: {error}")
+                    console.note(f"saved the result as {_rescue(result, self.path)} instead")
+                    raise typer.Exit(console.UNFINISHED) from None
+        if self._signal:
+            console.note(f"stopped, after saving {self.path}" if self.path else "stopped")
+            raise typer.Exit(console.SIGNALLED + self._signal)
 
     def _give_up(self, simulation: Simulation, reason: str, status: int) -> NoReturn:
         console.note(reason)
         if self.path:
             with console.writing():
-                saved = _rescue(snapshot(self.start, simulation), self.path)
+                saved = _rescue(self._result(simulation), self.path)
             resume = ["sparselife", "run", str(saved), "--until", str(self.target)]
             resume += ["-o", str(self.path), *(["--format", self.format] if self.format else [])]
             console.note(f"saved {saved}; to resume: {shlex.join(resume)}")

@@ -32,6 +32,8 @@ FIRST_MEASUREMENT = 256
 
 @dataclass
 class _Trial:
+    """HashLife's turn."""
+
     stake: float
     blocks: int
     """The pattern's size when the pace was set."""
@@ -42,69 +44,75 @@ class _Trial:
 class Race(Relay):
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         super().__init__(cells, rule, resources)
-        self._pace = 0.0  # the seconds that tiles take for a generation
-        self._trial: _Trial | None = None  # while HashLife has the pattern
-        self._least_stake = SMALLEST_STAKE
-        self._lap = FIRST_MEASUREMENT
-        self._has_started = False
-        self._too_large_for: str | None = None
+        self._contenders = ["tiles", "hashlife"]  # those that have not run out of memory
+        tree = cells.packed.tree
+        self._pace = TILES_PACE * tree.block_count  # the seconds that tiles take for a generation
+        self._least_stake = SMALLEST_STAKE + STAKE_GROWTH * HANDOVER * tree.block_count
+        self._trial: _Trial | None = None
+        self._stint = FIRST_MEASUREMENT
 
     def step(self, limit: int) -> int:
-        if not self._has_started:
-            self._start(limit)
+        # Choosing may fail for want of memory, so it comes before any generation is gained.
+        name = self._choose(limit)
         try:
-            return (
-                self._step_hashlife(self._trial, limit) if self._trial else self._step_tiles(limit)
-            )
+            return self._step_tiles(limit) if name == "tiles" else self._step_hashlife(limit)
         except BudgetError:
-            if self._too_large_for:
+            if self._contenders == [name]:
                 raise
-            self._too_large_for = "hashlife" if self._trial else "tiles"
-            self._trial = None if self._trial else _Trial(stake=0, blocks=1)
+            self._contenders.remove(name)
             return 0
-
-    def _start(self, limit: int) -> None:
-        self._has_started = True
-        tree = self.cells().packed.tree
-        self._pace = TILES_PACE * tree.block_count
-        self._least_stake += STAKE_GROWTH * HANDOVER * tree.block_count
-        is_repetitive = tree.block_count > 4 * tree.node_count + 1000
-        if is_repetitive or self._pace * limit > LONG_RUN:
-            self._trial = _Trial(STAKE_SHARE * self._pace * limit, tree.block_count)
 
     def _step_tiles(self, limit: int) -> int:
         tiles = self._use("tiles")
         began = stopwatch.now()
-        gained = tiles.step(min(limit, self._lap))
-        self._lap = min(4 * self._lap, limit + self._lap)
+        gained = tiles.step(min(limit, self._stint))
+        self._stint += min(3 * self._stint, limit)
         if gained > 1:
             self._pace = (stopwatch.now() - began) / gained
-            stake = STAKE_SHARE * self._pace * (limit - gained)
-            if stake > self._least_stake and not self._too_large_for:
-                self._trial = _Trial(stake, self._release().packed.tree.block_count)
         return gained
 
-    def _step_hashlife(self, trial: _Trial, limit: int) -> int:
+    def _step_hashlife(self, limit: int) -> int:
         began = stopwatch.now()
         gained = self._use("hashlife").step(limit)
-        trial.seconds += stopwatch.now() - began
-        trial.generations += gained
-        if gained < limit and self._is_lost(trial, limit) and not self._too_large_for:
-            self._review(trial, limit)
+        if self._trial:
+            self._trial.seconds += stopwatch.now() - began
+            self._trial.generations += gained
         return gained
+
+    def _choose(self, limit: int) -> str:
+        if len(self._contenders) == 1:
+            return self._contenders[0]
+        if isinstance(self._holder, Cells):
+            self._guess(self._holder, limit)
+        elif self._trial:
+            self._review(self._trial, limit)
+        elif self.name == "tiles" and self._stake(limit) > self._least_stake:
+            self._trial = _Trial(self._stake(limit), self._release().packed.tree.block_count)
+        return "hashlife" if self._trial else "tiles"
+
+    def _stake(self, limit: int) -> float:
+        return STAKE_SHARE * self._pace * limit
+
+    def _guess(self, cells: Cells, limit: int) -> None:
+        """Before either engine has run."""
+        tree = cells.packed.tree
+        is_repetitive = tree.block_count > 4 * tree.node_count + 1000
+        if is_repetitive or self._pace * limit > LONG_RUN:
+            self._trial = _Trial(self._stake(limit), tree.block_count)
+
+    def _review(self, trial: _Trial, limit: int) -> None:
+        """End the trial if it is lost, even allowing for how the pattern has grown since."""
+        if not self._is_lost(trial, limit):
+            return
+        blocks = self.cells().packed.tree.block_count
+        if blocks > 1.25 * trial.blocks:
+            self._pace *= blocks / max(trial.blocks, 1)
+            trial.blocks, trial.stake = blocks, max(trial.stake, self._stake(limit))
+        if self._is_lost(trial, limit):
+            self._least_stake = STAKE_GROWTH * (trial.stake + HANDOVER * blocks)
+            self._trial = None
 
     def _is_lost(self, trial: _Trial, limit: int) -> bool:
         under_way = min(trial.generations, limit)  # a jump is at most as long as the run before it
         lag = trial.seconds - self._pace * (trial.generations + under_way)
         return lag > trial.stake + HANDOVER * trial.blocks
-
-    def _review(self, trial: _Trial, limit: int) -> None:
-        """Before going back to tiles, allow for how much the pattern has grown since they ran."""
-        blocks = self.cells().packed.tree.block_count
-        if blocks > 1.25 * trial.blocks:
-            self._pace *= blocks / max(trial.blocks, 1)
-            trial.blocks = blocks
-            trial.stake = max(trial.stake, STAKE_SHARE * self._pace * limit)
-        if self._is_lost(trial, limit):
-            self._least_stake = STAKE_GROWTH * (trial.stake + HANDOVER * blocks)
-            self._trial = None

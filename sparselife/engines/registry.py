@@ -3,6 +3,7 @@
 from functools import cache
 from importlib import import_module
 
+from sparselife import limits
 from sparselife.engines.base import Engine
 from sparselife.engines.stopwatch import starting_up
 from sparselife.errors import ArgumentError, quoted
@@ -15,6 +16,7 @@ _ENGINES = {
     "dense": ("dense.engine", "DenseEngine"),
 }
 ENGINE_NAMES = tuple(_ENGINES)
+_ROOM_TO_IMPORT = 200 << 20
 
 
 def check_engine_name(name: str) -> None:
@@ -30,5 +32,11 @@ def engine_class(name: str) -> type[Engine]:
 @cache
 def _imported(module: str, attribute: str) -> type[Engine]:
     with starting_up():
-        found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
+        try:
+            found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
+        except (ImportError, OSError) as error:
+            # NumPy and llvmlite report a lack of address space as a broken installation.
+            if limits.default_memory_budget() < _ROOM_TO_IMPORT:
+                raise MemoryError from error
+            raise
     return found

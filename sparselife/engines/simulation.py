@@ -1,11 +1,12 @@
 """A run of one pattern. Its engine stays alive between calls, so loading is paid for once."""
 
 from collections.abc import Callable
+from functools import partial
 
 from sparselife import limits
 from sparselife.cells import Cells
 from sparselife.engines import stopwatch
-from sparselife.engines.base import Resources
+from sparselife.engines.base import Engine, Resources
 from sparselife.engines.registry import engine_class
 from sparselife.rules import Rule
 
@@ -22,14 +23,14 @@ class Simulation:
         max_memory: int | None = None,
     ) -> None:
         self.generation = generation
-        self._engine = engine_class(engine)(cells, rule, Resources(threads, max_memory))
+        self._start_engine = partial(
+            engine_class(engine), rule=rule, resources=Resources(threads, max_memory)
+        )
+        self._engine: Engine | None = self._start_engine(cells)
+        self.engine_name = self._engine.name
+        """Under `auto`, the engine that ran last."""
         self._cells: Cells | None = cells
         self._stopping = False
-
-    @property
-    def engine_name(self) -> str:
-        """The engine that holds the pattern now; under `auto`, the one that was chosen last."""
-        return self._engine.name
 
     def advance(self, generations: int, on_progress: Callable[[int], object] | None = None) -> None:
         """Move on by `generations`, or less if `stop` is called.
@@ -51,8 +52,10 @@ class Simulation:
 
     def step(self, limit: int) -> int:
         """Work for a moment, and return the generations gained: from 0 to `limit`."""
+        self._engine = self._engine or self._start_engine(self.cells())
         gained = self._engine.step(limit)
         if gained:
+            self.engine_name = self._engine.name
             self.generation += gained
             self._cells = None
         return gained
@@ -60,13 +63,22 @@ class Simulation:
     def stop(self) -> None:
         """Make `advance` return early. For a signal handler, which runs in the same thread."""
         self._stopping = True
-        self._engine.abandon_step()
+        if self._engine:
+            self._engine.abandon_step()
+
+    def release(self) -> None:
+        """Free the engine's memory. A later step starts a new one."""
+        self.cells()
+        self._engine = None
 
     def cells(self) -> Cells:
         if self._cells is None:
+            assert self._engine
             self._cells = self._engine.cells()
         return self._cells
 
     def population(self) -> int:
         """Cheaper than `cells().population`."""
-        return self._engine.population() if self._cells is None else self._cells.population
+        if self._engine and self._cells is None:
+            return self._engine.population()
+        return self.cells().population

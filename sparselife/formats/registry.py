@@ -101,13 +101,12 @@ def save(document: Document, path: Path, format: str | None = None) -> None:
             file.writelines(pieces)
 
 
-def _encoded(document: Document, format: str) -> list[bytes]:
-    """The whole file, so that none of it is written if it turns out too large to read back."""
-    pieces, size = [], 0
-    for piece in _FORMATS[format].write(document):
-        pieces.append(piece.encode())
-        size += len(pieces[-1])
+def _encoded(document: Document, format: str) -> Iterator[bytes]:
+    """The file in pieces. This raises before it grows too large to read back."""
+    size = 0
+    for piece in map(str.encode, _FORMATS[format].write(document)):
+        size += len(piece)
         sizes.check_bytes(size)
+        yield piece
     if document.rule != LIFE and not _FORMATS[format].holds_rule:
         warn(f"the {format} format holds no rule, so {document.rule} is lost; rle and mc keep it")
-    return pieces

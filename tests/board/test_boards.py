@@ -193,6 +193,13 @@ def test_arrays(dtype, layout):
     assert board.tolist() == AFTER
 
 
+def test_a_bool_array_that_stores_true_as_255():
+    board = (np.array(BOARD, np.uint8) * 255).view(bool)
+    assert sl.next_board(board).tolist() == AFTER
+    sl.game_of_life(board)
+    assert board.tolist() == AFTER
+
+
 @pytest.mark.parametrize("shape", [(0,), (0, 3), (3, 0)])
 def test_empty_arrays(shape):
     assert sl.next_board(np.zeros(shape, int)).shape == shape

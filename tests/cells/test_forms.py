@@ -114,6 +114,14 @@ def test_a_tree_deeper_than_python_can_recurse_is_never_listed():
     assert pickle.loads(pickle.dumps(cells)) == cells
 
 
+def test_a_tree_does_not_grow_with_every_operation():
+    cells = PlainCells({(0, 0)}).packed
+    for _ in range(50):
+        cells = cells.combine(operator.or_, cells.shift(1, -1)).crop(Bounds(0, -7, 8, 8))
+    assert cells.to_set() == {(i, -i) for i in range(8)}
+    assert cells.tree.height <= 2
+
+
 def test_realigning_too_much_is_refused(monkeypatch):
     cells = PlainCells(soup(300, density=0.01)).packed
     monkeypatch.setattr(quadtree, "MAX_TREE_NODES", 10)

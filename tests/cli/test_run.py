@@ -173,5 +173,42 @@ def test_a_closed_pipe_is_no_traceback(arguments):
     assert (done.returncode, done.stderr) == (1, b"")
 
 
+def shell(command):
+    line = command.replace("sparselife", shlex.join(SPARSELIFE))
+    return subprocess.run(line, shell=True, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "ulimit -f 1; PYTHONUNBUFFERED=1 sparselife run gosper-glider-gun -g 9000 -o - > cut.rle",
+        "sparselife run glider -o - >&-",
+        "sparselife --help > /dev/full",
+    ],
+)
+def test_output_that_is_lost_is_an_error(cli, command):
+    cli("run", "gosper-glider-gun", "-g", 9000)  # the limit on files would keep kernels uncached
+    done = shell(command)
+    assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (1, "error:", 1)
+
+
+def test_warnings_stay_out_of_the_pattern_when_standard_error_is_closed():
+    assert shell("echo 3o | sparselife run - -g 0 -o - 2>&-").stdout.startswith("x = 3")
+
+
+def test_a_signal_lets_the_file_be_finished(cli, monkeypatch):
+    def save(pattern, path, format, save=sl.Pattern.save):
+        signal.raise_signal(signal.SIGINT)
+        save(pattern, path, format=format)
+
+    monkeypatch.setattr(sl.Pattern, "save", save)
+    assert cli("run", "glider", "-g", 4, "-o", "g.rle") == (
+        130,
+        "",
+        "stopped, after saving g.rle\n",
+    )
+    assert sl.load("g.rle") == sl.named("glider").shift(1, 1)
+
+
 def test_version(cli):
     assert cli("--version") == (0, f"sparselife {sl.__version__}\n", "")

@@ -4,6 +4,7 @@ import json
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from hypothesis import given, settings
@@ -11,11 +12,12 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.engines import auto, race
+from sparselife.engines import auto, race, voyage
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.hashlife import arena
 from sparselife.engines.tiles import field, squeeze
-from sparselife.pattern import simulate
+from sparselife.engines.tiles.engine import TilesEngine
+from sparselife.pattern import simulate, snapshot
 from tests import strategies
 from tests.strategies import clusters, grid_soup, soup
 
@@ -27,7 +29,13 @@ TINY = {
     "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_CHORE": 500}},
     "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_PATIENCE": 1}},
     "auto": {
-        auto: {"SETUP_COST": 20, "IMPORT_COST": 0, "SHORTEST_STAY": 2, "DENSE_CELLS_PER_UNIT": 40},
+        auto: {"SETUP_COST": 20, "IMPORT_COST": 0},
+        voyage: {
+            "SHORTEST_LEG": 2,
+            "SMALL_AREA": 9,
+            "AREA_PER_CELL_ON_PLANE": 1,
+            "AREA_PER_CELL_IN_COUNTER": 3,
+        },
         race: {"SMALLEST_STAKE": 0, "HANDOVER": 0, "STAKE_GROWTH": 0, "FIRST_MEASUREMENT": 2},
     },
 }
@@ -112,6 +120,34 @@ def test_grids_that_end_at_the_end_of_a_word(bounded, width, suffix):
 def test_auto_carries_a_glider_over_the_edge_of_a_sparse_grid(suffix):
     start = sl.named("glider").replace(rule=f"B3/S23:{suffix}")
     check_against_counter(start, [6500, 1])
+
+
+@pytest.mark.parametrize("extra", [0, 1, 7])
+@pytest.mark.parametrize(
+    ("name", "suffix", "period", "dx"),
+    [
+        ("blinker", "T1500,1500", 2, 0),
+        ("pulsar", "P10000000,10000000", 3, 0),
+        ("glider", "T0,20", 80, 20),
+        ("glider", "T3000,3000", 12_000, 0),
+    ],
+)
+def test_auto_skips_periods_on_a_sparse_grid(name, suffix, period, dx, extra):
+    start = sl.named(name).replace(rule=f"B3/S23:{suffix}")
+    laps = 10**20
+    expected = start.advance(extra, engine="counter").shift(laps * dx, 0)
+    assert start.advance(laps * period + extra) == expected
+
+
+def test_a_handover_that_fails_loses_no_generation(monkeypatch):
+    start = sl.Pattern(soup(200))
+    simulation = simulate(start)
+    simulation.advance(10)
+    with monkeypatch.context() as patch:
+        patch.setattr(TilesEngine, "cells", Mock(side_effect=MemoryError))
+        with pytest.raises(MemoryError):
+            simulation.advance(10**9)
+    assert snapshot(start, simulation) == start.advance(simulation.generation, engine="tiles")
 
 
 @pytest.mark.parametrize("engine", ["counter", "tiles", "hashlife", "dense", "auto"])

@@ -137,3 +137,12 @@ def test_the_extension_chooses_format_and_compression(name, format, tmp_path):
     assert (tmp_path / name).read_bytes() == text
     assert gzip.decompress((tmp_path / f"{name}.gz").read_bytes()) == text
     assert sl.load(tmp_path / f"{name}.gz") == GLIDER
+
+
+def test_a_macrocell_may_repeat_the_nodes_that_its_writer_forgot(monkeypatch, golly):
+    pattern = sl.named("gosper-glider-gun").advance(900)
+    shortest = sl.dumps(pattern, format="mc")
+    monkeypatch.setattr("sparselife.formats.macrocell._REMEMBERED_LINES", 3)
+    pattern.save(path := golly.folder / "repeats.mc")
+    assert len(path.read_text()) > len(shortest)
+    assert sl.load(path).cells == golly.cells(path, pattern.bounds) == pattern.cells

@@ -37,29 +37,25 @@ class TilesEngine(Engine):
         )
 
         self.field, self._axes, self._corner = field, axes, (packed.x, packed.y)
-        self._ahead = 0
-        self._rounds_run = 0
+        self._elapsed = 0
+        self._safe_until = min(axis.safe_generations for axis in axes) if axes else None
 
     def step(self, limit: int) -> int:
-        if self._safe_rounds() == 0:
-            self._load(self.cells())
-        wanted, rest = divmod(self._ahead + limit, GENERATIONS_PER_ROUND)
-        if wanted and not self.field.is_asleep:
-            rounds = self.field.run(min(wanted, self._safe_rounds() or wanted))
-            self._rounds_run += rounds
-        else:
-            self.field.skip(rounds := wanted)
-        if rounds == 0 < wanted:
-            return 0
-        ahead, self._ahead = self._ahead, rest if rounds == wanted else 0
-        return rounds * GENERATIONS_PER_ROUND + self._ahead - ahead
+        if self._safe_until and not self.field.is_asleep:
+            if self._elapsed >= self._safe_until:  # squeezed parts might soon meet
+                self._load(self.cells())
+                return 0
+            limit = min(limit, self._safe_until - self._elapsed)
+        wanted = (self._ahead + limit) // GENERATIONS_PER_ROUND
+        rounds = self.field.run(wanted)
+        gained = limit if rounds == wanted else max(0, rounds * GENERATIONS_PER_ROUND - self._ahead)
+        self._elapsed += gained
+        return gained
 
-    def _safe_rounds(self) -> int | None:
-        """How long squeezed parts are sure to stay apart; None if nothing is squeezed."""
-        if self._axes is None:
-            return None
-        safe = min(axis.safe_generations for axis in self._axes)
-        return safe // GENERATIONS_PER_ROUND - self._rounds_run
+    @property
+    def _ahead(self) -> int:
+        """The generations by which we are past the field's last round."""
+        return self._elapsed % GENERATIONS_PER_ROUND
 
     def cells(self) -> Cells:
         places, words = self.field.blocks(self._ahead)

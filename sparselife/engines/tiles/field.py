@@ -72,18 +72,17 @@ class TileField:
         self._field.work_count = self._field.directory.count - 1
 
     def run(self, rounds: int) -> int:
-        """Work for a moment. Gives the rounds done."""
+        """Work for a moment. Gives the rounds done, which is all of them once all is asleep."""
         field = self._field
+        if self.is_asleep or not rounds:
+            if rounds % _COPIES:
+                field.current, field.other = field.other, field.current
+            return rounds
         if field.request_count.value and field.directory.count == self.capacity:
             self._make_room()
         is_brief = field.work_count * rounds < VISITS_PER_RUN // 16
         lead = partial(self._kernels.run, field, min(rounds, VISITS_PER_RUN), VISITS_PER_RUN)
         return self._foreman.run(lead, 1 if is_brief else field.work_count // TILES_PER_THREAD)
-
-    def skip(self, rounds: int) -> None:
-        """Any number of rounds, once all is asleep."""
-        if rounds % 2:
-            self._field.current, self._field.other = self._field.other, self._field.current
 
     def population(self, ahead: int) -> int:
         self._prepare_to_look(ahead)
@@ -112,28 +111,32 @@ class TileField:
 
     def _make_room(self, expected: int = 0, *, within_budget: bool = True) -> None:
         """Free the tiles that are empty and asleep, and give the rest room to double."""
-        field, count = self._field, self._field.directory.count
-        squares = (
-            self._squares if field.current == pointer(self._squares[0]) else self._squares[::-1]
-        )
-        awake, places = self._awake[:count], self._places[:count]
-        needed = squares[0][:count].any(axis=1) | squares[1][:count].any(axis=1) | (awake != 0)
-        kept = 1 + np.flatnonzero(needed[1:])
-        kept = kept[np.lexsort(places[kept].T)]  # row by row, so that neighbours are near in memory
-        requests = self._requests[: field.request_count.value]
-
-        least = max(len(kept) * 9 // 8 + DIRECTIONS, len(requests) + 1)
+        kept = self._needed_tiles()
+        least = max(len(kept) * 9 // 8 + DIRECTIONS, self._field.request_count.value + 1)
         capacity = max(SMALLEST_CAPACITY, least + max(len(kept), expected))
         if within_budget and not self._resources.allow(capacity * BYTES_PER_TILE):
             capacity = self._resources.max_memory // BYTES_PER_TILE
             if capacity < least:
                 raise self._resources.exceeded("tiles")
+        self._move(kept, capacity)
 
+    def _needed_tiles(self) -> NDArray[np.intp]:
+        """Row by row, so that neighbours come to lie near each other in memory."""
+        tiles = slice(1, self._field.directory.count)
+        first, second = (squares[tiles].any(axis=1) for squares in self._squares)
+        needed = 1 + np.flatnonzero(first | second | self._awake[tiles])
+        return needed[np.lexsort(self._places[needed].T)]
+
+    def _move(self, tiles: NDArray[np.intp], capacity: int) -> None:
+        """Into new arrays, where these tiles are numbered from 1."""
+        field = self._field
+        current, other = sorted(self._squares, key=lambda copy: pointer(copy) != field.current)
+        places, awake = self._places[tiles], self._awake
+        requests = self._requests[: field.request_count.value]
         self._allocate(capacity)
-        kept_places = places[kept]
-        self._kernels.place_tiles(field, pointer(kept_places), len(kept))
-        for new, old in zip((*self._squares, self._awake), (*squares, awake), strict=True):
-            np.take(old, kept, axis=0, out=new[1 : len(kept) + 1], mode="clip")
+        self._kernels.place_tiles(field, pointer(places), len(tiles))
+        for new, old in zip((*self._squares, self._awake), (current, other, awake), strict=True):
+            np.take(old, tiles, axis=0, out=new[1 : len(tiles) + 1], mode="clip")  # unbuffered
         self._requests[: len(requests)] = requests
 
     def _allocate(self, capacity: int) -> None:

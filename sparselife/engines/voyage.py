@@ -1,0 +1,104 @@
+"""Chooses the engine on a bounded grid.
+
+`dense` pays for the whole area, so a few cells on a huge grid are better off without it, and an
+unbounded tube has no use for it. Such a run goes in legs. Until light can reach an edge, the grid
+is as good as the plane; near an edge, `counter` takes over. Between legs, the cells are compared
+with earlier ones (Brent's method), and once they have come back, whole periods are skipped.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from sparselife.cells import Cells
+from sparselife.engines.base import Engine, Resources
+from sparselife.engines.counter import CounterEngine, workload
+from sparselife.engines.race import Race
+from sparselife.engines.relay import Relay
+from sparselife.errors import BudgetError
+from sparselife.rules import Grid, Rule
+
+SHORTEST_LEG = 64
+SMALL_AREA = 1 << 20
+"""`dense` takes a grid of this size whatever is on it."""
+
+# The area that `dense` steps in the time that one live cell takes elsewhere.
+AREA_PER_CELL_ON_PLANE = 1000
+AREA_PER_CELL_IN_COUNTER = 100_000
+
+
+class _Cycle(NamedTuple):
+    """The cells come back after `period`, moved along an unbounded dimension by (dx, dy)."""
+
+    period: int
+    dx: int
+    dy: int
+
+
+class Voyage(Relay):
+    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
+        super().__init__(cells, rule, resources)
+        assert rule.grid
+        self._grid = rule.grid
+        self._leg = 0  # the generations that are left of it
+        self._remembered, self._age, self._patience = cells, 0, 1
+        self._cycle: _Cycle | None = None
+
+    def step(self, limit: int) -> int:
+        if self.name == "dense":
+            return self._use("dense").step(limit)
+        if self._cycle and limit >= self._cycle.period:
+            return self._skip(self._cycle, limit // self._cycle.period)
+        if not (self._leg and isinstance(self._holder, Engine)):
+            self._watch_for_cycle(self._release())
+            self._begin_leg(self.cells())
+            return 0
+        gained = self._holder.step(min(limit, self._leg))
+        self._leg -= gained
+        self._age += gained
+        return gained
+
+    def _begin_leg(self, cells: Cells) -> None:
+        grid, clearance = self._grid, _clearance(cells, self._grid)
+        is_inland = clearance >= SHORTEST_LEG
+        area_per_cell = AREA_PER_CELL_ON_PLANE if is_inland else AREA_PER_CELL_IN_COUNTER
+        worthwhile = max(SMALL_AREA, area_per_cell * workload(cells.population, self._rule))
+        if grid.is_finite and grid.area <= worthwhile:
+            with suppress(BudgetError):
+                self._use("dense")
+                return
+        if is_inland and not self._rule.fills_empty_space:
+            self._use(Race, self._rule.on(None))
+            self._leg = clearance
+        else:
+            self._use(CounterEngine)
+            self._leg = SHORTEST_LEG
+
+    def _watch_for_cycle(self, cells: Cells) -> None:
+        if self._cycle or not self._age:
+            return
+        old, new = self._remembered.bounds, cells.bounds
+        dx = new.x - old.x if old and new and not self._grid.x.size else 0
+        dy = new.y - old.y if old and new and not self._grid.y.size else 0
+        if (
+            cells.population == self._remembered.population
+            and cells.shift(-dx, -dy) == self._remembered
+        ):
+            self._cycle = _Cycle(self._age, dx, dy)
+        elif self._age >= self._patience:
+            self._remembered, self._age, self._patience = cells, 0, 2 * self._age
+
+    def _skip(self, cycle: _Cycle, laps: int) -> int:
+        self._holder = self.cells().shift(laps * cycle.dx, laps * cycle.dy)
+        return laps * cycle.period
+
+
+def _clearance(cells: Cells, grid: Grid) -> int:
+    """The fewest empty lines between a live cell and an edge."""
+    if not cells.bounds:
+        return 0
+    x, y, width, height = cells.bounds
+    return min(
+        min(start - side.start, side.start + side.size - start - length)
+        for side, start, length in [(grid.x, x, width), (grid.y, y, height)]
+        if side.size
+    )
