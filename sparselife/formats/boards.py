@@ -18,13 +18,15 @@ from sparselife.formats.source import error_at
 LITERAL_START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?=[\[(]\s*+(?:[\[\]()0-9]|\Z))")
 
 _PYTHON_TO_JSON = {"(": "[", ")": "]", "True": "true", "False": "false", "'": '"'}
+_GAP = re.compile(r"(?<=[0-9e\]]) (?= *+[0-9tf\[])|(?<=\n) (?=\[)")
 _TRAILING_COMMA = re.compile(r",(?=\s*+\])")
 
 _SEPARATORS = "\t;|, "  # in order of precedence: `1,0;0,0` has decimal commas
 _CELL = re.compile(r"""(["']?)(?:([01])(?:[.,]0++)?(?:e[-+]?0++)?|(true)|false)\1""", re.I)
 _NUMBERS = re.compile(r"""(?:[-+0-9.,;|"' \t]++|(?<=[0-9])e|true|false)++""", re.I)
 # Neither empty nor a comment. A spreadsheet's error, such as #N/A or #DIV/0!, is a bad cell.
-_DATA_LINE = re.compile(r"^(?![ \t]*+(?:!|#(?!N/A|[A-Z/0]++[!?]))|[\t;|, \"]*+$).++", re.MULTILINE)
+_COMMENT = r"[ \t]*+(?:!|#(?!N/A|[A-Z/0]++[!?]|##++[\t;|,]))"
+_DATA_LINE = re.compile(rf"^(?!{_COMMENT}|[\t;|, \"]*+$).++", re.MULTILINE)
 _MOST_TITLE_ROWS = 6
 _NO_CELL = "?"
 
@@ -102,6 +104,8 @@ def _load_json(text: str, start: int) -> Any:
     literal = text[start:].rstrip().removesuffix(";")
     for python, plain in _PYTHON_TO_JSON.items():
         literal = literal.replace(python, plain)
+    if "," not in literal:  # as NumPy prints an array
+        literal = _GAP.sub(",", literal)
     try:
         return json.loads(_TRAILING_COMMA.sub(" ", literal))
     except json.JSONDecodeError as error:
@@ -154,6 +158,8 @@ def _separator(line: str) -> str:
 
 
 def _count_titles(lines: list[_Line]) -> int:
+    if lines[0].text.strip() == ",0,1" and all(line.text[0] != "," for line in lines[1:2]):
+        return min(1, len(lines) - 1)  # pandas's headings for two columns look like a row
     for count, line in enumerate(lines[: _MOST_TITLE_ROWS + 1]):
         if not (_is_title(line.text) or _numbers_columns(line.text)):
             return count
@@ -181,8 +187,10 @@ def _numbers_columns(line: str) -> bool:
 
 def _has_row_labels(title: str, row: str, separator: str) -> bool:
     """The column of a table's index has no heading."""
-    headings = _fields(title, separator)
-    return len(headings) == len(_fields(row, separator)) > 1 and not headings[0].strip(' "')
+    headings, fields = _fields(title, separator), _fields(row, separator)
+    if len(headings) + 1 == len(fields):  # R leaves the heading out, and quotes only the label
+        return fields[0] == '"1"' and '"' not in fields[1]
+    return len(headings) == len(fields) > 1 and not headings[0].strip(' "')
 
 
 def _fields(line: str, separator: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -16,6 +17,7 @@ COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
 
 # A tag is one letter: `#Rotor of a gun` is a comment, though `#R23/36` and `#RB36/S23` are rules.
 _TAGGED = re.compile(r"#(?:([A-Za-z])(?:[ \t]|$|(?=[-0-9])|(?<=[Rr])(?=[BbSs][0-9/]))| ?)(.*)")
+_RULE_IN_PROSE = re.compile(r"\brule[ \t]*+[=:][ \t]*+(\S{1,200})", re.IGNORECASE)
 _TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
 
 # Rules that add marks to a two-state rule: odd states are alive, even ones dead.
@@ -49,6 +51,8 @@ class Details:
     generation: int = 0
     name: str | None = None
     comments: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Lines that are neither comments nor data, such as a title."""
     has_boundary_cells: bool = False
 
     def stated_rule(self) -> StatedRule:
@@ -74,9 +78,20 @@ class Details:
             if self.has_boundary_cells:
                 message += "; state 6 killed its neighbours, so the pattern may evolve differently"
             warn(message)
+        if not (self.rule_text.strip() or self.override):
+            _warn_of_other_rule([self.name or "", *self.comments, *self.skipped])
         rule = self.override or rule
         comments = tuple(self.comments)
         return Document(clipped(cells, rule), rule, self.generation, self.name, comments)
+
+
+def _warn_of_other_rule(lines: list[str]) -> None:
+    """A paste that has lost a line break, or a format with no place for a rule."""
+    for text in _RULE_IN_PROSE.findall("\n".join(lines)):
+        with suppress(RuleError):
+            if parse_stated_rule(text).rule != LIFE:
+                warn(f"the text names the rule {quoted(text)} where no rule is read; using Life")
+                return
 
 
 def split_tag(line: str) -> tuple[str, str]:

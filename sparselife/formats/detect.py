@@ -28,7 +28,9 @@ _REFUSALS = {
 _FIRST_DATA_LINE = re.compile(r"^[ \t]*+([^#!\s].*+)", re.MULTILINE)
 _BLOCK = re.compile(r"^[ \t]*+#P(?:[ \t]|$)", re.MULTILINE)
 _PICTURE_ROW = re.compile(r"[.*Oo \t]++")
-_RLE_START = re.compile(r"(?:[0-9bo.BOA \t]*+[$!]|(?=.*[0-9])[0-9bo.BOA \t]++$|[0-9bo]++$)")
+_RLE_START = re.compile(
+    r"(?:[0-9bo.BOA \t]*+[$!]|(?=.*[0-9])(?=.*[bo.BOA])[0-9bo.BOA \t]++$|[0-9bo]++$)"
+)
 
 # A fence may name a language, but in a chat the pattern may also start right behind it.
 _LANGUAGE = r"(?![bo0-9]++\s|x[spq][0-9])[a-z][\w+-]*+[ \t]*+$"
@@ -92,6 +94,9 @@ def _reader_for(text: str) -> Reader | None:
             return reader
     if "=" in text and rle.HEADER_START.search(text):
         return rle.read
+    for signature, reader in _SIGNATURES.items():
+        if _opens_with(rf"(?:(?!{signature})#.*+\s*+)*+{signature}", text):  # below comments
+            return reader
     if boards.LITERAL_START.match(text):
         return boards.read
     return _reader_by_first_row(text)

@@ -16,7 +16,9 @@ _VALID_LINES = re.compile(rf"(?:[ \t]*+(?:{_INTEGER}[ \t]++{_INTEGER}[ \t]*+)?\n
 
 def read(text: str, details: Details) -> Cells:
     end_of_notes = text.find("\n", text.rfind("#"))
-    for line in COMMENT_LINE.findall(text, 0, end_of_notes)[1:]:
+    for line in COMMENT_LINE.findall(text, 0, end_of_notes):
+        if line.lower().startswith("#life"):
+            continue
         tag, rest = split_tag(line)
         if tag == "R":
             details.rule_text = rest

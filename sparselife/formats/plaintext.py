@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 
 from sparselife.cells import Cells
-from sparselife.errors import quoted
+from sparselife.errors import quoted, warn
 from sparselife.formats import runs, sizes
 from sparselife.formats.details import Details, note_lines, split_tag
 from sparselife.formats.document import Document
@@ -25,13 +25,18 @@ _FROM_BODY = str.maketrans("ob$", "O.\n")
 _ROW = rf"[ \t]*+[{_MARKS}]*+[ \t]*+"
 _SPACED_ROW = rf"[ \t]*+(?:[{_MARKS}] )*+[{_MARKS}]?[ \t]*+"
 _COUNTED_ROW = rf"[ \t]*+(?:[{_MARKS}]++|[1-9][0-9]*+[{_MARKS}])*+[ \t]*+"
+_ROW_START = re.compile(rf"^[ \t]*+[0-9{_MARKS}]", re.MULTILINE)
+_NAME_LINE = re.compile(r"^[ \t]*+!name:", re.MULTILINE | re.IGNORECASE)
 _INDENT = re.compile(r"^[ \t]*+(?=[^\n])", re.MULTILINE)
 
 
 def read(text: str, details: Details) -> Cells:
+    text = _first_pattern(text)
     for line in filter(None, _NOTE.findall(text)):
         if name := _NAME.match(line):
             details.note("N", name[1])
+        elif line[0] == "#" and split_tag(line)[0] in ("R", "r"):
+            details.rule_text = split_tag(line)[1]
         else:
             details.comments.append(
                 split_tag(line)[1] if line[0] == "#" else line[1:].removeprefix(" ")
@@ -40,6 +45,16 @@ def read(text: str, details: Details) -> Cells:
     cells = runs.decode(to_body(_NOTE.sub("", text.lstrip())))
     sizes.check_picture(cells)
     return cells
+
+
+def _first_pattern(text: str) -> str:
+    """A name between rows opens another pattern."""
+    first_row = _ROW_START.search(text)
+    name = first_row and _NAME_LINE.search(text, first_row.start())
+    if name and _ROW_START.search(text, name.start()):
+        warn("there is more than one pattern; only the first was read")
+        return text[: name.start()]
+    return text
 
 
 def to_body(picture: str) -> str:

@@ -29,10 +29,11 @@ from sparselife.rules import Grid
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
 
 _HEADER = re.compile(
-    r"\s*+x\s*+=\s*+(\d++)[\s,]*+y\s*+=\s*+(\d++)[\s,]*+(?:rule\s*+=(?P<rule>.*+)|(?!.*=))",
+    r"\s*+x\s*+=\s*+(\d++)[\s,]*+y\s*+=\s*+(\d++)[\s,]*+(?:rule\s*+=(?P<rule>.*+)|(?=#)|(?!.*=))",
     re.ASCII | re.IGNORECASE,
 )
 _END = re.compile(r"^[ \t]*+#.*+|(!)", re.MULTILINE)
+_NO_COMMENT = re.compile(r"^(?![ \t]*+#).++", re.MULTILINE)
 _BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$)[0-9bo$]++!", re.MULTILINE)
 _BODY_WORD = re.compile(r"\s(?:[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
 _ITEMS = re.compile(r"\s*+(?:[\s0-9]*+[bo.ABO][\s0-9bo.ABO]*+)?")
@@ -49,10 +50,13 @@ def read(text: str, details: Details) -> Cells:
         warn("there is more than one pattern; the one above the header was skipped")
     position = _read_notes(text[:above], details)
     size, start = _read_header(text, above, details) if header else ((0, 0), above)
-    grid = details.stated_rule().rule.grid
+    text, notes = _without_notes(text, start)
+    header_rule = details.rule_text
+    position_below = _read_notes(notes, details)
+    details.rule_text = header_rule or details.rule_text
 
     body = _read_body(text, start, details)
-    corner = position or _default_corner(size, grid)
+    corner = position or position_below or _default_corner(size, details.stated_rule().rule.grid)
     cells = runs.decode(body, corner)
     if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
@@ -65,7 +69,7 @@ def _end_of_comments(text: str) -> int:
 
 
 def _read_notes(text: str, details: Details) -> Cell | None:
-    """Take in the `#` lines above the header, and return the position if one gives it."""
+    """Take in the `#` lines, and return the position if one gives it."""
     position = None
     for number, line in numbered_lines(text):
         if line.startswith("#CXRLE"):
@@ -78,6 +82,8 @@ def _read_notes(text: str, details: Details) -> Cell | None:
                 details.rule_text = rest
             else:
                 details.note(tag, rest)
+        else:
+            details.skipped.append(line)
     return position
 
 
@@ -121,18 +127,26 @@ def _leading_rule(text: str) -> str:
     return text
 
 
+def _without_notes(text: str, start: int) -> tuple[str, str]:
+    """The text with the body's `#` lines blanked, and those lines; each in its old line."""
+    if text.find("#", start, text.find("!", start)) < 0:
+        return text, ""
+    # A ! in a comment ends nothing.
+    end = next((match.start() for match in _END.finditer(text, start) if match[1]), len(text))
+    body = text[start:end]
+    blanked = COMMENT_LINE.sub(lambda match: " " * len(match[0]), body)
+    notes = "\n" * text.count("\n", 0, start) + _NO_COMMENT.sub("", body)
+    return text[:start] + blanked + text[end:], notes
+
+
 def _read_body(text: str, start: int, details: Details) -> str:
     end = text.find("!", start)
-    if text.find("#", start, end) >= 0:  # a ! in a comment ends nothing
-        end = next((match.start() for match in _END.finditer(text, start) if match[1]), -1)
-        stop = len(text) if end < 0 else end
-        for line in COMMENT_LINE.findall(text, start, stop):
-            details.note(*split_tag(line))
-        blanked = COMMENT_LINE.sub(lambda match: " " * len(match[0]), text[:stop])
-        text = blanked + text[stop:]
-
     body = plain_body(text, start, len(text) if end < 0 else end, details)
     if end >= 0:
+        if body.endswith("0"):  # any other count there is harmless
+            warn(
+                "the data ends in a count with no cells; if its 0 should be an o, some are missing"
+            )
         _read_afterword(text[end + 1 :], details)
     elif body[-1:].isdigit():
         raise error_at(text, len(text.rstrip()) - 1, "the data ends in a count: it was cut short")

@@ -212,3 +212,43 @@ def test_a_mutated_file_is_a_pattern_or_a_refusal(either_path, sample, chance):
     except sl.SparseLifeError:
         return
     assert sl.loads(sl.dumps(pattern, format="mc")) == pattern
+
+
+@pytest.mark.parametrize(
+    ("text", "rule", "corner"),
+    [
+        ("#C hi\n#Life 1.06\n0 0\n0 1\n1 0\n1 1", "B3/S23", (0, 0)),
+        ("#C hi\n#Life 1.05\n#R 23/36\n**\n**", "B36/S23", (0, 0)),
+        ("#C hi\n[M2]\n#R B36/S23\n**$**$\n4 0 0 0 1", "B36/S23", (0, 1)),
+        ("#R 23/36\n**\n**", "B36/S23", (0, 0)),
+        ("x = 2, y = 2\n#r 23/36\n2o$2o!", "B36/S23", (0, 0)),
+        ("x = 2, y = 2, rule = B2/S\n#r 23/36\n#CXRLE Pos=5,6\n2o$2o!", "B2/S", (5, 6)),
+        ("x = 2, y = 2\n#C see ?a=b!\n2o$2o!", "B3/S23", (0, 0)),
+        ("[[1 1]\n [1 1]]", "B3/S23", (0, 0)),
+    ],
+)
+def test_lines_out_of_their_usual_place(text, rule, corner):
+    assert sl.loads(text) == sl.named("block").replace(rule=rule).shift(*corner)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("rule = B36/S23\nx = 2, y = 2\n2o$2o!", "names the rule 'B36/S23'"),
+        ("#C a block x = 2, y = 2, rule = B36/S23\n2o$2o!", "names the rule"),
+        ("!Rule: HighLife\nOO\nOO", "names the rule"),
+        ("x = 3, y = 3\n2o$2o$30!", "should be an o"),
+        ("!Name: a\nOO\nOO\n!Name: b\nOOO", "more than one pattern"),
+        ("2 2\n11\n11", "skipped the title row '2 2'"),
+        (",0,1\n0,1,1\n1,1,1", "labels in the first column"),
+        ('"V1" "V2"\n"1" 1 1\n"2" 1 1', "labels in the first column"),
+    ],
+)
+def test_what_may_be_lost_is_named(text, message):
+    with pytest.warns(sl.SparseLifeWarning, match=message):
+        assert sl.loads(text) == sl.named("block")
+
+
+def test_a_spreadsheet_overflow_is_a_bad_cell_and_no_comment():
+    with pytest.raises(sl.FormatError, match=r"line 1.*a cell is 0 or 1"):
+        sl.loads("######,1\n1,1\n0,1")
