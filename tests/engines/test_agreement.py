@@ -32,6 +32,7 @@ TINY = {
         auto: {"SETUP_COST": 20, "IMPORT_COST": 0},
         voyage: {
             "SHORTEST_LEG": 2,
+            "TUBE_LEG": 3,
             "SMALL_AREA": 9,
             "AREA_PER_CELL_ON_PLANE": 1,
             "AREA_PER_CELL_IN_COUNTER": 3,
@@ -120,6 +121,16 @@ def test_grids_that_end_at_the_end_of_a_word(bounded, width, suffix):
 def test_auto_carries_a_glider_over_the_edge_of_a_sparse_grid(suffix):
     start = sl.named("glider").replace(rule=f"B3/S23:{suffix}")
     check_against_counter(start, [6500, 1])
+
+
+@pytest.mark.parametrize("suffix", ["T0,7", "T6,0", "P0,7", "P6,0"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S", "B1357/S1357"])
+@pytest.mark.parametrize("along", [0, -(2**70) - 1])
+def test_auto_runs_tubes_and_strips(rule, suffix, along):
+    start = sl.Pattern(grid_soup(6, 7, seed=4), rule=f"{rule}:{suffix}")
+    start = start.shift(along, 0) if "0," in suffix else start.shift(0, along)
+    sl.named("block").advance(engine="tiles")  # once kernels are loaded, auto leaves counter early
+    check_against_counter(start, [300, 1])
 
 
 @pytest.mark.parametrize("extra", [0, 1, 7])
