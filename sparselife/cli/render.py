@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sparselife import formats
+from sparselife import formats, limits
 from sparselife.cells import Bounds
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
@@ -88,6 +88,8 @@ def render(
     if kind == ".gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
         start.animate(frames, **looks)  # checks the options before any work is spent
+        last = generations + ((frames or 2) - 1) * looks["step"]
+        limits.integer(start.generation + last, "the last frame's generation")
         _animate(_advanced(start, generations, running), output, frames, looks | running)
     else:
         _draw(_advanced(start, generations, running), output, style)

@@ -78,7 +78,9 @@ def search(
         console.note(f"stopped{resume}")
         raise
     except (BrokenExecutor, CancelledError):
-        raise CommandError(f"the workers were lost{resume}", console.UNFINISHED) from None
+        cause = "lost the scheduler, or workers kept dying" if scheduler else "a worker was killed"
+        advice = resume or "; --checkpoint would have kept the work"
+        raise CommandError(f"{cause}{advice}", console.UNFINISHED) from None
     except OSError as error:  # such as a full disk
         raise CommandError(console.describe(error), console.UNFINISHED) from None
     console.out(_as_json(result) if as_json else _as_text(result))

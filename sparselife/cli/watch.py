@@ -45,6 +45,8 @@ def watch(
     check_engine_name(engine)
     start = options.read_pattern(source, rule)
     _require_terminal(reopen_input=source == "-")
+    if engine != "auto":
+        simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
     player = Player(start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory))
     if generations:
         player.go_to(start.generation + generations)

@@ -87,8 +87,7 @@ class Layout(NamedTuple):
         return self.style.grid_lines and self.scale >= _SMALLEST_RULED_CELL
 
     def shades(self, cells: Cells) -> list[bytes]:
-        window = self.style.window
-        return shades(cells.packed.crop(window) if window else cells, self.view)
+        return shades(cells, self.view)
 
     def edges(self, grid: Grid) -> tuple[int, ...]:
         """The pixels (left, top, right, bottom) of a bounded grid."""
@@ -103,6 +102,9 @@ def lay_out(subject: Bounds, style: Style, longest_side: int) -> Layout:
     if not style.cell_size:
         return _fitted(subject, style, style.size or (longest_side, longest_side))
     layout = _zoomed(subject, style, style.cell_size, 0)
+    box = style.window or subject
+    if style.size and (box.width > layout.view.columns or box.height > layout.view.rows):
+        warn("the picture shows only the middle: give a larger size or a smaller cell size")
     if not _within_limits(layout.size):
         warn(f"scaled the picture down: {_THE_LIMIT}")
     while not _within_limits(layout.size):

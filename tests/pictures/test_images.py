@@ -37,6 +37,17 @@ def test_a_window_shows_exactly_its_cells(cells, window, side):
     assert from_pixels(image, side) == inside
 
 
+def test_a_size_of_another_shape_shows_what_lies_around_the_window():
+    block = sl.named("block")
+    image = block.to_image(window=(-1, 0, 4, 1), size=(40, 30))
+    assert from_pixels(image, 10) == block.shift(1, 1).cells
+
+
+def test_a_picture_that_leaves_cells_out_warns():
+    with pytest.warns(sl.SparseLifeWarning, match="only the middle"):
+        sl.named("gosper-glider-gun").to_image(size=100, cell_size=20)
+
+
 def test_by_default_a_small_pattern_has_large_cells_and_a_margin():
     glider = sl.named("glider")
     image = glider.shift(-(10**100), 3).to_image()
