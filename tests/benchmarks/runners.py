@@ -90,16 +90,22 @@ def lifelib(path, generations, folder):
 
 
 _NUMPY = """
-import sys, time, numpy as np, sparselife
+import functools, sys, time, numpy as np, sparselife
 start, generations = sparselife.load(sys.argv[1]), int(sys.argv[2])
 x, y, width, height = start.bounds
 board = np.array(sparselife.to_board(start, height, width, origin=(x, y)), np.uint8)
+birth, survival = ({*map(int, half[1:])} for half in start.rule.split(":")[0].split("/"))
+living = {count + 1 for count in survival}  # the sums of nine with which a live cell stays
+among = lambda counts: functools.reduce(np.bitwise_or, [nine == count for count in counts])
 began = time.perf_counter()
 for _ in range(generations):
     padded = np.pad(board, 1, "wrap" if ":T" in start.rule else "constant")
     columns = padded[:-2] + padded[1:-1] + padded[2:]
     nine = columns[:, :-2] + columns[:, 1:-1] + columns[:, 2:]
-    board = ((nine == 3) | (nine == 4) & board.view(bool)).view(np.uint8)
+    after = among(birth & living) | among(living - birth) & board.view(bool)
+    if birth - living:
+        after |= among(birth - living) & ~board.view(bool)
+    board = after.view(np.uint8)
 print(time.perf_counter() - began, board.sum())
 """
 

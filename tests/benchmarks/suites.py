@@ -4,7 +4,7 @@ import os
 import sys
 import tempfile
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 
 from tests.benchmarks import runners, workloads
 from tests.benchmarks.report import (
@@ -77,9 +77,12 @@ def dense(folder, repeats):
     heading("dense", "Workload", *columns, "QuickLife ÷ 1 thread")
     for workload, job in _jobs(workloads.DENSE, folder):
         ours = [partial(runners.sparselife, *job, "dense", threads) for threads in (1, 2)]
-        peer = partial(runners.golly_on_grid, *job, folder) if HAS_GOLLY else None
-        is_life = workload.rule.startswith("B3/S23:")
-        sums = partial(runners.numpy, *job) if is_life else None
+        # These peers are slow, so they run once. For a long run on a grid, Golly needs minutes.
+        is_short = workload.generations <= 1000
+        peer = (
+            cache(partial(runners.golly_on_grid, *job, folder)) if HAS_GOLLY and is_short else None
+        )
+        sums = cache(partial(runners.numpy, *job))
         results = one, two, numpy, golly = in_turn([*ours, sums, peer], repeats)
         ratios = speedup(one, numpy), speedup(two, numpy), speedup(one, golly)
         row(workload, *map(engine_time, results), *map(times, ratios))

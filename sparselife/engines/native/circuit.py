@@ -6,9 +6,12 @@ It runs on anything with `& | ^ ~`: on LLVM vectors to make code, and on integer
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache, reduce
+from itertools import chain, product
+from operator import and_
 from typing import Any
 
 Bits = Any
@@ -18,6 +21,9 @@ Formula = tuple[Any, ...]
 """NEVER, ALWAYS, ("signal", index), ("~", formula), or (one of "&|^", formula, formula)."""
 NEVER: Formula = ("never",)
 ALWAYS: Formula = ("always",)
+
+Term = list[tuple[int, bool]]
+"""Signals, each with the state that it must have."""
 
 _ALL = (1 << 512) - 1
 _CELLS = [sum(1 << n for n in range(512) if n & 256 >> place) for place in range(9)]
@@ -60,7 +66,9 @@ class Circuit:
 def circuit_for(table: bytes) -> Circuit:
     """The smallest circuit that we can find for a rule, checked on all 512 neighbourhoods."""
     wanted = sum(alive << n for n, alive in enumerate(table))
-    circuit = _by_counting(wanted) or _by_decision_diagram(wanted)
+    counting, diagram = _by_counting(wanted), _by_decision_diagram(wanted)
+    is_smaller = _ADDER_GATES + _gate_count(counting.formula) < _gate_count(diagram.formula)
+    circuit = counting if is_smaller else diagram
     if circuit.truth_table() != wanted:
         raise AssertionError("a circuit differs from its rule")
     return circuit
@@ -70,18 +78,24 @@ def _rows_of_all_neighbourhoods(across: Callable[..., Planes]) -> list[Planes]:
     return [across(*_CELLS[start : start + 3]) for start in (0, 3, 6)]
 
 
-# Totalistic rules: adders count the neighbours, and a short formula reads the count.
+# Adders count the neighbours, and a short formula reads the count. That is all for a totalistic
+# rule. One in Hensel's notation needs corrections for the arrangements that its letters name.
+
+_ADDER_GATES = 15
+_CENTRE = 4
+_ONES, _TWOS, _ROUGH_FOURS, _EIGHTS, _FOURS = range(9, 14)  # signals, after the nine cells
+_GATES_TO_MAKE = {_ROUGH_FOURS: 1, _EIGHTS: 1, _FOURS: 3}
 
 
 def _row_sums(west: Bits, cell: Bits, east: Bits) -> Planes:
-    """The ones and twos of the sum of all three, the same of the outer two, and the cell."""
+    """The ones and twos of the sum of all three, the same of the outer two, and the cells."""
     side_ones, side_twos = west ^ east, west & east
-    return side_ones ^ cell, side_twos | side_ones & cell, side_ones, side_twos, cell
+    return side_ones ^ cell, side_twos | side_ones & cell, side_ones, side_twos, west, cell, east
 
 
-def _count_bits(above: Planes, row: Planes, below: Planes) -> Sequence[Bits]:
+def _cells_and_count(above: Planes, row: Planes, below: Planes) -> Sequence[Bits]:
     (up_ones, up_twos, *_), (down_ones, down_twos, *_) = above, below
-    *_, side_ones, side_twos, cell = row
+    _, _, side_ones, side_twos, *_ = row
     outer_ones = up_ones ^ down_ones
     carry = up_ones & down_ones | outer_ones & side_ones
     outer_twos, outer_fours = up_twos ^ down_twos, up_twos & down_twos
@@ -92,37 +106,80 @@ def _count_bits(above: Planes, row: Planes, below: Planes) -> Sequence[Bits]:
     eights = outer_fours & inner_fours
     # Where `twos` is set, this equals `fours`, and it takes two gates fewer.
     rough_fours = outer_fours | inner_fours
-    return cell, ones, twos, rough_fours, eights, fours
+    return *above[-3:], *row[-3:], *below[-3:], ones, twos, rough_fours, eights, fours
 
 
-_GATES_TO_MAKE = (0, 0, 0, 1, 1, 3)
+_SIGNALS = _cells_and_count(*_rows_of_all_neighbourhoods(_row_sums))
 
 
-def _by_counting(wanted: int) -> Circuit | None:
-    """None if the count does not decide the rule."""
-    signals = _count_bits(*_rows_of_all_neighbourhoods(_row_sums))
-
-    @cache
-    def search(on: int, off: int, unused: frozenset[int]) -> Formula | None:
-        """The shortest formula that is true on all of `on` and false on all of `off`."""
-        if not (on and off):
-            return ALWAYS if on else NEVER
-        options = []
-        for index in sorted(unused):
-            bits, rest, signal = signals[index], unused - {index}, ("signal", index)
-            if_clear = search(on & ~bits, off & ~bits, rest)
-            if_set = search(on & bits, off & bits, rest)
-            if if_clear and if_set:
-                options.append(_select(signal, if_clear, if_set))
-            if flipped := search(on & ~bits | off & bits, off & ~bits | on & bits, rest):
-                options.append(("^", signal, flipped))
-        return min(options, key=lambda option: _gate_count(option, _GATES_TO_MAKE), default=None)
-
-    formula = search(wanted, _ALL & ~wanted, frozenset(range(len(signals))))
-    return Circuit(_row_sums, _count_bits, formula) if formula else None
+def _by_counting(wanted: int) -> Circuit:
+    usual, corrections = 0, []
+    bits = _CENTRE, _FOURS, _TWOS, _ONES, _EIGHTS
+    for states in product((False, True), repeat=len(bits)):
+        literals = list(zip(bits, states, strict=True))
+        same_count = _where(literals)
+        if 2 * (wanted & same_count).bit_count() > same_count.bit_count():
+            usual |= same_count
+        if exceptions := (wanted ^ usual) & same_count:
+            is_count = _factored([literals[:-1]])  # only 1 to 7 neighbours have arrangements
+            corrections.append(("&", is_count, _cover(exceptions, same_count & ~exceptions)))
+    formula = _shortest(usual, _ALL & ~usual, frozenset({*bits, _ROUGH_FOURS}))
+    assert formula, "the count decides what is usual"
+    for correction in corrections:
+        formula = "^", formula, correction
+    return Circuit(_row_sums, _cells_and_count, formula)
 
 
-# Any other rule: a decision diagram over the nine cells.
+@lru_cache(maxsize=1 << 13)
+def _shortest(on: int, off: int, unused: frozenset[int]) -> Formula | None:
+    """The shortest formula in these signals that is true on all of `on` and false on `off`."""
+    if not (on and off):
+        return ALWAYS if on else NEVER
+    options = []
+    for index in sorted(unused):
+        bits, rest, signal = _SIGNALS[index], unused - {index}, ("signal", index)
+        if_clear = _shortest(on & ~bits, off & ~bits, rest)
+        if_set = _shortest(on & bits, off & bits, rest)
+        if if_clear and if_set:
+            options.append(_select(signal, if_clear, if_set))
+        if flipped := _shortest(on & ~bits | off & bits, off & ~bits | on & bits, rest):
+            options.append(("^", signal, flipped))
+    return min(options, key=_gate_count, default=None)
+
+
+def _cover(on: int, off: int) -> Formula:
+    """A quick formula in the cells that is true on all of `on` and false on `off`."""
+    terms = []
+    while on:
+        example = on & -on
+        term = [(cell, bool(bits & example)) for cell, bits in enumerate(_CELLS)]
+        # The count is known, so the fewer of the live and the dead cells tell the rest.
+        is_crowded = 2 * sum(alive for _, alive in term) > len(term)
+        for literal in sorted(term, key=lambda literal: literal[1] != is_crowded):
+            shorter = [other for other in term if other != literal]
+            term = term if _where(shorter) & off else shorter
+        terms.append(term)
+        on &= ~_where(term)
+    return _factored(terms)
+
+
+def _where(term: Term) -> int:
+    return reduce(and_, (_SIGNALS[i] if state else ~_SIGNALS[i] for i, state in term), _ALL)
+
+
+def _factored(terms: list[Term]) -> Formula:
+    """True where any of the terms is."""
+    if not terms or not all(terms):
+        return ALWAYS if terms else NEVER
+    ((common, _),) = Counter(chain(*terms)).most_common(1)
+    inner = _factored([[x for x in term if x != common] for term in terms if common in term])
+    others = _factored([term for term in terms if common not in term])
+    index, state = common
+    first = _select(("signal", index), *((NEVER, inner) if state else (inner, NEVER)))
+    return first if others == NEVER else ("|", first, others)
+
+
+# A decision diagram over the nine cells suits rules that have little to do with the count.
 
 _CELL_ORDERS = (
     (0, 1, 2, 3, 4, 5, 6, 7, 8),
@@ -146,7 +203,7 @@ def _by_decision_diagram(wanted: int) -> Circuit:
         return _select(("signal", cell), if_dead, if_alive)
 
     diagrams = (diagram(_ALL, order) for order in _CELL_ORDERS)
-    smallest = min(diagrams, key=lambda formula: _gate_count(formula, [0] * len(_CELLS)))
+    smallest = min(diagrams, key=_gate_count)
     return Circuit(lambda *cells: cells, lambda above, row, below: above + row + below, smallest)
 
 
@@ -164,11 +221,11 @@ def _select(signal: Formula, if_clear: Formula, if_set: Formula) -> Formula:
     return ("|", ("&", signal, if_set), ("&", ("~", signal), if_clear))
 
 
-def _gate_count(formula: Formula, signal_costs: Sequence[int]) -> int:
+def _gate_count(formula: Formula) -> int:
     """Equal parts count once. Negation is free, since CPUs have an and-not instruction."""
     parts, pending = set(), [formula]
     while pending:
         parts.add(part := pending.pop())
         pending += [inner for inner in part[1:] if isinstance(inner, tuple) and inner not in parts]
     gates = sum(part[0] in ("&", "|", "^") for part in parts)
-    return gates + sum(signal_costs[part[1]] for part in parts if part[0] == "signal")
+    return gates + sum(_GATES_TO_MAKE.get(part[1], 0) for part in parts if part[0] == "signal")
