@@ -16,7 +16,6 @@ import typer
 
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
-from sparselife.engines import check_engine_name
 from sparselife.pattern import simulate
 from sparselife.pictures import glyphs
 
@@ -42,11 +41,10 @@ def watch(
     from sparselife.viewer.app import Viewer
     from sparselife.viewer.player import Player
 
-    check_engine_name(engine)
     start = options.read_pattern(source, rule)
-    _require_terminal(reopen_input=source == "-")
     if engine != "auto":
         simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
+    _require_terminal(reopen_input=source == "-")
     player = Player(start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory))
     if generations:
         player.go_to(start.generation + generations)

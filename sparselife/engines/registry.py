@@ -19,13 +19,9 @@ ENGINE_NAMES = tuple(_ENGINES)
 _ROOM_TO_IMPORT = 200 << 20
 
 
-def check_engine_name(name: str) -> None:
+def engine_class(name: str) -> type[Engine]:
     if name not in ENGINE_NAMES:
         raise ArgumentError(f"there is no engine {quoted(name)}: choose {', '.join(ENGINE_NAMES)}")
-
-
-def engine_class(name: str) -> type[Engine]:
-    check_engine_name(name)
     return _imported(*_ENGINES[name])
 
 

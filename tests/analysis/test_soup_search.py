@@ -3,6 +3,7 @@ import json
 import statistics
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -169,3 +170,12 @@ def test_bad_arguments():
         sl.search_soups(1, seed="\udcff")
     with pytest.raises(ValueError, match="0 or more"):
         sl.search_soups(-1, seed="s")
+
+
+def test_a_stored_checkpoint_of_version_1_resumes(tmp_path):
+    stored = Path(__file__).parents[1] / "data/checkpoint-v1.json"
+    (copy := tmp_path / "copy.json").write_bytes(stored.read_bytes())
+    heard = []
+    resumed = sl.search_soups(60, seed="a", checkpoint=copy, on_progress=heard.append)
+    assert resumed == sl.search_soups(60, seed="a")
+    assert min(heard) > 40

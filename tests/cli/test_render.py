@@ -78,6 +78,7 @@ def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
         ("-o a.png --size big", "like 800x600"),
         ("-o a.png --size 99999", "65,535 a side"),
         ("-o a.svg --theme pink", "light or dark"),
+        ("-o a.gif --step 2^511 --frames 5", "too large"),
         ("-o a.gif --fps 100", "fps must be from"),
         ("-o a.gif --follow --window 0,0,5,5", "can't follow"),
     ],

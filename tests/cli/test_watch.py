@@ -105,3 +105,8 @@ def test_what_can_not_work_is_refused_in_a_line(cli, arguments, message):
     outcome = cli("watch", *arguments)
     assert (outcome.status, outcome.out, outcome.err.count("\n")) == (2, "", 1)
     assert message in outcome.err
+
+
+def test_an_engine_that_can_not_run_the_pattern_is_refused_before_the_screen_opens(cli):
+    status, _, message = cli("watch", "glider", "--engine", "dense")
+    assert (status, "runs only finite grids" in message) == (2, True)
