@@ -81,9 +81,8 @@ def handling(handler: Callable[[int], None], *signals: int) -> Iterator[None]:
 
 def guarded(command: Callable[[], int | None]) -> int:
     """Run a command and return its exit status. What goes wrong is a line, not a traceback."""
-    _prepare_output()
     try:
-        with _reporting(), handling(_terminate, signal.SIGTERM):
+        with _standard_output(), _reporting(), handling(_terminate, signal.SIGTERM):
             status = command() or 0
     except KeyboardInterrupt:
         status = SIGNALLED + signal.SIGINT
@@ -98,7 +97,6 @@ def guarded(command: Callable[[], int | None]) -> int:
     except (SparseLifeError, OSError) as error:
         is_full = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EFBIG)
         status = _fail(describe(error), UNFINISHED if is_full else BAD_INPUT)
-    _drop_unwritable_output()
     return status
 
 
@@ -138,21 +136,21 @@ def _reporting() -> Iterator[None]:
         logger.removeHandler(handler)
 
 
-def _prepare_output() -> None:
-    if not isinstance(sys.stdout, io.TextIOWrapper):
+@contextmanager
+def _standard_output() -> Iterator[None]:
+    stream = sys.stdout
+    if not isinstance(stream, io.TextIOWrapper):
+        yield
         return
-    if isinstance(sys.stdout.buffer, io.FileIO):
+    if isinstance(stream.buffer, io.FileIO):
         # Under PYTHONUNBUFFERED, the rest of a write that is cut short would be lost in silence.
-        sys.stdout = os.fdopen(
-            sys.stdout.fileno(), "w", encoding=sys.stdout.encoding, closefd=False
-        )
-    sys.stdout.reconfigure(errors="backslashreplace")
-
-
-def _drop_unwritable_output() -> None:
-    """Python flushes once more at exit, and would print a second error."""
+        stream = io.TextIOWrapper(os.fdopen(stream.fileno(), "wb", closefd=False), stream.encoding)
+        sys.stdout = stream
+    stream.reconfigure(errors="backslashreplace")
     try:
-        if sys.stdout:
-            sys.stdout.flush()
-    except OSError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        yield
+    finally:
+        try:
+            stream.flush()
+        except OSError:  # Python flushes once more at exit, and would print a second error
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -165,7 +165,9 @@ def test_small_jobs_import_nothing_heavy(arguments):
 
 
 @pytest.mark.parametrize("arguments", ["run glider", "patterns", "--help"])
-def test_a_closed_pipe_is_no_traceback(arguments):
+@pytest.mark.parametrize("unbuffered", ["", "1"])
+def test_a_closed_pipe_is_no_traceback(monkeypatch, arguments, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     reader, writer = os.pipe()
     os.close(reader)
     done = subprocess.run([*SPARSELIFE, *arguments.split()], stdout=writer, stderr=subprocess.PIPE)
