@@ -1,6 +1,7 @@
 import io
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -22,11 +23,18 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
+COMPILE_ALL = """
+from sparselife.engines.native.library import kernels
+for package in ("engines.tiles", "engines.hashlife", "engines.dense", "analysis"):
+    kernels(f"sparselife.{package}.kernels")
+"""
+
 
 @pytest.fixture(scope="session", autouse=True)
 def _kernel_cache(request):
-    """Keeps the kernels of all the random rules out of the user's own cache."""
+    """A cache of the tests' own. It is filled first, so that no test meets a "compiling" line."""
     os.environ.setdefault("SPARSELIFE_CACHE_DIR", str(request.config.cache.mkdir("kernels")))
+    subprocess.run([sys.executable, "-c", COMPILE_ALL], check=True)
 
 
 @pytest.fixture(scope="session")

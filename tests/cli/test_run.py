@@ -183,13 +183,13 @@ def shell(command):
 @pytest.mark.parametrize(
     "command",
     [
-        "ulimit -f 1; PYTHONUNBUFFERED=1 sparselife run gosper-glider-gun -g 9000 -o - > cut.rle",
+        "ulimit -f 1; PYTHONUNBUFFERED=1 sparselife convert sir-robin - --format cells > cut",
         "sparselife run glider -o - >&-",
         "sparselife --help > /dev/full",
     ],
 )
-def test_output_that_is_lost_is_an_error(cli, command):
-    cli("run", "gosper-glider-gun", "-g", 9000)  # the limit on files would keep kernels uncached
+def test_output_that_is_lost_is_an_error(monkeypatch, tmp_path, command):
+    monkeypatch.chdir(tmp_path)
     done = shell(command)
     assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (1, "error:", 1)
 
