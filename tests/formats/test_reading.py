@@ -43,7 +43,7 @@ RESAVED = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "UTF-16 BE": lambda text: codecs.BOM_UTF16_BE + text.encode("utf-16-be"),
     "UTF-32": lambda text: text.encode("utf-32"),
-    "gzip": lambda text: gzip.compress(text.encode("utf-16")),
+    "gzip": lambda text: gzip.compress(text.encode("utf-16"), mtime=0),
     "Markdown": lambda text: f"# Look\n\nI found this!\n```rle\n{text}```\nNot bad, no?\n",
     "chat": lambda text: f"Wow! ```{text.strip()}``` no bobbing",
     "inline code": lambda text: f"`{text.strip()}`",
@@ -144,7 +144,7 @@ def test_warns(text, cells, message, either_path):
         ('{"cells": []}', "list of rows", None, None),
         (RLE.encode("utf-16-le"), "byte-order mark", None, None),
         (RLE.encode("utf-16")[:-1], "cut short", None, None),
-        (gzip.compress(RLE.encode())[:-8] + bytes(8), "gzip data is damaged", None, None),
+        (gzip.compress(RLE.encode(), mtime=0)[:-8] + bytes(8), "gzip data is damaged", None, None),
     ],
 )
 def test_refusals_say_what_and_where(data, cause, line, column):
