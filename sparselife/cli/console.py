@@ -45,6 +45,10 @@ def note(text: str) -> None:
             print(printable(text), file=sys.stderr, flush=True)
 
 
+def note_warning(text: str) -> None:
+    note(f"warning: {text}")
+
+
 def describe(error: BaseException) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
@@ -82,7 +86,11 @@ def handling(handler: Callable[[int], None], *signals: int) -> Iterator[None]:
 def guarded(command: Callable[[], int | None]) -> int:
     """Run a command and return its exit status. What goes wrong is a line, not a traceback."""
     try:
-        with _standard_output(), _reporting(), handling(_terminate, signal.SIGTERM):
+        with (
+            _standard_output(),
+            reporting(note, note_warning),
+            handling(_terminate, signal.SIGTERM),
+        ):
             status = command() or 0
     except KeyboardInterrupt:
         status = SIGNALLED + signal.SIGINT
@@ -117,23 +125,23 @@ def _usage_message(error: Exception) -> str:
 
 
 @contextmanager
-def _reporting() -> Iterator[None]:
-    """Show the library's warnings and its log as plain lines."""
+def reporting(on_log: Callable[[str], None], on_warning: Callable[[str], None]) -> Iterator[None]:
+    """Send the library's log and its warnings here, in place of where they went before."""
 
     class Handler(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:
-            note(record.getMessage())
+            on_log(record.getMessage())
 
-    logger, handler = logging.getLogger("sparselife"), Handler()
+    logger = logging.getLogger("sparselife")
     logger.setLevel(logging.INFO)
-    logger.addHandler(handler)
+    usual_handlers, logger.handlers = logger.handlers, [Handler()]
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("always", SparseLifeWarning)
-            warnings.showwarning = lambda message, *_, **__: note(f"warning: {message}")
+            warnings.showwarning = lambda message, *_, **__: on_warning(str(message))
             yield
     finally:
-        logger.removeHandler(handler)
+        logger.handlers = usual_handlers
 
 
 @contextmanager

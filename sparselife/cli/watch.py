@@ -2,13 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import signal
 import sys
-import warnings
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -52,12 +48,18 @@ def watch(
         player.play()
 
     viewer = Viewer(player, _parse_count, console.describe)
-    with _messages_in(viewer) as warned:
+    warned: list[str] = []  # to repeat once the screen is gone
+
+    def warn(message: str) -> None:
+        warned.append(message)
+        viewer.tell(message, "warning")
+
+    with console.reporting(viewer.tell, warn):
         with console.handling(partial(_leave, viewer), signal.SIGINT, signal.SIGTERM):
             viewer.run()
         saved_all = _finish_saves(viewer)
     for message in warned:
-        console.note(f"warning: {message}")
+        console.note_warning(message)
     status = viewer.return_code or (0 if saved_all else console.UNFINISHED)
     if not player.close(_PATIENCE):
         os._exit(status)  # a normal exit would tear Python down under a thread in native code
@@ -85,29 +87,6 @@ def _parse_count(text: str) -> int:
 def _leave(viewer: Viewer, number: int) -> None:
     """Let Textual restore the terminal."""
     viewer.exit(return_code=console.SIGNALLED + number)
-
-
-@contextmanager
-def _messages_in(viewer: Viewer) -> Iterator[list[str]]:
-    """Show the log and warnings in the viewer. Gives the warnings, to repeat after it."""
-    warned: list[str] = []
-
-    class Handler(logging.Handler):
-        def emit(self, record: logging.LogRecord) -> None:
-            viewer.tell(record.getMessage())
-
-    def show_warning(message: Warning | str, *_: object, **__: object) -> None:
-        warned.append(str(message))
-        viewer.tell(str(message), "warning")
-
-    logger = logging.getLogger("sparselife")
-    usual_handlers, logger.handlers = logger.handlers, [Handler()]
-    try:
-        with warnings.catch_warnings():
-            warnings.showwarning = show_warning
-            yield warned
-    finally:
-        logger.handlers = usual_handlers
 
 
 def _finish_saves(viewer: Viewer) -> bool:

@@ -84,10 +84,7 @@ class Voyage(Relay):
         old, new = self._remembered.bounds, cells.bounds
         dx = new.x - old.x if old and new and not self._grid.x.size else 0
         dy = new.y - old.y if old and new and not self._grid.y.size else 0
-        if (
-            cells.population == self._remembered.population
-            and cells.shift(-dx, -dy) == self._remembered
-        ):
+        if cells.shift(-dx, -dy) == self._remembered:
             self._cycle = _Cycle(self._age, dx, dy)
         elif self._age >= self._patience:
             self._remembered, self._age, self._patience = cells, 0, 2 * self._age
