@@ -1,0 +1,88 @@
+"""What was written against a release, or saved by one, still works. `record` made the data."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import sparselife as sl
+from tests.released import record
+
+RELEASES = sorted((Path(__file__).parents[1] / "data" / "released").iterdir())
+SAVED_PATTERNS = [path for release in RELEASES for path in sorted(release.glob("patterns/*"))]
+
+every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def recorded(release, name):
+    return json.loads((release / f"{name}.json").read_text())
+
+
+@every_release
+def test_names_are_kept(release):
+    api, classes = recorded(release, "api"), record.public_classes()
+    assert set(api["exports"]) <= {name for name in sl.__all__ if hasattr(sl, name)}
+    for name, cls in classes.items():
+        assert set(api["members"].get(name, [])) <= {*record.members(cls), *dir(cls)}, name
+        assert set(api["bases"].get(name, [])) <= {base.__name__ for base in cls.__mro__}, name
+    assert api["members"].keys() <= classes.keys()
+
+
+@every_release
+def test_every_released_call_still_binds_the_same_arguments(release):
+    today = record.signatures()
+    for name, released in recorded(release, "api")["signatures"].items():
+        positional = [parameter for parameter in released if parameter[1] != "KEYWORD_ONLY"]
+        assert [p[:2] for p in today[name][: len(positional)]] == [p[:2] for p in positional], name
+        defaults = {parameter: default for parameter, _, default in today[name]}
+        for parameter, _, released_default in released:
+            default = defaults.pop(parameter)
+            assert released_default in (None, default), (name, parameter)
+        assert None not in defaults.values(), f"{name} has a new parameter that is required"
+
+
+@every_release
+def test_bundled_patterns_are_kept(release):
+    for name, cells in recorded(release, "api")["bundled"].items():
+        assert set(sl.named(name)) == set(map(tuple, cells)), name
+
+
+@every_release
+def test_commands_and_flags_are_kept(release):
+    for command, flags in recorded(release, "api")["flags"].items():
+        assert set(flags) <= set(record.flags(command)), command
+
+
+@every_release
+def test_json_keys_keep_their_types(release):
+    for line, keys in recorded(release, "api")["json"].items():
+        assert set(keys) <= set(record.json_keys(json.loads(record.command_line(line)))), line
+
+
+@pytest.mark.parametrize("path", SAVED_PATTERNS, ids=lambda p: f"{p.parents[1].name}-{p.name}")
+def test_saved_patterns_open_whole(path):
+    name, extension, *_ = path.name.split(".")
+    saved, pattern = recorded(path.parents[1], "patterns")[name], sl.load(path)
+    cells = set(map(tuple, saved["cells"]))
+    if extension == "cells" and cells:  # Plaintext holds no position.
+        left, top = map(min, zip(*cells, strict=True))
+        cells = {(x - left, y - top) for x, y in cells}
+    assert set(pattern) == cells
+    if extension != "lif":
+        assert pattern.name == saved.get("name")
+        assert list(pattern.comments) == saved.get("comments", [])
+    if extension in ("rle", "mc"):
+        assert pattern.rule == saved.get("rule", "B3/S23")
+        assert pattern.generation == saved.get("generation", 0)
+
+
+@every_release
+def test_a_saved_search_resumes_to_the_released_result(release, tmp_path):
+    search, heard = recorded(release, "search"), []
+    checkpoint = shutil.copyfile(release / "checkpoint.json", tmp_path / "checkpoint.json")
+    options = {"seed": search["seed"], "rule": search["rule"], "checkpoint": checkpoint}
+    result = sl.search_soups(search["resumed"], on_progress=heard.append, **options)
+    assert min(heard) >= search["saved"]
+    today = json.loads(json.dumps(vars(result)))
+    assert {key: today[key] for key in search["result"]} == search["result"]
