@@ -15,7 +15,17 @@ VERSION = 1
 
 
 def save(path: Path, soups: Soups, tally: Tally) -> None:
-    content = {"format": FORMAT, "version": VERSION, **soups._asdict(), **vars(tally)}
+    # The keys are spelled out, so that renaming a field can't change the stored format.
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        **_identity(soups),
+        "soups": tally.soups,
+        "census": tally.census,
+        "samples": tally.samples,
+        "unsettled": tally.unsettled,
+        "contenders": [[entry.soup, entry.at_least, entry.at_most] for entry in tally.contenders],
+    }
     with formats.atomic_write(path) as file:
         file.write(json.dumps(content).encode() + b"\n")
 
@@ -26,7 +36,7 @@ def load(path: Path, soups: Soups) -> Tally:
     if not path.is_file() or not path.stat().st_size:
         return Tally()
     content = _read(path)
-    for key, wanted in soups._asdict().items():
+    for key, wanted in _identity(soups).items():
         if content.get(key) != wanted:
             raise ArgumentError(
                 f"{path} is the checkpoint of a search with the {key} {quoted(content.get(key))}, "
@@ -36,6 +46,11 @@ def load(path: Path, soups: Soups) -> Tally:
         return _tally(content)
     except (AttributeError, KeyError, TypeError, ValueError):
         raise FormatError("the checkpoint is damaged: use another file", file=str(path)) from None
+
+
+def _identity(soups: Soups) -> dict[str, str]:
+    """Return the stored keys that must match for a search to resume from a file."""
+    return {"seed": soups.seed, "rule": soups.rule}
 
 
 def _read(path: Path) -> dict[str, Any]:

@@ -7,18 +7,16 @@ import threading
 from collections.abc import Callable
 from functools import cache, lru_cache
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 import llvmlite.binding as llvm
 
 from sparselife.engines.native import cache as disk
-from sparselife.engines.native import machine
+from sparselife.engines.native import machine, sources
 from sparselife.engines.stopwatch import starting_up
 
 _log = logging.getLogger("sparselife")
 _compiling = threading.Lock()
-_SOURCE_ROOT = Path(__file__).parents[3]
 
 
 class Kernels:
@@ -69,7 +67,8 @@ def rule_code(module: str, table: bytes) -> machine.LoadedCode:
 
 def _load(module: str, variant: bytes, build: Callable[[], Any]) -> machine.LoadedCode:
     with starting_up(), _compiling:
-        digest = hashlib.sha256(machine.identity().encode() + _source_digest(module) + variant)
+        source = sources.digest(module, __name__)
+        digest = hashlib.sha256(machine.identity().encode() + source + variant)
         key = f"{module}-{digest.hexdigest()[:24]}"
         code = disk.read(key)
         if code is None:
@@ -77,14 +76,6 @@ def _load(module: str, variant: bytes, build: Callable[[], Any]) -> machine.Load
             if not disk.write(key, code) and not variant:
                 _log.info("can't write the kernel cache: set SPARSELIFE_CACHE_DIR to a folder")
         return machine.LoadedCode(code)
-
-
-@cache
-def _source_digest(module: str) -> bytes:
-    """Kernels draw only on their own package and on this one, so a change there recompiles them."""
-    folders = _SOURCE_ROOT.joinpath(*module.split(".")).parent, Path(__file__).parent
-    sources = (path.read_bytes() for folder in folders for path in sorted(folder.glob("*.py")))
-    return hashlib.sha256(b"\0".join(sources)).digest()
 
 
 def _topic(module: str) -> str:
