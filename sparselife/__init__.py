@@ -22,17 +22,21 @@ from sparselife.errors import (
 from sparselife.pattern import Pattern, dumps, load, loads
 
 if TYPE_CHECKING:
-    from sparselife.analysis.fate import analyze
-    from sparselife.analysis.naming import object_name
-    from sparselife.analysis.search import search_soups
+    from sparselife.analysis.classify import analyze
+    from sparselife.analysis.objects.names import object_name
+    from sparselife.search.census import search_soups
 else:
     # Loaded on first use, to keep start-up quick. Type checkers must not see a __getattr__.
-    _LAZY = {"analyze": "fate", "object_name": "naming", "search_soups": "search"}
+    _LAZY = {
+        "analyze": "analysis.classify",
+        "object_name": "analysis.objects.names",
+        "search_soups": "search.census",
+    }
 
     def __getattr__(name):
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"sparselife.analysis.{_LAZY[name]}"), name)
+        return getattr(import_module(f"sparselife.{_LAZY[name]}"), name)
 
     def __dir__():
         return [*globals(), *_LAZY]

@@ -6,9 +6,9 @@ from typing import SupportsIndex
 
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.cells.base import difference
-from sparselife.cells.view import CellSet
+from sparselife.cells.cell_set import CellSet
 from sparselife.errors import ArgumentError, RuleError, quoted
-from sparselife.formats.document import Document, within_grid
+from sparselife.pattern_data import Document, within_grid
 
 
 def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:

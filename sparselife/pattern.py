@@ -19,11 +19,11 @@ from sparselife.arguments import (
 )
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.cells.base import Operation, difference
-from sparselife.cells.view import CellSet
+from sparselife.cells.cell_set import CellSet
 from sparselife.engines import Simulation
 from sparselife.errors import RuleError, quoted
 from sparselife.formats import Document
-from sparselife.pictures import text
+from sparselife.pictures import terminal
 from sparselife.rules import parse_rule
 
 if TYPE_CHECKING:
@@ -247,10 +247,10 @@ class Pattern:
 
         `size` is the image and `cell_size` a cell, in pixels. `theme` is "light" or "dark".
         """
-        from sparselife.pictures import layout, raster
+        from sparselife.pictures import raster, sizing
 
         box = None if window is None else checked_window(window)
-        style = layout.checked_style(box, size, cell_size, theme, grid_lines)
+        style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
         return raster.still(self._document.cells, self._document.rule.grid, style).convert("RGB")
 
     def animate(
@@ -275,7 +275,7 @@ class Pattern:
         `frames` is cut to whole periods; by default it is one period, or 100 if there is none.
         `follow` moves the view with the pattern. The rest is as in `to_image` and `advance`.
         """
-        from sparselife.pictures import animation, layout
+        from sparselife.pictures import animation, sizing
 
         def film() -> Iterator[Cells]:
             later = self.evolve(
@@ -284,7 +284,7 @@ class Pattern:
             return (frame._document.cells for frame in later)
 
         box = None if window is None else checked_window(window)
-        style = layout.checked_style(box, size, cell_size, theme, grid_lines)
+        style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
         motion = animation.checked_motion(frames, step, fps, follow, box)
         grid = self._document.rule.grid
         return animation.Animation(film, grid, style, motion, formats.atomic_write)
@@ -297,8 +297,8 @@ class Pattern:
 
     def __str__(self) -> str:
         """A picture that fits the terminal."""
-        room = text.room(reserved_lines=1)
-        return text.picture(self._document.cells, self._document.rule.grid, *room)
+        room = terminal.room(reserved_lines=1)
+        return terminal.picture(self._document.cells, self._document.rule.grid, *room)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""

@@ -24,8 +24,8 @@ settings.register_profile("thorough", settings.get_profile("quick"), max_example
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 COMPILE_ALL = """
-from sparselife.engines.native.library import kernels
-for package in ("engines.tiles", "engines.hashlife", "engines.dense", "analysis"):
+from sparselife.jit.loader import kernels
+for package in ("engines.tiles", "engines.hashlife", "engines.dense", "search"):
     kernels(f"sparselife.{package}.kernels")
 """
 

@@ -1,7 +1,7 @@
 """The exact generation at which a pattern settled, once it is known what it settled into."""
 
-from sparselife.analysis.ash import Ash
-from sparselife.analysis.recurrence import Motion, displacement
+from sparselife.analysis.objects.ash import Ash
+from sparselife.analysis.periodicity import Motion, displacement
 from sparselife.cells import Cells
 from sparselife.engines import Simulation
 from sparselife.rules import Rule

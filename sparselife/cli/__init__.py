@@ -44,7 +44,7 @@ def _app(commands: list[str]) -> typer.Typer:
     )
     app.callback()(_common_options)
     for name in commands:
-        app.command(name)(getattr(import_module(f"sparselife.cli.{name}"), name))
+        app.command(name)(getattr(import_module(f"sparselife.cli.commands.{name}"), name))
     return app
 
 

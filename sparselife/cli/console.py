@@ -14,7 +14,7 @@ from types import FrameType
 import typer
 
 from sparselife.errors import BudgetError, SparseLifeError, SparseLifeWarning
-from sparselife.text import printable
+from sparselife.support.printable import printable
 
 UNFINISHED = 1
 BAD_INPUT = 2

@@ -3,8 +3,8 @@
 from typing import Any
 
 from sparselife.pattern import Pattern, to_document
-from sparselife.pictures import text
-from sparselife.text import printable
+from sparselife.pictures import terminal
+from sparselife.support.printable import printable
 
 
 def facts(pattern: Pattern) -> dict[str, Any]:
@@ -36,5 +36,5 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
     """The table and, below it, a picture that fits the rest of the terminal."""
     if not pattern:
         return table(rows)
-    document, room = to_document(pattern), text.room(reserved_lines=len(rows) + 3)
-    return f"{table(rows)}\n\n{text.picture(document.cells, document.rule.grid, *room)}"
+    document, room = to_document(pattern), terminal.room(reserved_lines=len(rows) + 3)
+    return f"{table(rows)}\n\n{terminal.picture(document.cells, document.rule.grid, *room)}"

@@ -5,11 +5,11 @@ from importlib import import_module
 
 from sparselife import limits
 from sparselife.engines.base import Engine
-from sparselife.engines.stopwatch import starting_up
 from sparselife.errors import ArgumentError, quoted
+from sparselife.support.clock import starting_up
 
 _ENGINES = {
-    "auto": ("auto", "AutoEngine"),
+    "auto": ("auto.engine", "AutoEngine"),
     "counter": ("counter", "CounterEngine"),
     "tiles": ("tiles.engine", "TilesEngine"),
     "hashlife": ("hashlife.engine", "HashLifeEngine"),

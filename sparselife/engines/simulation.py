@@ -5,10 +5,10 @@ from functools import partial
 
 from sparselife import limits
 from sparselife.cells import Cells
-from sparselife.engines import stopwatch
 from sparselife.engines.base import Engine, Resources
 from sparselife.engines.registry import engine_class
 from sparselife.rules import Rule
+from sparselife.support import clock
 
 
 class Simulation:
@@ -40,11 +40,11 @@ class Simulation:
         """
         target = self.generation + limits.count(generations, "the number of generations")
         limits.integer(target, "the generation")
-        reported = stopwatch.now()
+        reported = clock.now()
         while self.generation < target and not self._stopping:
-            if on_progress and stopwatch.now() - reported > 0.05:
+            if on_progress and clock.now() - reported > 0.05:
                 on_progress(self.generation)
-                reported = stopwatch.now()
+                reported = clock.now()
             self.step(target - self.generation)
         self._stopping = False
         if on_progress:

@@ -1,7 +1,5 @@
 """Bytes to cells and back."""
 
-from sparselife.formats.document import Document, clipped
-from sparselife.formats.files import atomic_write, check_writable
 from sparselife.formats.registry import (
     FORMAT_NAMES,
     dumps,
@@ -12,6 +10,8 @@ from sparselife.formats.registry import (
     read_bytes,
     save,
 )
+from sparselife.pattern_data import Document, clipped
+from sparselife.support.files import atomic_write, check_writable
 
 __all__ = [
     "FORMAT_NAMES",

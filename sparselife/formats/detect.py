@@ -6,8 +6,8 @@ from collections.abc import Callable
 from sparselife.cells import Cells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import apgcode, boards, life105, life106, macrocell, plaintext, rle
-from sparselife.formats.details import Details
-from sparselife.formats.source import error_at
+from sparselife.formats.common.decoding import error_at
+from sparselife.formats.common.metadata import Details
 
 Reader = Callable[[str, Details], Cells]
 

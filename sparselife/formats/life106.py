@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from sparselife import limits
 from sparselife.cells import Cells, PlainCells
 from sparselife.errors import FormatError, quoted
-from sparselife.formats import runs, sizes
-from sparselife.formats.details import COMMENT_LINE, Details, split_tag
-from sparselife.formats.document import Document
+from sparselife.formats.common import size_checks
+from sparselife.formats.common.metadata import COMMENT_LINE, Details, split_tag
+from sparselife.formats.runlength import small
+from sparselife.pattern_data import Document
 
 _INTEGER = rf"[-+]?[0-9]{{1,{limits.MAX_INTEGER_DIGITS}}}+"
 _VALID_LINES = re.compile(rf"(?:[ \t]*+(?:{_INTEGER}[ \t]++{_INTEGER}[ \t]*+)?\n)*+")
@@ -28,10 +29,10 @@ def read(text: str, details: Details) -> Cells:
             details.note(tag, rest)
     text = COMMENT_LINE.sub("", text[:end_of_notes]) + text[end_of_notes:]
     _check_lines(text)
-    if len(text) >= 4 * runs.LARGE_TEXT:
-        from sparselife.formats import run_arrays
+    if len(text) >= 4 * small.LARGE_TEXT:
+        from sparselife.formats.runlength import large
 
-        return run_arrays.decode_coordinates(text)
+        return large.decode_coordinates(text)
     numbers = map(int, text.split())
     return PlainCells(zip(numbers, numbers, strict=True))
 
@@ -48,11 +49,11 @@ def _check_lines(text: str) -> None:
 
 def write(document: Document) -> Iterator[str]:
     cells = document.cells
-    sizes.check_coordinates(cells)
+    size_checks.check_coordinates(cells)
     yield "#Life 1.06\n"
-    if runs.is_large(cells):
-        from sparselife.formats import run_arrays
+    if small.is_large(cells):
+        from sparselife.formats.runlength import large
 
-        yield from run_arrays.encode_coordinates(cells)
+        yield from large.encode_coordinates(cells)
     else:
         yield from (f"{x} {y}\n" for x, y in cells)

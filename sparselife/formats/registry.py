@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import IO, NamedTuple
 
 from sparselife.errors import ArgumentError, FormatError, LimitError, RuleError, quoted, warn
-from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle, sizes, source
-from sparselife.formats.details import Details
-from sparselife.formats.document import Document
-from sparselife.formats.files import atomic_write
+from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle
+from sparselife.formats.common import decoding, size_checks
+from sparselife.formats.common.metadata import Details
+from sparselife.pattern_data import Document
 from sparselife.rules import LIFE, Rule
+from sparselife.support.files import atomic_write
 
 
 class _Format(NamedTuple):
@@ -34,7 +35,7 @@ def loads(data: str | bytes, file: str | None = None, *, rule: Rule | None = Non
     if not isinstance(data, str | bytes | bytearray | memoryview):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
     with _naming(file):
-        text = source.to_text(data if isinstance(data, str) else bytes(data))
+        text = decoding.to_text(data if isinstance(data, str) else bytes(data))
         details = Details(override=rule)
         return details.document(detect.read(text, details))
 
@@ -46,12 +47,12 @@ def load(path: Path) -> Document:
 
 def loads_board(data: str | bytes, file: str | None = None) -> boards.Board:
     with _naming(file):
-        return boards.parse(detect.unwrapped(source.to_text(data)))
+        return boards.parse(detect.unwrapped(decoding.to_text(data)))
 
 
 def read_bytes(stream: IO[bytes], file: str) -> bytes:
     with _naming(file):
-        return source.read_limited(stream)
+        return decoding.read_limited(stream)
 
 
 @contextmanager
@@ -106,7 +107,7 @@ def _encoded(document: Document, format: str) -> Iterator[bytes]:
     size = 0
     for piece in map(str.encode, _FORMATS[format].write(document)):
         size += len(piece)
-        sizes.check_bytes(size)
+        size_checks.check_bytes(size)
         yield piece
     if document.rule != LIFE and not _FORMATS[format].holds_rule:
         warn(f"the {format} format holds no rule, so {document.rule} is lost; rle and mc keep it")

@@ -11,8 +11,9 @@ from itertools import chain
 
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
-from sparselife.formats import runs, sizes
-from sparselife.formats.details import (
+from sparselife.formats.common import size_checks
+from sparselife.formats.common.decoding import error_at, numbered_lines
+from sparselife.formats.common.metadata import (
     COMMENT_LINE,
     Details,
     note_lines,
@@ -21,9 +22,9 @@ from sparselife.formats.details import (
     parse_stated_rule,
     split_tag,
 )
-from sparselife.formats.document import Document
 from sparselife.formats.rle_body import plain_body
-from sparselife.formats.source import error_at, numbered_lines
+from sparselife.formats.runlength import small
+from sparselife.pattern_data import Document
 from sparselife.rules import Grid
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
@@ -57,7 +58,7 @@ def read(text: str, details: Details) -> Cells:
 
     body = _read_body(text, start, details)
     corner = position or position_below or _default_corner(size, details.stated_rule().rule.grid)
-    cells = runs.decode(body, corner)
+    cells = small.decode(body, corner)
     if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
     return cells
@@ -105,7 +106,7 @@ def _read_header(text: str, start: int, details: Details) -> tuple[tuple[int, in
     header = _HEADER.match(text, start)
     if not header:
         raise error_at(text, start, "a header reads like `x = 3, y = 2, rule = B3/S23`")
-    size = runs.parse_count(header[1]), runs.parse_count(header[2])
+    size = small.parse_count(header[1]), small.parse_count(header[2])
     if header["rule"] is None:
         return size, header.end()
     rule = _leading_rule(header["rule"])
@@ -178,14 +179,14 @@ def _outgrows(cells: Bounds, box: Bounds) -> bool:
 
 
 def write(document: Document) -> Iterator[str]:
-    sizes.check_rle(document.cells)
+    size_checks.check_rle(document.cells)
     x, y, width, height = document.cells.bounds or (0, 0, 0, 0)
     if x or y or document.generation or document.rule.grid:
         generation = f" Gen={document.generation}" if document.generation else ""
         yield f"#CXRLE Pos={x},{y}{generation}\n"
     yield from note_lines(document, "#N", "#C")
     yield f"x = {width}, y = {height}, rule = {document.rule}\n"
-    yield from _wrapped(chain(runs.encode(document.cells), "!"))
+    yield from _wrapped(chain(small.encode(document.cells), "!"))
 
 
 def _wrapped(pieces: Iterable[str]) -> Iterator[str]:

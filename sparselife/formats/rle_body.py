@@ -4,8 +4,8 @@ import re
 from string import ascii_uppercase, digits
 
 from sparselife.errors import FormatError, quoted
-from sparselife.formats.details import BOUNDARY_STATE, Details
-from sparselife.formats.source import error_at
+from sparselife.formats.common.decoding import error_at
+from sparselife.formats.common.metadata import BOUNDARY_STATE, Details
 
 _SPACE = " \t\n\f\v"
 _PREFIXES = "pqrstuvwxy"  # `A` to `X` are the states 1 to 24, `pA` is 25, and so on

@@ -14,8 +14,8 @@ from sparselife import limits
 from sparselife.cells import Bounds
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pictures import gif, raster
-from sparselife.pictures.layout import INLINE_SIDE, Style, lay_out
-from sparselife.pictures.storyboard import Film, Motion, plan
+from sparselife.pictures.animation_plan import Film, Motion, plan
+from sparselife.pictures.sizing import INLINE_SIDE, Style, lay_out
 from sparselife.rules import Grid
 
 _SLOWEST, _FASTEST = 0.01, 50  # frames a second; browsers slow down a GIF that asks for more

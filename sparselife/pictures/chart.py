@@ -6,8 +6,8 @@ from itertools import groupby, pairwise
 from typing import Any
 
 from sparselife.pictures import glyphs
-from sparselife.pictures.numbers import brief
 from sparselife.pictures.themes import Theme
+from sparselife.support.numbers import brief
 
 Sample = tuple[int, int]
 """(generation, population)"""

@@ -1,7 +1,7 @@
 """Which rectangle of cells a picture shows, and at what zoom."""
 
 from sparselife.cells import Bounds, Cell
-from sparselife.cells.density import Viewport
+from sparselife.pictures.density import Viewport
 from sparselife.rules import Grid
 
 _SMALL_GRID = 256  # cells a side

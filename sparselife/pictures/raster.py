@@ -6,7 +6,7 @@ from PIL import Image, ImageDraw
 
 from sparselife.cells import Cells
 from sparselife.pictures import framing
-from sparselife.pictures.layout import INLINE_SIDE, Layout, Style, lay_out, lay_out_still
+from sparselife.pictures.sizing import INLINE_SIDE, Layout, Style, lay_out, lay_out_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
 

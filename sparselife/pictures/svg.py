@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from html import escape
 
 from sparselife.cells import Cells
-from sparselife.pictures.layout import Layout, Style, lay_out_still
+from sparselife.pictures.sizing import Layout, Style, lay_out_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
-from sparselife.text import printable
+from sparselife.support.printable import printable
 
 _RUN = re.compile(rb"([^\0])\1*")
 

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from sparselife.cells.density import FULL
 from sparselife.errors import ArgumentError, quoted
+from sparselife.pictures.density import FULL
 
 # A palette starts with the shades, from 0 to FULL. These follow.
 GRID_LINE, OUTSIDE, EDGE = range(FULL + 1, FULL + 4)

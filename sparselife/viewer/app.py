@@ -10,9 +10,9 @@ from textual.notifications import SeverityLevel
 from textual.widgets import Static
 
 from sparselife.errors import SparseLifeError
-from sparselife.pictures.numbers import brief, power_of_two
-from sparselife.text import printable
-from sparselife.viewer.board import Board
+from sparselife.support.numbers import brief, power_of_two
+from sparselife.support.printable import printable
+from sparselife.viewer.canvas import Board
 from sparselife.viewer.player import FRAME_RATE, Player
 from sparselife.viewer.prompt import Answer, Prompt
 from sparselife.viewer.saving import Save, suggested_name

@@ -13,7 +13,7 @@ from sparselife.cells import Cell
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
 from sparselife.pattern import Pattern, snapshot, to_document
-from sparselife.pictures.numbers import brief
+from sparselife.support.numbers import brief
 
 FRAME_RATE = 32
 """Frames a second at speed 0 and above. Each speed below halves it; each above doubles the step."""

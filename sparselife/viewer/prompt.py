@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from sparselife.text import printable
+from sparselife.support.printable import printable
 
 Answer = Callable[[str], str | None]
 """Acts on what was typed, or returns an objection to it."""

@@ -7,9 +7,9 @@ from itertools import islice, product
 import pytest
 
 import sparselife as sl
-from sparselife.analysis import islands
-from sparselife.analysis.encounters import Traffic
-from sparselife.analysis.orbit import place
+from sparselife.analysis.objects import separation
+from sparselife.analysis.objects.collisions import Traffic
+from sparselife.analysis.objects.periodic import place
 from sparselife.analysis.trend import find_trend
 from sparselife.engines.counter import next_on_plane
 from sparselife.formats import apgcode
@@ -129,7 +129,7 @@ def test_still_lifes_are_split_into_as_many_parts_as_can_be():
         ways = [way for way in ways if all(next_on_plane(part, rule) == part for part in way)]
         most = max(map(len, ways))
         finest = {frozenset(way) for way in ways if len(way) == most}
-        assert islands.splits([cells], 0, 0, rule) == finest
+        assert separation.splits([cells], 0, 0, rule) == finest
 
 
 def test_a_trend_is_the_one_that_reaches_furthest_back():

@@ -12,10 +12,12 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.engines import auto, race, voyage
+from sparselife.engines.auto import bounded as on_grid
+from sparselife.engines.auto import engine as auto
+from sparselife.engines.auto import plane as on_plane
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.hashlife import arena
-from sparselife.engines.tiles import field, squeeze
+from sparselife.engines.tiles import coordinates, field
 from sparselife.engines.tiles.engine import TilesEngine
 from sparselife.pattern import simulate, snapshot
 from tests import strategies
@@ -25,19 +27,19 @@ VECTORS = json.loads((Path(__file__).parents[1] / "data/steps.json").read_text()
 
 # With tiny tuning constants, the rare paths run all the time.
 TINY = {
-    "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, squeeze: {"SPAN": 1}},
+    "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, coordinates: {"SPAN": 1}},
     "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_CHORE": 500}},
     "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_PATIENCE": 1}},
     "auto": {
         auto: {"SETUP_COST": 20, "IMPORT_COST": 0},
-        voyage: {
+        on_grid: {
             "SHORTEST_LEG": 2,
             "TUBE_LEG": 3,
             "SMALL_AREA": 9,
             "AREA_PER_CELL_ON_PLANE": 1,
             "AREA_PER_CELL_IN_COUNTER": 3,
         },
-        race: {"SMALLEST_STAKE": 0, "HANDOVER": 0, "STAKE_GROWTH": 0, "FIRST_MEASUREMENT": 2},
+        on_plane: {"SMALLEST_STAKE": 0, "HANDOVER": 0, "STAKE_GROWTH": 0, "FIRST_MEASUREMENT": 2},
     },
 }
 

@@ -1,16 +1,17 @@
 import pytest
 
-from sparselife.formats import leaf_arrays, run_arrays, runs
+from sparselife.cells import run_arrays
+from sparselife.formats.runlength import large, small
 
 
 def _use_arrays(monkeypatch):
     for name in ("LARGE_TEXT", "LARGE_BLOCK", "LARGE_POPULATION"):
-        monkeypatch.setattr(runs, name, 1)
-    monkeypatch.setattr(run_arrays, "CHUNK", 23)
-    monkeypatch.setattr(leaf_arrays, "FEW_CELLS", 1)
-    monkeypatch.setattr(leaf_arrays, "BATCH", 3)
-    monkeypatch.setattr(leaf_arrays, "LONG_RUN", 150)
-    monkeypatch.setattr(leaf_arrays, "_WAITING_WORDS", 10)
+        monkeypatch.setattr(small, name, 1)
+    monkeypatch.setattr(large, "CHUNK", 23)
+    monkeypatch.setattr(run_arrays, "FEW_CELLS", 1)
+    monkeypatch.setattr(run_arrays, "BATCH", 3)
+    monkeypatch.setattr(run_arrays, "LONG_RUN", 150)
+    monkeypatch.setattr(run_arrays, "_WAITING_WORDS", 10)
 
 
 @pytest.fixture

@@ -10,7 +10,9 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.formats import FORMAT_NAMES, runs, sizes
+from sparselife.formats import FORMAT_NAMES
+from sparselife.formats.common import size_checks
+from sparselife.formats.runlength import small
 from sparselife.pattern import to_document
 from tests.strategies import clusters, soup
 
@@ -64,7 +66,7 @@ def test_the_size_limit_holds_for_text_files_and_gzip(monkeypatch, tmp_path):
 @pytest.mark.parametrize("doublings", [24, 100], ids=["too many bytes", "too many cells"])
 def test_writers_refuse_without_listing(format, doublings, monkeypatch):
     pattern = sl.loads(diagonal(doublings))
-    monkeypatch.delattr(runs, "is_large")  # every listing starts by asking this
+    monkeypatch.delattr(small, "is_large")  # every listing starts by asking this
     with pytest.raises(sl.LimitError):
         sl.dumps(pattern, format=format)
 
@@ -87,7 +89,7 @@ def test_a_writer_refuses_exactly_what_the_reader_would(format, cells, packed):
 @pytest.mark.parametrize("pattern", [sl.loads(diagonal(12)), sl.Pattern(soup(100))])
 def test_the_least_size_of_an_rle_is_near_its_size(pattern):
     size = len(sl.dumps(pattern))
-    assert size / 2 < sizes.least_rle_size(to_document(pattern).cells) <= size
+    assert size / 2 < size_checks.least_rle_size(to_document(pattern).cells) <= size
 
 
 def test_small_files_need_no_numpy():

@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparselife.cells import PackedCells, PlainCells, density
-from sparselife.cells.density import FULL, Viewport, shade, shades
+from sparselife.cells import PackedCells, PlainCells
 from sparselife.cells.quadtree import EMPTY, Quadtree
+from sparselife.pictures import density
+from sparselife.pictures.density import FULL, Viewport, shade, shades
 from tests.strategies import clusters, soup
 
 

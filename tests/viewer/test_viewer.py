@@ -9,8 +9,8 @@ import pytest
 from textual import events
 
 import sparselife as sl
+from sparselife.cli.commands.watch import _parse_count
 from sparselife.cli.console import describe
-from sparselife.cli.watch import _parse_count
 from sparselife.pattern import simulate
 from sparselife.viewer.app import Viewer
 from sparselife.viewer.player import Player

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from sparselife.cells import Bounds, Cells, arrays
 from sparselife.engines.base import Engine, Resources
 from sparselife.engines.dense.layout import STRIP_WORDS, WORD, Border, Sheet
-from sparselife.engines.native import library
-from sparselife.engines.native.crew import Foreman
-from sparselife.engines.native.structs import allocate, pointer
 from sparselife.errors import RuleError
+from sparselife.jit import loader
+from sparselife.jit.structs import allocate, pointer
+from sparselife.jit.workers import Foreman
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
 
@@ -39,8 +39,8 @@ class DenseEngine(Engine):
         border_bytes = 0 if grid.topology == PLANE else 48 * (width + height)
         resources.require(8 * _COPIES * stride * (height + 3) + border_bytes, self.name)
 
-        self._kernels = library.kernels("sparselife.engines.dense.kernels")
-        self._rule_code = library.rule_code("sparselife.engines.dense.simd", rule.table)
+        self._kernels = loader.kernels("sparselife.engines.dense.kernels")
+        self._rule_code = loader.rule_code("sparselife.engines.dense.simd", rule.table)
         # One more row holds the padding that follows the lower border row.
         self._copies = [allocate(stride * (height + 3), np.uint64) for _ in range(3)]
         self._columns = _column_mask(width, strips)

@@ -1,16 +1,10 @@
 """Kernels that fill the border, run generations and notice when the grid repeats."""
 
 from sparselife.engines.dense.layout import STRIP_WORDS, WORD, Sheet
-from sparselife.engines.native.compiler import export, inline, kernel
-from sparselife.engines.native.crew_kernels import (
-    await_claim,
-    await_parts,
-    claim,
-    finish_part,
-    offer,
-)
-from sparselife.engines.native.intrinsics import call
-from sparselife.engines.native.structs import Array
+from sparselife.jit.compiler import export, inline, kernel
+from sparselife.jit.intrinsics import call
+from sparselife.jit.structs import Array
+from sparselife.jit.worker_kernels import await_claim, await_parts, claim, finish_part, offer
 
 BAND_BYTES = 8192
 """A band of this size stays in the first-level cache while its strips are walked."""

@@ -11,8 +11,8 @@ band first fills the border that it will read from the cells that the topology p
 Invariant: beyond the grid, only the border's bits are ever set; on a plane, not even those.
 """
 
-from sparselife.engines.native.crew import Crew
-from sparselife.engines.native.structs import Array, Struct, struct
+from sparselife.jit.structs import Array, Struct, struct
+from sparselife.jit.workers import Crew
 
 WORD = 64
 STRIP_WORDS = 4

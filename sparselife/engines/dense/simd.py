@@ -3,8 +3,8 @@
 from typing import Any
 
 from sparselife.engines.dense.layout import STRIP_WORDS, WORD
-from sparselife.engines.native.circuit import Circuit
-from sparselife.engines.native.vectors import INTEGER, POINTER, Function, Value, vector_type
+from sparselife.jit.circuit import Circuit
+from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
 _STRIP = vector_type(STRIP_WORDS, WORD)
 _WORD_BYTES = WORD // 8

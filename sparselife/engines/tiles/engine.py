@@ -8,7 +8,7 @@ import numpy as np
 
 from sparselife.cells import Cells, arrays
 from sparselife.engines.base import Engine, Resources, require_plane
-from sparselife.engines.tiles import squeeze
+from sparselife.engines.tiles import coordinates
 from sparselife.engines.tiles.field import BYTES_PER_TILE, TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.rules import Rule
@@ -26,9 +26,9 @@ class TilesEngine(Engine):
         packed = cells.packed
         self._resources.require(packed.tree.block_count * BYTES_PER_TILE, self.name)
         blocks, axes = packed.blocks(), None
-        if blocks and 1 << packed.tree.height > squeeze.SPAN:
+        if blocks and 1 << packed.tree.height > coordinates.SPAN:
             columns, rows, _ = zip(*blocks, strict=True)
-            axes = across, down = squeeze.Squeeze(columns), squeeze.Squeeze(rows)
+            axes = across, down = coordinates.Squeeze(columns), coordinates.Squeeze(rows)
             blocks = [(across.near(column), down.near(row), leaf) for column, row, leaf in blocks]
         table = np.array(blocks, np.int64).reshape(-1, 3)
         field = TileField(self._rule, self._resources)

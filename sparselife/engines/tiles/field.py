@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from sparselife.cells.arrays import Words
 from sparselife.engines.base import Resources
-from sparselife.engines.native import library
-from sparselife.engines.native.crew import Foreman
-from sparselife.engines.native.structs import allocate, pointer
 from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field, Request
+from sparselife.jit import loader
+from sparselife.jit.structs import allocate, pointer
+from sparselife.jit.workers import Foreman
 from sparselife.rules import Rule
 
 SMALLEST_CAPACITY = 512
@@ -32,8 +32,8 @@ Places = NDArray[np.int64]
 class TileField:
     def __init__(self, rule: Rule, resources: Resources) -> None:
         self._resources = resources
-        self._kernels = library.kernels("sparselife.engines.tiles.kernels")
-        self._rule_code = library.rule_code("sparselife.engines.tiles.simd", rule.table)
+        self._kernels = loader.kernels("sparselife.engines.tiles.kernels")
+        self._rule_code = loader.rule_code("sparselife.engines.tiles.simd", rule.table)
         self._field = Field(visit=self._rule_code.address("visit"), restless_rounds=_COPIES)
         self._allocate(SMALLEST_CAPACITY)
         assist = partial(self._kernels.assist, self._field)

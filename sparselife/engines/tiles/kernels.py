@@ -1,16 +1,5 @@
 """Kernels that run rounds, and that move cells between tiles and 64×64 blocks."""
 
-from sparselife.engines.native.compiler import export, kernel
-from sparselife.engines.native.crew_kernels import (
-    await_claim,
-    await_parts,
-    claim,
-    finish_part,
-    offer,
-)
-from sparselife.engines.native.intrinsics import atomic_add, bit_count, call, shift_right
-from sparselife.engines.native.structs import Array
-from sparselife.engines.tiles.directory import NO_ROOM, enter, meet_requests, tile_at
 from sparselife.engines.tiles.layout import (
     BLOCK,
     CHANGED,
@@ -23,6 +12,11 @@ from sparselife.engines.tiles.layout import (
     Field,
     Place,
 )
+from sparselife.engines.tiles.table import NO_ROOM, enter, meet_requests, tile_at
+from sparselife.jit.compiler import export, kernel
+from sparselife.jit.intrinsics import atomic_add, bit_count, call, shift_right
+from sparselife.jit.structs import Array
+from sparselife.jit.worker_kernels import await_claim, await_parts, claim, finish_part, offer
 
 PARTS_PER_THREAD = 8
 SMALLEST_PART = 64

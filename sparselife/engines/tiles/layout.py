@@ -17,8 +17,8 @@ Invariants between rounds:
 
 from typing import Annotated
 
-from sparselife.engines.native.crew import Atomic, Crew
-from sparselife.engines.native.structs import U8, U32, Array, Struct, struct
+from sparselife.jit.structs import U8, U32, Array, Struct, struct
+from sparselife.jit.workers import Atomic, Crew
 
 SIDE = 32
 MARGIN = 2

@@ -6,17 +6,6 @@ from typing import Any
 
 from llvmlite import ir
 
-from sparselife.engines.native.circuit import Circuit
-from sparselife.engines.native.vectors import (
-    INTEGER,
-    POINTER,
-    ROWS,
-    SQUARE_LANES,
-    SQUARE_VECTORS,
-    Function,
-    Value,
-    advance_square,
-)
 from sparselife.engines.tiles.layout import (
     DIRECTIONS,
     INNER,
@@ -30,6 +19,17 @@ from sparselife.engines.tiles.layout import (
     N,
     S,
     W,
+)
+from sparselife.jit.circuit import Circuit
+from sparselife.jit.vectors import (
+    INTEGER,
+    POINTER,
+    ROWS,
+    SQUARE_LANES,
+    SQUARE_VECTORS,
+    Function,
+    Value,
+    advance_square,
 )
 
 _VECTOR_BYTES = 4 * SQUARE_LANES

@@ -1,0 +1,1 @@
+"""Still lifes, oscillators and spaceships: finding, separating and naming them."""

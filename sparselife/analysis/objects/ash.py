@@ -1,0 +1,129 @@
+"""Taking a pattern apart into periodic objects, with the proof that it is no more than those."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from math import lcm
+
+from sparselife.analysis.objects.collisions import Traffic, cells_at
+from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, Placed, place
+from sparselife.analysis.objects.shapes import Shape, clusters
+from sparselife.analysis.periodicity import Motion
+from sparselife.cells import Cell, Cells
+from sparselife.rules import Rule
+
+
+@dataclass(frozen=True)
+class Ash:
+    """Periodic objects. Generations count from the one at which they were found."""
+
+    objects: Sequence[Placed]
+    collision: int | None = None
+    """Up to this generation each object runs as if alone; if None, for ever."""
+
+    @property
+    def motion(self) -> Motion | None:
+        """How the whole repeats; None if its parts drift apart."""
+        velocities = {orbit.velocity for orbit, _, _ in self.objects}
+        if len(velocities) != 1:
+            return None
+        period = lcm(*(orbit.motion.period for orbit, _, _ in self.objects))
+        return Motion(period, *velocities.pop().drift(period))
+
+    def census(self) -> dict[str, int]:
+        return by_count(Counter(code for orbit, _, _ in self.objects for code in orbit.objects))
+
+    def holds_from(self, generation: int, cells: Cells) -> bool:
+        """Whether `cells`, a pattern at that generation, are the objects and stay them."""
+        population = sum(
+            len(orbit.phases[generation % orbit.motion.period]) for orbit, _, _ in self.objects
+        )
+        return (
+            cells.population == population
+            and cells.to_set() == cells_at(self.objects, generation)
+            # Objects can meet and yet come out as if they had not.
+            and not Traffic(self.objects).first_collision(generation)
+        )
+
+
+def by_count(census: Mapping[str, int]) -> dict[str, int]:
+    """The commonest first, and otherwise by apgcode."""
+    return dict(sorted(census.items(), key=lambda entry: (-entry[1], entry[0])))
+
+
+def find_ash(cells: Cells, rule: Rule, horizon: int) -> Ash | None:
+    """The cells as objects with periods up to `horizon`, which don't collide before that time.
+
+    It starts from the smallest clusters. One that does not repeat alone, such as a spark or the
+    bee of a shuttle, takes in its surroundings; so do those that touch or soon collide.
+    """
+    if cells.population > MAX_LISTED_CELLS:
+        return None
+    parts = _Parts(clusters(cells.to_set()), rule, horizon)
+    while parts.place_all():
+        objects = list(parts.placed.values())
+        traffic = Traffic(objects)
+        if pairs := list(traffic.neighbours()):
+            parts.join(pairs)
+        elif (collision := traffic.first_collision()) and collision.first < horizon:
+            parts.join([(collision.one, collision.other)])
+        else:
+            return Ash(objects, collision.first if collision else None)
+    return None
+
+
+def connected(pairs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
+    """The groups that the pairs link up."""
+    group_of: dict[int, frozenset[int]] = {}
+    for pair in pairs:
+        group = frozenset(pair).union(*(group_of.get(member, ()) for member in pair))
+        group_of |= dict.fromkeys(group, group)
+    return list(dict.fromkeys(group_of.values()))
+
+
+class _Parts:
+    """A pattern in parts: those known to repeat when alone, and loose ones."""
+
+    def __init__(self, parts: Iterable[Shape], rule: Rule, horizon: int) -> None:
+        self.placed: dict[Shape, Placed] = {}
+        self._loose = list(parts)
+        self._rule = rule
+        self._horizon = horizon
+
+    def join(self, pairs: list[tuple[int, int]]) -> None:
+        """Make one loose part of each linked group of placed ones, given by index."""
+        parts = list(self.placed)
+        for group in connected(pairs):
+            self._loose.append(frozenset().union(*(parts[index] for index in group)))
+            for index in group:
+                del self.placed[parts[index]]
+
+    def place_all(self) -> bool:
+        while self._loose:
+            part, scale = self._loose.pop(), 1
+            while not (placed := place(part, self._rule, self._horizon)):
+                if not self._loose and not self.placed:
+                    return False
+                size = len(part)
+                while len(part) == size:
+                    scale *= 2
+                    part = self._with_surroundings(part, scale)
+            self.placed[part] = placed
+        return True
+
+    def _with_surroundings(self, part: Shape, scale: int) -> Shape:
+        """The part with all that is in its cluster when squares of that side count as cells."""
+
+        def squares(cells: Shape) -> set[Cell]:
+            return {(x // scale, y // scale) for x, y in cells}
+
+        others = {other: squares(other) for other in (*self._loose, *self.placed)}
+        linked = next(
+            cluster
+            for cluster in clusters(squares(part).union(*others.values()))
+            if not cluster.isdisjoint(squares(part))
+        )
+        taken = {other for other, area in others.items() if not linked.isdisjoint(area)}
+        self._loose = [other for other in self._loose if other not in taken]
+        self.placed = {other: at for other, at in self.placed.items() if other not in taken}
+        return part.union(*taken)

@@ -1,0 +1,107 @@
+"""Orbit: every phase of a shape that repeats, which gives its cells at any time at once."""
+
+from __future__ import annotations
+
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from sparselife.analysis.objects import separation
+from sparselife.analysis.objects.canonical import canonical_apgcode
+from sparselife.analysis.objects.shapes import Shape, corner, normalized, shifted
+from sparselife.analysis.periodicity import Motion, find_motion
+from sparselife.cells import PlainCells
+from sparselife.engines.counter import next_on_plane
+from sparselife.rules import Rule
+
+MAX_LISTED_CELLS = 500_000
+"""The cells of all phases together, in anything that is taken apart or given an apgcode."""
+
+_REMEMBERED_SIZE = 200  # cells; larger shapes don't come again
+REMEMBERED_SHAPES = 10_000
+
+
+class Box(NamedTuple):
+    """A rectangle, with its edges included."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class Orbit:
+    """A still life, oscillator or spaceship, or several that keep their distance."""
+
+    def __init__(self, shape: Shape, motion: Motion, rule: Rule) -> None:
+        self.motion = motion
+        self.velocity = motion.velocity
+        self.rule = rule
+        self.phases = [shape]
+        for _ in range(motion.period - 1):
+            self.phases.append(frozenset(next_on_plane(self.phases[-1], rule)))
+
+    def at(self, generation: int, x: int = 0, y: int = 0) -> Shape:
+        """The cells at any generation, negative ones too, if generation 0 is put at (x, y)."""
+        laps, phase = divmod(generation, self.motion.period)
+        return shifted(self.phases[phase], x + laps * self.motion.dx, y + laps * self.motion.dy)
+
+    def envelope(self) -> Shape:
+        """Every cell that is ever alive, as seen by an observer who drifts along."""
+        drifts = map(self.motion.drift, range(self.motion.period))
+        steadied = (shifted(s, -x, -y) for s, (x, y) in zip(self.phases, drifts, strict=True))
+        return frozenset().union(*steadied)
+
+    @cached_property
+    def box(self) -> Box:
+        """The bounds of the envelope and its neighbours: all that the orbit can affect."""
+        xs, ys = zip(*self.envelope(), strict=True)
+        return Box(min(xs) - 1, min(ys) - 1, max(xs) + 1, max(ys) + 1)
+
+    @cached_property
+    def apgcode(self) -> str:
+        return canonical_apgcode(self.phases, self.motion, self.rule)
+
+    @cached_property
+    def objects(self) -> tuple[str, ...]:
+        """The apgcodes of its separate objects, which are the same in any orientation."""
+        ways = separation.splits(self.phases, self.motion.dx, self.motion.dy, self.rule)
+        return min(tuple(sorted(map(self._apgcode_of, parts))) for parts in ways)
+
+    def _apgcode_of(self, part: Shape) -> str:
+        if part == self.phases[0]:
+            return self.apgcode
+        orbit = find_orbit(normalized(part), self.rule, self.motion.period)
+        assert orbit, "a part of a periodic pattern that runs alone is periodic"
+        return orbit.apgcode
+
+
+Placed = tuple[Orbit, int, int]
+"""An orbit, and where the corner of its generation 0 lies."""
+
+
+def place(cells: Shape, rule: Rule, horizon: int) -> Placed | None:
+    """The orbit of cells that, left alone, come back within `horizon` generations."""
+    x, y = corner(cells)
+    orbit = find_orbit(shifted(cells, -x, -y), rule, horizon)
+    return (orbit, x, y) if orbit else None
+
+
+def find_orbit(shape: Shape, rule: Rule, horizon: int) -> Orbit | None:
+    known = _known_orbits(rule)
+    if orbit := known.get(shape):
+        # An answer must not depend on what was asked before.
+        return orbit if orbit.motion.period <= horizon else None
+    motion = find_motion(PlainCells(shape), rule, horizon, MAX_LISTED_CELLS)
+    if not motion:
+        return None
+    orbit = Orbit(shape, motion, rule)
+    if sum(map(len, orbit.phases)) <= _REMEMBERED_SIZE:
+        if len(known) >= REMEMBERED_SHAPES:
+            known.clear()
+        known[shape] = orbit
+    return orbit
+
+
+@lru_cache(maxsize=4)
+def _known_orbits(rule: Rule) -> dict[Shape, Orbit]:
+    return {}

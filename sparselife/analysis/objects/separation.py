@@ -1,0 +1,158 @@
+"""Splitting a periodic pattern into as many objects as can each run alone.
+
+A cell belongs with the cells that it was born of or survived among: that makes islands, which
+extend through time. An island may still need another, to crowd out a cell that it would bring
+to life on its own. So a bi-block is two objects, and the two hooks of an aircraft carrier are one.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+
+from sparselife.analysis.objects.shapes import Shape
+from sparselife.cells import Cell
+from sparselife.rules import WEIGHTS, Rule
+from sparselife.rules.rule import NEIGHBOURHOODS
+
+_MAX_CHOICES = 2000
+"""The ways of grouping islands that are tried. Beyond it, the best so far is taken."""
+
+Event = tuple[int, Cell]
+"""A phase and a cell that is alive in it."""
+
+Crowd = frozenset[tuple[Event, int]]
+"""Around a cell that is dead in the next phase: each island, and its part of the neighbourhood."""
+
+
+class _Groups(dict[Event, Event]):
+    """Disjoint sets. An event points towards the one that stands for its group.
+
+    Its length is the number of joins.
+    """
+
+    def find(self, event: Event) -> Event:
+        while event in self:
+            parent = self[event]
+            self[event] = self.get(parent, parent)
+            event = parent
+        return event
+
+    def join(self, one: Event, other: Event) -> None:
+        one, other = self.find(one), self.find(other)
+        if one != other:
+            self[max(one, other)] = min(one, other)
+
+
+def splits(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[frozenset[Shape]]:
+    """Each way to get the most objects, as their first phases. There is nearly always just one.
+
+    After the last phase comes the first, moved by (dx, dy).
+    """
+    islands, crowds = _islands(phases, dx, dy, rule)
+
+    def objects(groups: _Groups) -> frozenset[Shape]:
+        members = defaultdict(set)
+        for cell in phases[0]:
+            members[groups.find(islands.find((0, cell)))].add(cell)
+        return frozenset(map(frozenset, members.values()))
+
+    return set(map(objects, _finest_groupings(crowds, rule.table)))
+
+
+def _islands(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> tuple[_Groups, set[Crowd]]:
+    islands, crowded = _Groups(), []
+    fertile = _with_fertile_part(rule.table)
+    for phase, cells in enumerate(phases):
+        for (x, y), seen in _neighbourhoods(cells, rule).items():
+            neighbourhood = sum(seen.values())
+            if rule.table[neighbourhood]:
+                child = (phase + 1, (x, y)) if phase + 1 < len(phases) else (0, (x - dx, y - dy))
+                for parent in seen:
+                    islands.join(child, (phase, parent))
+            elif neighbourhood in fertile:
+                crowded.append([((phase, cell), weight) for cell, weight in seen.items()])
+    crowds = (_parts(islands, neighbours) for neighbours in crowded)
+    return islands, {frozenset(parts.items()) for parts in crowds if len(parts) > 1}
+
+
+def _parts(groups: _Groups, weights: Iterable[tuple[Event, int]]) -> dict[Event, int]:
+    """What each group adds to a neighbourhood."""
+    parts: defaultdict[Event, int] = defaultdict(int)
+    for event, weight in weights:
+        parts[groups.find(event)] += weight
+    return parts
+
+
+@lru_cache(maxsize=64)
+def _with_fertile_part(table: bytes) -> set[int]:
+    """The neighbourhoods in which some of the live cells, without the rest, give a live cell."""
+    found = set[int]()
+    for n in NEIGHBOURHOODS:
+        if table[n] or any(n & ~weight in found for weight in WEIGHTS.values()):
+            found.add(n)
+    return found
+
+
+def _neighbourhoods(cells: Shape, rule: Rule) -> dict[Cell, dict[Cell, int]]:
+    """For each cell, the live cells that it sees, with their weights."""
+    seen: defaultdict[Cell, dict[Cell, int]] = defaultdict(dict)
+    for (dx, dy), weight in _weights_that_matter(rule.table):
+        for cell in cells:
+            seen[cell[0] - dx, cell[1] - dy][cell] = weight
+    return seen
+
+
+@lru_cache(maxsize=64)
+def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
+    """A hexagonal rule, for one, is blind to two corners."""
+    return [
+        (offset, weight)
+        for offset, weight in WEIGHTS.items()
+        if any(table[n] != table[n ^ weight] for n in NEIGHBOURHOODS)
+    ]
+
+
+def _finest_groupings(crowds: set[Crowd], table: bytes) -> list[_Groups]:
+    """Search, depth first, for the fewest joins after which no group gives a birth of its own."""
+    ordered = sorted(crowds, key=sorted)
+    best: list[_Groups] = []
+    pending, tried = [_Groups()], 0
+    while pending and (not best or tried < _MAX_CHOICES):
+        groups, tried = pending.pop(), tried + 1
+        choice = _join_where_forced(groups, ordered, table)
+        if best and len(groups) > len(best[0]):
+            continue
+        if choice is None:
+            best = [*(other for other in best if len(other) == len(groups)), groups]
+            continue
+        needy, helpers = choice
+        for helper in helpers:
+            pending.append(_Groups(groups))
+            pending[-1].join(needy, helper)
+    return best
+
+
+def _join_where_forced(
+    groups: _Groups, crowds: list[Crowd], table: bytes
+) -> tuple[Event, list[Event]] | None:
+    """Then return a group that still needs one of several others, if there is one."""
+    while True:
+        choice, joins = None, len(groups)
+        for needy, helpers in _needs(groups, crowds, table):
+            if len(helpers) == 1:
+                groups.join(needy, helpers[0])
+            else:
+                choice = choice or (needy, helpers)
+        if len(groups) == joins:
+            return choice
+
+
+def _needs(
+    groups: _Groups, crowds: list[Crowd], table: bytes
+) -> Iterator[tuple[Event, list[Event]]]:
+    """Each group that would bring a cell to life on its own, with the others around that cell."""
+    for crowd in crowds:
+        parts = _parts(groups, crowd)
+        for group, part in parts.items():
+            if table[part]:
+                yield group, sorted(parts.keys() - {group})

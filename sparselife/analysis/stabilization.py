@@ -1,0 +1,153 @@
+"""Running a pattern until its future is proved, or patience ends.
+
+The population is only a hint: when it repeats, a proof is tried. There are two. Either the
+pattern falls apart into objects that never meet, or the whole of it comes back.
+"""
+
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from sparselife.analysis.objects.ash import Ash, find_ash
+from sparselife.analysis.periodicity import Motion, displacement, find_motion
+from sparselife.analysis.trend import Trend, find_trend
+from sparselife.cells import Cells
+from sparselife.engines import Simulation
+from sparselife.errors import BudgetError
+from sparselife.rules import Rule
+
+DEFAULT_GENERATIONS = 100_000
+
+WORK_PER_GENERATION = 10_000
+"""Watching ends early once the populations add up to this much for each generation allowed."""
+
+MAX_GROWTH = 10**7
+"""It also ends once the pattern has gained this many cells."""
+
+_ALWAYS_WATCHED = 1024  # generations, however large the pattern
+_SHORTEST_ROUND = 32
+_LONGEST_ROUND = 1 << 18
+_SHORTEST_HORIZON = 64
+_LAST_HORIZON = 1024
+
+
+class Growth(NamedTuple):
+    period: int
+    gain: int
+    """From one multiple of the period to the next."""
+
+
+Finding = Ash | Motion | Growth
+"""An Ash or a Motion is proved to hold from the generation reached; a Growth was only seen."""
+
+
+class Watch:
+    def __init__(
+        self,
+        cells: Cells,
+        rule: Rule,
+        max_generations: int | None = None,
+        *,
+        threads: int | None = None,
+        on_progress: Callable[[int], object] | None = None,
+    ) -> None:
+        self._start = cells
+        self._rule = rule
+        self._on_progress = on_progress
+        self._simulation = Simulation(cells, rule, threads=threads)
+        self._may_extend = max_generations is None
+        self._limit = DEFAULT_GENERATIONS if max_generations is None else max_generations
+        self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
+        self._work = self._watched = self._horizon_tried = 0
+        self._populations = deque([cells.population], maxlen=4 * _LONGEST_ROUND)
+
+    @property
+    def generation(self) -> int:
+        return self._simulation.generation
+
+    def run(self) -> Finding | None:
+        with suppress(BudgetError):
+            while not self._is_empty() and self._has_patience():
+                length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
+                if finding := self._watch(length) or self._follow_trend(length):
+                    return finding
+            if self._is_empty():
+                return Ash([])
+            if self.generation == self._limit:
+                # What has only just settled shows no trend, nor do oscillators of many periods.
+                return self._prove(_LAST_HORIZON, step=1)
+        return None
+
+    def _is_empty(self) -> bool:
+        return not self._populations[-1] and not self._rule.fills_empty_space
+
+    def _has_patience(self) -> bool:
+        gained = self._populations[-1] - self._start.population
+        affordable = self._work < self._work_allowed or self._watched < _ALWAYS_WATCHED
+        return self.generation < self._limit and gained < MAX_GROWTH and affordable
+
+    def _watch(self, generations: int) -> Motion | None:
+        """Note the population at each generation, and look out for the start's return."""
+        for _ in range(generations):
+            if self._is_empty() or not self._has_patience():
+                break
+            self._simulation.advance(1, self._on_progress)
+            population = self._simulation.population()
+            self._populations.append(population)
+            self._work += population
+            self._watched += 1
+            # After a leap, a return need not be the first.
+            may_be_back = population == self._start.population and self._watched == self.generation
+            if may_be_back and (offset := displacement(self._start, self._simulation, self._rule)):
+                return Motion(self.generation, *offset)
+        return None
+
+    def _follow_trend(self, length: int) -> Finding | None:
+        trend = find_trend(self._populations, length)
+        if trend and not any(trend.gains):
+            return self._prove(max(_SHORTEST_HORIZON, self._watched), trend.period)
+        return self._follow_growth(trend) if trend and min(trend.gains) > 0 else None
+
+    def _prove(self, horizon: int, step: int) -> Ash | Motion | None:
+        cells, horizon = self._simulation.cells(), min(horizon, self._limit)
+        ash = None if self._rule.grid else find_ash(cells, self._rule, horizon)
+        if not ash:
+            return self._find_return(cells, horizon, step)
+        if ash.collision is None:
+            return ash
+        if self._may_extend and self.generation < self._limit:
+            self._limit += ash.collision
+        self._leap(min(ash.collision, self._limit - self.generation))
+        return None
+
+    def _find_return(self, cells: Cells, horizon: int, step: int) -> Motion | None:
+        """This costs as much as all the watching so far, so it is tried only now and then."""
+        if horizon < 2 * self._horizon_tried and self.generation < self._limit:
+            return None
+        self._horizon_tried = horizon
+        work = self._work_allowed // 4
+        motion = find_motion(cells, self._rule, horizon, work, step)
+        if motion and step > 1:  # it may have come back in between
+            return find_motion(cells, self._rule, motion.period, 2 * work)
+        return motion
+
+    def _follow_growth(self, trend: Trend) -> Growth | None:
+        """Test the trend over a whole period at ever later times, right up to the limit."""
+        period, origin = trend.period, self.generation
+        while self.generation < self._limit:
+            self._leap(max(0, min(self.generation, self._limit - self.generation - period)))
+            for _ in range(min(period, self._limit - self.generation)):
+                self._leap(1)
+                if self._populations[-1] != trend.forecast(self.generation - origin):
+                    return None
+        # Nothing grows for ever on a finite grid, and a late spurt is no evidence.
+        finite = self._rule.grid and self._rule.grid.is_finite
+        if finite or 2 * (origin - trend.span) > self.generation:
+            return None
+        return Growth(period, trend.gain(-origin))
+
+    def _leap(self, generations: int) -> None:
+        self._simulation.advance(generations, self._on_progress)
+        self._populations.clear()
+        self._populations.append(self._simulation.population())

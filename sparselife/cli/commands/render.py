@@ -1,0 +1,142 @@
+"""`sparselife render`: a picture or an animation in a file."""
+
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from sparselife import formats, limits
+from sparselife.cells import Bounds
+from sparselife.cli import console, options
+from sparselife.cli.console import CommandError
+from sparselife.cli.progress import progress_bar
+from sparselife.errors import quoted
+from sparselife.pattern import Pattern, to_document
+from sparselife.pictures.animation_plan import USUAL_FRAMES
+from sparselife.pictures.sizing import Style, checked_style
+
+_EXTENSIONS = (".png", ".svg", ".gif")
+
+
+def render(
+    source: options.PatternArgument,
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="A .png, .svg or .gif file.")
+    ],
+    generations: Annotated[
+        int, options.count_option("-g", "--generations", help="How far to advance first.")
+    ] = 0,
+    frames: Annotated[
+        int | None,
+        options.count_option(
+            "--frames",
+            positive=True,
+            help=f"A GIF's length, cut to whole periods. By default one period, or {USUAL_FRAMES}.",
+        ),
+    ] = None,
+    step: Annotated[
+        int | None,
+        options.count_option("--step", positive=True, help="Generations a frame. By default, 1."),
+    ] = None,
+    fps: Annotated[
+        float | None,
+        typer.Option("--fps", metavar="N", help="Frames a second, up to 50. By default, 10."),
+    ] = None,
+    follow: Annotated[
+        bool, typer.Option("--follow", help="Move with the pattern, as for a spaceship.")
+    ] = False,
+    window: Annotated[
+        str | None,
+        typer.Option("--window", metavar="X,Y,W,H", help="Show only this rectangle of cells."),
+    ] = None,
+    size: Annotated[
+        str | None,
+        typer.Option("--size", metavar="WxH", help="The image in pixels: 800x600, or 800."),
+    ] = None,
+    cell_size: Annotated[
+        int | None, options.count_option("--cell-size", positive=True, help="A cell in pixels.")
+    ] = None,
+    theme: Annotated[str, typer.Option("--theme", metavar="NAME", help="light or dark.")] = "light",
+    grid_lines: Annotated[
+        bool, typer.Option("--grid-lines/--no-grid-lines", help="Lines between large cells.")
+    ] = True,
+    rule: options.RuleOption = None,
+    engine: options.EngineOption = "auto",
+    max_memory: options.MaxMemoryOption = None,
+    threads: options.ThreadsOption = None,
+) -> None:
+    """Draw a pattern as PNG or SVG, or animate it as GIF."""
+    kind = output.suffix.lower()
+    if kind not in _EXTENSIONS:
+        raise CommandError(
+            f"can't tell a format from {quoted(str(output))}: use .png, .svg or .gif"
+        )
+    if kind != ".gif" and (frames or step or follow or fps is not None):
+        raise CommandError("--frames, --step, --fps and --follow animate: give -o a .gif file")
+    formats.check_writable(output)
+    looks: dict[str, Any] = {
+        "window": None if window is None else _parse_window(window),
+        "size": None if size is None else _parse_size(size),
+        "cell_size": cell_size,
+        "theme": theme,
+        "grid_lines": grid_lines,
+    }
+    running: dict[str, Any] = {"engine": engine, "threads": threads, "max_memory": max_memory}
+    style = checked_style(**looks)
+    start = options.read_pattern(source, rule)
+    if kind == ".gif":
+        looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
+        start.animate(frames, **looks)  # checks the options before any work is spent
+        last = generations + ((frames or 2) - 1) * looks["step"]
+        limits.integer(start.generation + last, "the last frame's generation")
+        _animate(_advanced(start, generations, running), output, frames, looks | running)
+    else:
+        _draw(_advanced(start, generations, running), output, style)
+
+
+def _parse_window(text: str) -> Bounds:
+    parts = [part.strip() for part in text.split(",")]
+    if len(parts) != 4:
+        raise CommandError(
+            f"--window takes X,Y,WIDTH,HEIGHT, like -20,-10,40,20, not {quoted(text)}"
+        )
+    return Bounds(*(_parse_signed(part, "--window") for part in parts))
+
+
+def _parse_size(text: str) -> tuple[int, int]:
+    if not (match := re.fullmatch(r"(\d+)(?:[xX×](\d+))?", text.strip())):
+        raise CommandError(f"--size takes pixels, like 800x600 or 800, not {quoted(text)}")
+    return _parse_signed(match[1], "--size"), _parse_signed(match[2] or match[1], "--size")
+
+
+def _parse_signed(text: str, option: str) -> int:
+    try:
+        return -options.parse_count(text[1:]) if text[:1] == "-" else options.parse_count(text)
+    except typer.BadParameter as error:
+        raise CommandError(f"{option}: {error.message}") from None
+
+
+def _advanced(start: Pattern, generations: int, running: dict[str, Any]) -> Pattern:
+    with progress_bar("generation", start.generation, start.generation + generations) as report:
+        return start.advance(generations, on_progress=report, **running)
+
+
+def _animate(first: Pattern, output: Path, frames: int | None, keywords: dict[str, Any]) -> None:
+    end = first.generation + (frames or USUAL_FRAMES) * keywords["step"]
+    with console.writing(), progress_bar("generation", first.generation, end) as report:
+        # The search for a period may look beyond the last frame.
+        animation = first.animate(frames, on_progress=lambda at: report(min(at, end)), **keywords)
+        animation.save(output)
+
+
+def _draw(pattern: Pattern, output: Path, style: Style) -> None:
+    from sparselife.pictures import raster, svg
+
+    cells, grid = to_document(pattern).cells, to_document(pattern).rule.grid
+    if output.suffix.lower() == ".svg":
+        data = svg.svg(cells, grid, style, pattern.name)
+    else:
+        data = raster.png(raster.still(cells, grid, style))
+    with console.writing(), formats.atomic_write(output) as file:
+        file.write(data)

@@ -1,0 +1,1 @@
+"""The choice of engine, which is made again as a run goes on."""

@@ -1,0 +1,139 @@
+"""Chooses the engine on a bounded grid.
+
+`dense` pays for the whole area, so a few cells on a huge grid are better off without it, and an
+unbounded tube does not fit in it. Such a run goes in legs. Until light can reach an edge, the grid
+is as good as the plane. Near an edge, `counter` takes over, or `dense` on a piece of the tube.
+Between legs, the cells are compared with earlier ones (Brent's method), and once they have come
+back, whole periods are skipped.
+"""
+
+from contextlib import suppress
+from typing import NamedTuple
+
+from sparselife.cells import Cells
+from sparselife.engines.auto.plane import Race
+from sparselife.engines.auto.switching import Relay
+from sparselife.engines.base import Engine, Resources
+from sparselife.engines.counter import CounterEngine, workload
+from sparselife.engines.registry import engine_class
+from sparselife.errors import BudgetError
+from sparselife.rules import Grid, Rule
+from sparselife.rules.grid import Side
+
+SHORTEST_LEG = 64
+TUBE_LEG = 256
+SMALL_AREA = 1 << 20
+"""`dense` takes a grid of this size whatever is on it."""
+
+# The area that `dense` steps in the time that one live cell takes elsewhere.
+AREA_PER_CELL_ON_PLANE = 1000
+AREA_PER_CELL_IN_COUNTER = 100_000
+
+
+class _Cycle(NamedTuple):
+    """The cells come back after `period`, moved along an unbounded dimension by (dx, dy)."""
+
+    period: int
+    dx: int
+    dy: int
+
+
+class Voyage(Relay):
+    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
+        super().__init__(cells, rule, resources)
+        assert rule.grid
+        self._grid = rule.grid
+        self._leg = 0  # the generations that are left of it
+        self._remembered, self._age, self._patience = cells, 0, 1
+        self._cycle: _Cycle | None = None
+
+    def step(self, limit: int) -> int:
+        if self.name == "dense" and self._grid.is_finite:
+            return self._use("dense").step(limit)
+        if self._cycle and limit >= self._cycle.period:
+            return self._skip(self._cycle, limit // self._cycle.period)
+        if not (self._leg and isinstance(self._holder, Engine)):
+            self._watch_for_cycle(self._release())
+            self._begin_leg(self.cells())
+            return 0
+        gained = self._holder.step(min(limit, self._leg))
+        self._leg -= gained
+        self._age += gained
+        return gained
+
+    def _begin_leg(self, cells: Cells) -> None:
+        grid, clearance = self._grid, _clearance(cells, self._grid)
+        is_inland = clearance >= SHORTEST_LEG
+        area_per_cell = AREA_PER_CELL_ON_PLANE if is_inland else AREA_PER_CELL_IN_COUNTER
+        worthwhile = max(SMALL_AREA, area_per_cell * workload(cells.population, self._rule))
+        if _piece(cells, grid)[0].area <= worthwhile and (grid.is_finite or not is_inland):
+            with suppress(BudgetError):
+                self._use("dense" if grid.is_finite else _TubePiece)
+                self._leg = TUBE_LEG
+                return
+        if is_inland and not self._rule.fills_empty_space:
+            self._use(Race, self._rule.on(None))
+            self._leg = clearance
+        else:
+            self._use(CounterEngine)
+            self._leg = SHORTEST_LEG
+
+    def _watch_for_cycle(self, cells: Cells) -> None:
+        if self._cycle or not self._age:
+            return
+        old, new = self._remembered.bounds, cells.bounds
+        dx = new.x - old.x if old and new and not self._grid.x.size else 0
+        dy = new.y - old.y if old and new and not self._grid.y.size else 0
+        if cells.shift(-dx, -dy) == self._remembered:
+            self._cycle = _Cycle(self._age, dx, dy)
+        elif self._age >= self._patience:
+            self._remembered, self._age, self._patience = cells, 0, 2 * self._age
+
+    def _skip(self, cycle: _Cycle, laps: int) -> int:
+        self._holder = self.cells().shift(laps * cycle.dx, laps * cycle.dy)
+        return laps * cycle.period
+
+
+class _TubePiece(Engine):
+    """`dense` on as much of a tube or strip as light can reach in TUBE_LEG generations."""
+
+    name = "dense"
+
+    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
+        assert rule.grid
+        piece, self._x, self._y = _piece(cells, rule.grid)
+        self._dense = engine_class("dense")(
+            cells.shift(-self._x, -self._y), rule.on(piece), resources
+        )
+
+    def step(self, limit: int) -> int:
+        return self._dense.step(limit)
+
+    def cells(self) -> Cells:
+        return self._dense.cells().shift(self._x, self._y)
+
+    def population(self) -> int:
+        return self._dense.population()
+
+
+def _piece(cells: Cells, grid: Grid) -> tuple[Grid, int, int]:
+    """A finite grid that serves for one leg, and the x and y of its centre."""
+
+    def finite(side: Side, start: int, length: int) -> tuple[Side, int]:
+        return (side, 0) if side.size else (Side(length + 2 * TUBE_LEG + 2), start + length // 2)
+
+    x, y, width, height = cells.bounds or (0, 0, 0, 0)
+    (across, x), (down, y) = finite(grid.x, x, width), finite(grid.y, y, height)
+    return Grid(grid.topology, across, down), x, y
+
+
+def _clearance(cells: Cells, grid: Grid) -> int:
+    """The fewest empty lines between a live cell and an edge."""
+    if not cells.bounds:
+        return 0
+    x, y, width, height = cells.bounds
+    return min(
+        min(start - side.start, side.start + side.size - start - length)
+        for side, start, length in [(grid.x, x, width), (grid.y, y, height)]
+        if side.size
+    )

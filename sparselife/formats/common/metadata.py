@@ -1,0 +1,129 @@
+"""What a file says besides its cells: the rule, the generation, a name and comments."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from sparselife.cells import Cells
+from sparselife.errors import FormatError, RuleError, quoted, warn
+from sparselife.limits import parse_integer
+from sparselife.pattern_data import Document, clipped
+from sparselife.rules import LIFE, Rule, parse_rule
+from sparselife.support.printable import printable
+
+COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
+
+# A tag is one letter: `#Rotor of a gun` is a comment, though `#R23/36` and `#RB36/S23` are rules.
+_TAGGED = re.compile(r"#(?:([A-Za-z])(?:[ \t]|$|(?=[-0-9])|(?<=[Rr])(?=[BbSs][0-9/]))| ?)(.*)")
+_RULE_IN_PROSE = re.compile(r"\brule[ \t]*+[=:][ \t]*+(\S{1,200})", re.IGNORECASE)
+_TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
+
+# Rules that add marks to a two-state rule: odd states are alive, even ones dead.
+_MARKED_RULE = re.compile(r"([^:]+?)(history|super)(:.*)?", re.IGNORECASE)
+_STATES = {"history": 7, "super": 26}
+BOUNDARY_STATE = 6
+
+# Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells.
+_LONGEST_LINE = 2000
+
+
+class StatedRule(NamedTuple):
+    rule: Rule
+    states: int = 2
+
+
+def parse_stated_rule(text: str) -> StatedRule:
+    """Like `parse_rule`, but LifeHistory, LifeSuper and their kin give the rule beneath."""
+    if match := _MARKED_RULE.fullmatch("".join(text.split())):
+        return StatedRule(parse_rule(match[1] + (match[3] or "")), _STATES[match[2].lower()])
+    return StatedRule(parse_rule(text) if text.strip() else LIFE)
+
+
+@dataclass
+class Details:
+    """A reader fills this in as it goes, and returns the cells."""
+
+    override: Rule | None = None
+    """The rule that the user wants in place of the file's."""
+    rule_text: str = ""
+    generation: int = 0
+    name: str | None = None
+    comments: list[str] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)
+    """Lines that are neither comments nor data, such as a title."""
+    has_boundary_cells: bool = False
+
+    def stated_rule(self) -> StatedRule:
+        """The file's own rule, which decides how its cells are read."""
+        try:
+            return parse_stated_rule(self.rule_text)
+        except RuleError:
+            if self.override is None:
+                raise
+            return StatedRule(self.override)
+
+    def note(self, tag: str, text: str) -> None:
+        """Keep a `#` line that means nothing special in its format."""
+        if tag == "N" and self.name is None:
+            self.name = text.strip() or None
+        else:
+            self.comments.append(text)
+
+    def document(self, cells: Cells) -> Document:
+        rule, states = self.stated_rule()
+        if states > 2:
+            message = f"read {quoted(self.rule_text.strip())} as {rule}, with odd states alive"
+            if self.has_boundary_cells:
+                message += "; state 6 killed its neighbours, so the pattern may evolve differently"
+            warn(message)
+        if not (self.rule_text.strip() or self.override):
+            _warn_of_other_rule([self.name or "", *self.comments, *self.skipped])
+        rule = self.override or rule
+        comments = tuple(self.comments)
+        return Document(clipped(cells, rule), rule, self.generation, self.name, comments)
+
+
+def _warn_of_other_rule(lines: list[str]) -> None:
+    """A paste that has lost a line break, or a format with no place for a rule."""
+    for text in _RULE_IN_PROSE.findall("\n".join(lines)):
+        with suppress(RuleError):
+            if parse_stated_rule(text).rule != LIFE:
+                warn(f"the text names the rule {quoted(text)} where no rule is read; using Life")
+                return
+
+
+def split_tag(line: str) -> tuple[str, str]:
+    """The letter and the text of a line such as `#C text`. The letter may be missing."""
+    match = _TAGGED.match(line)
+    assert match, "the line starts with #"
+    return match[1] or "", match[2]
+
+
+def parse_position(text: str) -> tuple[int, int] | None:
+    match = _TWO_INTEGERS.fullmatch(text.strip())
+    return match and (parse_integer(match[1], "x"), parse_integer(match[2], "y"))
+
+
+def parse_generation(text: str, line: int) -> int:
+    if not re.fullmatch("[0-9]+", text := text.strip()):
+        raise FormatError(f"a generation is a whole number, not {quoted(text)}", line=line)
+    return parse_integer(text, "the generation")
+
+
+def note_lines(document: Document, name_tag: str, comment_tag: str) -> Iterator[str]:
+    """The name and the comments, as lines that no program will take for anything else."""
+    if name := " ".join((document.name or "").splitlines()).strip():
+        first, *rest = _safe_lines(name)
+        yield f"{name_tag} {first}\n"
+        yield from (f"{comment_tag} {line}\n" for line in rest)
+    for comment in document.comments:
+        for line in _safe_lines(comment):
+            yield f"{comment_tag} {line}\n" if line else f"{comment_tag}\n"
+
+
+def _safe_lines(text: str) -> Iterator[str]:
+    for line in text.splitlines() or [""]:
+        safe = "\t".join(map(printable, line.split("\t")))
+        yield from (safe[i : i + _LONGEST_LINE] for i in range(0, len(safe) or 1, _LONGEST_LINE))

@@ -1,0 +1,103 @@
+"""Machine operations for kernels. Each takes integers or references and gives an integer."""
+
+import platform
+from collections.abc import Callable
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numba.extending import lower_builtin
+
+from sparselife.jit.numba_types import INTEGER, Reference, declare
+
+_BIT, _WORD, _WIDE = ir.IntType(1), ir.IntType(32), ir.IntType(128)
+
+
+def _intrinsic(emit: Callable[..., Any]) -> Callable[..., int]:
+    """`emit(builder, *arguments)` writes the LLVM code; kernels call it without the builder."""
+
+    def typer(*arguments: Any) -> Any:
+        return types.int64(*(a if isinstance(a, Reference) else types.int64 for a in arguments))
+
+    def lower(_context: Any, builder: Any, _signature: Any, values: Any) -> Any:
+        return emit(builder, *values) or INTEGER(0)
+
+    declare(emit, typer)
+    lower_builtin(emit, types.VarArg(types.Any))(lower)
+    return emit
+
+
+def _call_llvm(builder: Any, name: str, result: Any, *arguments: Any) -> Any:
+    signature = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
+    return builder.call(function, arguments)
+
+
+@_intrinsic
+def call(builder: Any, address: Any, *arguments: Any) -> Any:
+    """Call the machine code at `address`, such as a rule's kernel."""
+    signature = ir.FunctionType(INTEGER, [argument.type for argument in arguments])
+    return builder.call(builder.inttoptr(address, signature.as_pointer()), arguments)
+
+
+@_intrinsic
+def shift_right(builder: Any, bits: Any, count: Any) -> Any:
+    """Like `>>`, but zeros come in at the top."""
+    return builder.lshr(bits, count)
+
+
+@_intrinsic
+def bit_count(builder: Any, bits: Any) -> Any:
+    return builder.ctpop(bits)
+
+
+@_intrinsic
+def trailing_zeros(builder: Any, bits: Any) -> Any:
+    return builder.cttz(bits, _BIT(0))
+
+
+@_intrinsic
+def mix(builder: Any, first: Any, second: Any) -> Any:
+    """A hash of two words: the halves of their 128-bit product, folded together."""
+    first = builder.zext(builder.xor(first, INTEGER(0x2545F491_4F6CDD1D)), _WIDE)
+    second = builder.zext(builder.xor(second, INTEGER(0x5851F42D_4C957F2D)), _WIDE)
+    product = builder.mul(first, second)
+    return builder.trunc(builder.xor(product, builder.lshr(product, _WIDE(64))), INTEGER)
+
+
+@_intrinsic
+def prefetch(builder: Any, address: Any) -> None:
+    for_reading, all_levels, data = _WORD(0), _WORD(3), _WORD(1)
+    _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, all_levels, data)
+
+
+@_intrinsic
+def relax(builder: Any) -> None:
+    """Tell the core that this loop only waits."""
+    if platform.machine().lower() in ("x86_64", "amd64"):
+        _call_llvm(builder, "llvm.x86.sse2.pause", ir.VoidType())
+
+
+# The atomic operations take a reference to a 64-bit integer.
+
+
+def _cell(builder: Any, address: Any) -> Any:
+    return builder.bitcast(address, INTEGER.as_pointer())
+
+
+@_intrinsic
+def atomic_load(builder: Any, address: Any) -> Any:
+    return builder.load_atomic(_cell(builder, address), "acquire", align=8)
+
+
+@_intrinsic
+def atomic_add(builder: Any, address: Any, amount: Any) -> Any:
+    """Gives the value from before."""
+    return builder.atomic_rmw("add", _cell(builder, address), amount, "acq_rel")
+
+
+@_intrinsic
+def atomic_replace(builder: Any, address: Any, expected: Any, value: Any) -> Any:
+    """Store `value` if `expected` is still there. Gives 1 if it was."""
+    outcome = builder.cmpxchg(_cell(builder, address), expected, value, "acq_rel", "acquire")
+    return builder.zext(builder.extract_value(outcome, 1), INTEGER)

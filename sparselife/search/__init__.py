@@ -1,0 +1,1 @@
+"""Soup search: a census of what random soups leave behind."""

@@ -1,0 +1,167 @@
+"""`search_soups`: a census of random soups, in batches that any Executor can run."""
+
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from sparselife import limits
+from sparselife.analysis.objects.ash import by_count
+from sparselife.errors import ArgumentError, RuleError, quoted
+from sparselife.rules import parse_rule
+from sparselife.search import checkpoint as checkpoints
+from sparselife.search.soups import Soups
+from sparselife.search.stabilizer import Settler
+from sparselife.search.tally import Tally
+
+SMALLEST_BATCH, LARGEST_BATCH = 10, 250
+BATCHES_UNDER_WAY = 512
+SECONDS_BETWEEN_SAVES = 1.0
+
+Task = TypeVar("Task")
+Outcome = TypeVar("Outcome")
+
+
+class LongLived(NamedTuple):
+    lifespan: int
+    soup: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class SearchResult:
+    """Soups are given as RLE, named after the text that they are made from."""
+
+    soups: int
+    seed: str
+    rule: str
+    census: dict[str, int]
+    """How many there were of each object, by apgcode, the commonest first."""
+    longest_lived: list[LongLived]
+    samples: dict[str, str]
+    """For each object, the first soup that left it."""
+    unsettled: list[str]
+    """The soups that were not seen to settle. They add nothing to the census."""
+
+
+def search_soups(
+    count: int,
+    *,
+    seed: str,
+    rule: str = "B3/S23",
+    checkpoint: str | PathLike[str] | None = None,
+    on_progress: Callable[[int], object] | None = None,
+    executor: Executor | None = None,
+) -> SearchResult:
+    """Run `count` random 16×16 soups until they settle, and count what they leave.
+
+    Soup i is made from the text f"{seed}{i}". A `checkpoint` file is resumed if it exists, and
+    kept up to date. `on_progress` hears the number of soups done. Without an `executor`, the work
+    is done in this process; the result is the same.
+    """
+    count = limits.count(count, "the number of soups")
+    soups = checked_soups(seed, rule)
+    path = None if checkpoint is None else Path(checkpoint)
+    tally = checkpoints.load(path, soups) if path else Tally()
+    if tally.soups > count:
+        raise ArgumentError(
+            f"{path} already holds {tally.soups:,} soups: ask for that many or more"
+        )
+    Settler(soups)  # compiles the kernels, if need be, before any worker wants them
+    lifespan = partial(_lifespan, soups)
+
+    batches = _in_order(executor, partial(_search_batch, soups), _batches(tally.soups, count))
+    with closing(batches), _saving(path, soups, tally) as keep:
+        for batch in batches:
+            tally = tally + batch
+            tally.thin_out(partial(map, lifespan))  # here: the executor's queue is full
+            keep(tally)
+            if on_progress:
+                on_progress(tally.soups)
+
+    census = by_count(tally.census)
+    longest_lived = tally.longest_lived(partial(_in_order, executor, lifespan))
+    return SearchResult(
+        soups=tally.soups,
+        seed=soups.seed,
+        rule=soups.rule,
+        census=census,
+        longest_lived=[LongLived(entry.at_most, soups.rle(entry.soup)) for entry in longest_lived],
+        samples={code: soups.rle(tally.samples[code]) for code in census},
+        unsettled=list(map(soups.rle, tally.unsettled)),
+    )
+
+
+def checked_soups(seed: str, rule: str) -> Soups:
+    if not isinstance(seed, str):
+        raise TypeError(f"a seed must be a string, not {quoted(seed)}")
+    if seed.encode(errors="replace").decode() != seed:
+        raise ArgumentError(f"the seed {quoted(seed)} is not valid Unicode text")
+    parsed = parse_rule(rule)
+    if parsed.grid:
+        raise RuleError(f"soups run on the infinite plane: leave the grid out of {parsed}")
+    return Soups(seed, str(parsed))
+
+
+def _batches(start: int, end: int) -> Iterator[range]:
+    """They shrink towards the end, so that all workers finish together."""
+    while start < end:
+        size = min(max(SMALLEST_BATCH, (end - start) // 16), LARGEST_BATCH, end - start)
+        yield range(start, start + size)
+        start += size
+
+
+def _search_batch(soups: Soups, indices: range) -> Tally:
+    settler, tally = Settler(soups), Tally()
+    for index in indices:
+        tally.add(index, settler.settle(index))
+    tally.thin_out(partial(map, settler.lifespan))
+    return tally
+
+
+def _lifespan(soups: Soups, index: int) -> int:
+    return Settler(soups).lifespan(index)
+
+
+def _in_order(
+    executor: Executor | None, work: Callable[[Task], Outcome], tasks: Iterable[Task]
+) -> Generator[Outcome, None, None]:
+    """Like `Executor.map`, which would submit every batch of a long search at once."""
+    if executor is None:
+        yield from map(work, tasks)
+        return
+    under_way: deque[Future[Outcome]] = deque()
+    try:
+        for task in tasks:
+            under_way.append(executor.submit(work, task))
+            if len(under_way) == BATCHES_UNDER_WAY:
+                yield under_way.popleft().result()
+        while under_way:
+            yield under_way.popleft().result()
+    finally:
+        for future in under_way:
+            future.cancel()
+
+
+@contextmanager
+def _saving(path: Path | None, soups: Soups, latest: Tally) -> Iterator[Callable[[Tally], None]]:
+    """Gives the function to call with each new tally. The last is saved however the search ends."""
+    due = 0.0
+
+    def keep(tally: Tally) -> None:
+        nonlocal latest, due
+        latest = tally
+        if path and time.monotonic() >= due:
+            checkpoints.save(path, soups, tally)
+            due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    try:
+        yield keep
+    finally:
+        if path:
+            checkpoints.save(path, soups, latest)

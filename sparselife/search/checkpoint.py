@@ -1,0 +1,87 @@
+"""The file in which a search keeps its tally. It always covers the soups from 0 without a gap."""
+
+import json
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from sparselife import formats, limits
+from sparselife.errors import ArgumentError, FormatError, quoted
+from sparselife.search.soups import Soups
+from sparselife.search.tally import Contender, Tally
+
+FORMAT = "sparselife search checkpoint"
+VERSION = 1
+
+
+def save(path: Path, soups: Soups, tally: Tally) -> None:
+    # The keys are spelled out, so that renaming a field can't change the stored format.
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        **_identity(soups),
+        "soups": tally.soups,
+        "census": tally.census,
+        "samples": tally.samples,
+        "unsettled": tally.unsettled,
+        "contenders": [[entry.soup, entry.at_least, entry.at_most] for entry in tally.contenders],
+    }
+    with formats.atomic_write(path) as file:
+        file.write(json.dumps(content).encode() + b"\n")
+
+
+def load(path: Path, soups: Soups) -> Tally:
+    """The tally so far, which is empty if there is no file yet."""
+    formats.check_writable(path)
+    if not path.is_file() or not path.stat().st_size:
+        return Tally()
+    content = _read(path)
+    for key, wanted in _identity(soups).items():
+        if content.get(key) != wanted:
+            raise ArgumentError(
+                f"{path} is the checkpoint of a search with the {key} {quoted(content.get(key))}, "
+                f"not {quoted(wanted)}: use that {key} or another file"
+            )
+    try:
+        return _tally(content)
+    except (AttributeError, KeyError, TypeError, ValueError):
+        raise FormatError("the checkpoint is damaged: use another file", file=str(path)) from None
+
+
+def _identity(soups: Soups) -> dict[str, str]:
+    """Return the stored keys that must match for a search to resume from a file."""
+    return {"seed": soups.seed, "rule": soups.rule}
+
+
+def _read(path: Path) -> dict[str, Any]:
+    try:
+        small = path.stat().st_size <= limits.MAX_FILE_BYTES
+        content = json.loads(path.read_bytes()) if small else None
+    except (ValueError, RecursionError):
+        content = None
+    if not isinstance(content, dict) or content.get("format") != FORMAT:
+        raise FormatError("not a search checkpoint: use another file", file=str(path))
+    if content.get("version") != VERSION:
+        cause = f"the checkpoint has version {quoted(content.get('version'))}, not {VERSION}"
+        raise FormatError(f"{cause}: resume it with the release that wrote it", file=str(path))
+    return content
+
+
+def _tally(content: dict[str, Any]) -> Tally:
+    tally = Tally(
+        content["soups"],
+        Counter(dict(content["census"].items())),
+        dict(content["samples"].items()),
+        list(content["unsettled"]),
+        [Contender(*entry) for entry in content["contenders"]],
+    )
+    indices = [*tally.samples.values(), *tally.unsettled, *(c.soup for c in tally.contenders)]
+    bounds = [bound for _, *pair in tally.contenders for bound in pair]
+    numbers = [tally.soups, *tally.census.values(), *indices, *bounds]
+    if (
+        not all(type(number) is int and number >= 0 for number in numbers)
+        or any(index >= tally.soups for index in indices)
+        or tally.samples.keys() != tally.census.keys()
+    ):
+        raise ValueError("the parts of the tally don't agree")
+    return tally

@@ -1,0 +1,81 @@
+"""The kernel that sorts a soup's cells into clusters, as `shapes.clusters` does."""
+
+from sparselife.jit.compiler import export, kernel
+from sparselife.jit.intrinsics import trailing_zeros
+from sparselife.jit.structs import Array
+from sparselife.search.layout import BLOCK, CLUSTER_SIDE, Cluster, Point
+
+TOO_LARGE = -1
+
+
+@kernel
+def list_cells(
+    places: Array[Point], words: Array[int], blocks: int, cells: Array[Point], room: int
+) -> int:
+    """Gives their number, or TOO_LARGE."""
+    count = 0
+    for block in range(blocks):
+        left, top = places[block].x * BLOCK, places[block].y * BLOCK
+        for row in range(BLOCK):
+            bits = words[block * BLOCK + row]
+            while bits:
+                if count == room:
+                    return TOO_LARGE
+                cells[count].x, cells[count].y = left + trailing_zeros(bits), top + row
+                bits &= bits - 1
+                count += 1
+    return count
+
+
+@kernel
+def gather(cells: Array[Point], count: int) -> int:
+    """Move the cluster of the first cell to the front, and give its size."""
+    done, size = 0, 1
+    while done < size:
+        x, y = cells[done].x, cells[done].y
+        for index in range(size, count):
+            cell, free = cells[index], cells[size]
+            if (abs(cell.x - x) <= 2) & (abs(cell.y - y) <= 2):
+                cell.x, cell.y, free.x, free.y = free.x, free.y, cell.x, cell.y
+                size += 1
+        done += 1
+    return size
+
+
+@kernel
+def draw(cells: Array[Point], count: int, cluster: Cluster) -> bool:
+    """False if the cells don't fit."""
+    cluster.x, cluster.y = cells[0].x, cells[0].y
+    for index in range(count):
+        cluster.x, cluster.y = min(cluster.x, cells[index].x), min(cluster.y, cells[index].y)
+    for row in range(CLUSTER_SIDE):
+        cluster.rows[row] = 0
+    for index in range(count):
+        column, row = cells[index].x - cluster.x, cells[index].y - cluster.y
+        if max(column, row) >= CLUSTER_SIDE:
+            return False
+        cluster.rows[row] |= 1 << column
+    return True
+
+
+@export
+def find_clusters(
+    places: Array[Point],
+    words: Array[int],
+    blocks: int,
+    cells: Array[Point],
+    found: Array[Cluster],
+    room: int,
+) -> int:
+    """From blocks of cells. Gives the number of clusters, or TOO_LARGE. `cells` is scratch."""
+    total = list_cells(places, words, blocks, cells, room)
+    if total == TOO_LARGE:
+        return TOO_LARGE
+    start = count = 0
+    while start < total:
+        size = gather(cells + start, total - start)
+        if not draw(cells + start, size, found[count]):
+            return TOO_LARGE
+        start += size
+        count += 1
+    return count

@@ -1,0 +1,1 @@
+"""Plumbing with no Life in it."""

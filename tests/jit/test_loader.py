@@ -1,0 +1,87 @@
+"""The circuits, and the kernel cache as users meet it: in new processes."""
+
+import json
+import os
+import subprocess
+import sys
+from itertools import product
+
+import pytest
+from hypothesis import given
+
+from sparselife.jit import cache
+from sparselife.jit.circuit import circuit_for
+from sparselife.rules import LIFE, parse_rule
+from tests import strategies
+
+
+@given(strategies.rules(b0=True))
+def test_a_circuit_gives_its_table(rule):
+    table = parse_rule(f"{rule}:T4,4").table
+    circuit = circuit_for(table)
+    for number, cells in enumerate(product((0, 1), repeat=9)):
+        rows = [circuit.across(*cells[start : start + 3]) for start in (0, 3, 6)]
+        assert circuit.decide(*rows) & 1 == table[number]
+
+
+def test_life_needs_only_three_gates_after_the_adders():
+    assert sum(map(repr(circuit_for(LIFE.table).formula).count, "&|^")) == 3
+
+
+def run_dense(folder):
+    """Dense has the least to compile."""
+    arguments = "run glider -g 44 --rule B3/S23:T10,10 --engine dense --json"
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "sparselife", *arguments.split()],
+        env=os.environ | {"SPARSELIFE_CACHE_DIR": str(folder)},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    assert json.loads(done.stdout)["bounds"] == {"x": 1, "y": 1, "width": 3, "height": 3}
+    return done.stderr
+
+
+def test_the_first_use_compiles_and_later_ones_load_without_numba(tmp_path):
+    assert "compiling the dense kernels" in run_dense(tmp_path)
+    warm = run_dense(tmp_path)
+    assert "compiling" not in warm
+    assert "numba" not in warm
+
+
+def test_an_unwritable_cache_costs_only_time(tmp_path):
+    (tmp_path / "file").touch()
+    assert "can't write the kernel cache" in run_dense(tmp_path / "file" / "folder")
+
+
+@pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: b"", bytes.swapcase])
+def test_a_damaged_cache_file_is_not_loaded(tmp_path, monkeypatch, damage):
+    monkeypatch.setenv("SPARSELIFE_CACHE_DIR", str(tmp_path))
+    assert cache.write("key", b"code")
+    assert cache.read("key") == b"code"
+    (path,) = tmp_path.iterdir()
+    path.write_bytes(damage(path.read_bytes()))
+    assert cache.read("key") is None
+
+
+GENERIC = """
+import sparselife as sl
+from sparselife.jit import target
+
+assert target.target() == ("generic", "")
+for rule in ("B3/S23", "B36/S23", "B3/S2-i34q"):
+    for engine, grid in (("tiles", ""), ("hashlife", ""), ("dense", ":K70*,41")):
+        start = sl.named("gosper-glider-gun").shift(-20, 0).replace(rule=rule + grid)
+        assert start.advance(151, engine=engine) == start.advance(151, engine="counter")
+print("agreed")
+"""
+
+
+def test_a_cpu_without_vector_extensions():
+    done = subprocess.run(
+        [sys.executable, "-c", GENERIC],
+        env=os.environ | {"NUMBA_CPU_NAME": "generic"},
+        capture_output=True,
+        text=True,
+    )
+    assert done.stdout == "agreed\n", done.stderr

@@ -1,0 +1,181 @@
+import hashlib
+import json
+import statistics
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+import sparselife as sl
+from sparselife.search import tally
+from sparselife.search.executors import dask_cluster, process_pool
+from sparselife.search.soups import Soups
+from sparselife.search.stabilizer import Settler
+
+# The shares of all objects in Catagolue's census of B3/S23 soups (catagolue.hatsya.com).
+SHARES = {
+    "block": 0.309,
+    "blinker": 0.287,
+    "beehive": 0.164,
+    "glider": 0.0878,
+    "loaf": 0.0483,
+    "boat": 0.0446,
+    "ship": 0.0308,
+    "tub": 0.00972,
+    "pond": 0.00946,
+    "long boat": 0.00313,
+}
+
+
+@pytest.fixture(scope="module")
+def reference():
+    return sl.search_soups(600, seed="test")
+
+
+def soup_of(text, rule="B3/S23"):
+    digest = hashlib.sha256(text.encode()).digest()
+    cells = [(x, y) for y in range(16) for x in range(16) if digest[2 * y + x // 8] << x % 8 & 128]
+    return sl.Pattern(cells, rule=rule)
+
+
+@pytest.mark.parametrize(
+    ("rule", "count"), [("B3/S23", 30), ("B36/S125", 12), ("B2/S34H", 12), ("B3/S2-i34q", 12)]
+)
+def test_a_search_agrees_with_analyze(rule, count):
+    soups = [soup_of(f"é{index}", rule) for index in range(count)]
+    fates = [sl.analyze(soup) for soup in soups]
+    result = sl.search_soups(count, seed="é", rule=rule)
+    assert (result.soups, result.seed, result.rule, result.unsettled) == (count, "é", rule, [])
+    assert result.census == sum((Counter(fate.census) for fate in fates), Counter())
+
+    ranked = sorted(zip(fates, soups, strict=True), key=lambda pair: -pair[0].lifespan)[:10]
+    reported = [(lifespan, sl.loads(rle)) for lifespan, rle in result.longest_lived]
+    assert reported == [(fate.lifespan, soup) for fate, soup in ranked]
+    assert result.samples.keys() == result.census.keys()
+    for code, rle in result.samples.items():
+        assert sl.loads(rle) == next(
+            s for s, f in zip(soups, fates, strict=True) if code in f.census
+        )
+
+
+def test_the_shares_of_common_objects_are_those_of_catagolue():
+    settler, batches = Settler(Soups("shares", "B3/S23")), []
+    for start in range(0, 20_000, 500):
+        batch = tally.Tally()
+        for index in range(start, start + 500):
+            batch.add(index, settler.settle(index))
+        batches.append(batch.census)
+    for name, share in SHARES.items():
+        code = next(code for code in batches[0] if sl.object_name(code) == name)
+        shares = [census[code] / census.total() for census in batches]
+        error = statistics.stdev(shares) / len(shares) ** 0.5
+        assert abs(statistics.mean(shares) - share) < 4 * error, name
+
+
+def test_soups_that_do_not_settle_are_listed():
+    result = sl.search_soups(2, seed="s", rule="B2/S")
+    assert list(map(sl.loads, result.unsettled)) == [soup_of(f"s{i}", "B2/S") for i in range(2)]
+    assert (result.soups, result.census, result.longest_lived) == (2, {}, [])
+
+
+def test_of_equally_long_lives_the_first_are_reported():
+    result = sl.search_soups(150, seed="s", rule="B/S")
+    names = [(lifespan, sl.loads(rle).name) for lifespan, rle in result.longest_lived]
+    assert names == [(1, f"s{index}") for index in range(10)]
+
+
+def test_batches_and_threads_make_no_difference(reference, monkeypatch):
+    monkeypatch.setattr("sparselife.search.census.LARGEST_BATCH", 17)
+    monkeypatch.setattr("sparselife.search.census.BATCHES_UNDER_WAY", 3)
+    heard = []
+    with ThreadPoolExecutor(3) as threads:
+        result = sl.search_soups(600, seed="test", executor=threads, on_progress=heard.append)
+    assert repr(result) == repr(reference)
+    assert heard == sorted(set(heard))
+    assert heard[-1] == 600
+
+
+def test_processes_make_no_difference(reference):
+    with process_pool(2) as pool:
+        assert sl.search_soups(600, seed="test", executor=pool) == reference
+
+
+def test_a_cluster_that_loses_a_worker_makes_no_difference(reference):
+    from distributed import LocalCluster
+
+    options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
+        doomed, busy = cluster.workers[0].process.process, []
+
+        def kill_once(_done):
+            if not busy:
+                busy.append(any(worker.processing for worker in cluster.scheduler.workers.values()))
+                cluster.sync(doomed.kill)
+
+        with dask_cluster(cluster.scheduler_address) as executor:
+            result = sl.search_soups(600, seed="test", executor=executor, on_progress=kill_once)
+        assert busy == [True]
+        assert not doomed.is_alive()
+    assert result == reference
+
+
+def test_an_interrupted_search_resumes(reference, tmp_path):
+    path = tmp_path / "search.json"
+
+    def interrupt(done):
+        if done > 200:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sl.search_soups(500, seed="test", checkpoint=path, on_progress=interrupt)
+    saved, heard = json.loads(path.read_text()), []
+    assert saved["version"] == 1
+    assert sl.search_soups(600, seed="test", checkpoint=path, on_progress=heard.append) == reference
+    assert 200 < saved["soups"] < heard[0]
+    assert sl.search_soups(600, seed="test", checkpoint=path, on_progress=pytest.fail) == reference
+
+
+@pytest.mark.parametrize(
+    ("change", "complaint"),
+    [
+        ({"seed": "other"}, "the seed 'other', not 's'"),
+        ({"rule": "B36/S23"}, "the rule 'B36/S23', not 'B3/S23'"),
+        ({"version": 2}, "version 2"),
+        ({"format": None}, "not a search checkpoint"),
+        ({"soups": 9}, "already holds 9 soups"),
+        ({"soups": "3"}, "damaged"),
+        ({"census": []}, "damaged"),
+        ({"samples": {}}, "damaged"),
+        ({"unsettled": [3]}, "damaged"),
+        ({"contenders": [[1]]}, "damaged"),
+    ],
+)
+def test_a_wrong_checkpoint_is_refused_and_kept(tmp_path, change, complaint):
+    path = tmp_path / "search.json"
+    sl.search_soups(3, seed="s", checkpoint=path)
+    text = json.dumps(json.loads(path.read_text()) | change)
+    path.write_text(text)
+    with pytest.raises(sl.SparseLifeError, match=complaint):
+        sl.search_soups(5, seed="s", checkpoint=path)
+    assert path.read_text() == text
+
+
+def test_bad_arguments():
+    with pytest.raises(sl.RuleError, match="infinite plane"):
+        sl.search_soups(1, seed="s", rule="B3/S23:T40,40")
+    with pytest.raises(TypeError, match="seed must be a string"):
+        sl.search_soups(1, seed=1)
+    with pytest.raises(ValueError, match="not valid Unicode"):
+        sl.search_soups(1, seed="\udcff")
+    with pytest.raises(ValueError, match="0 or more"):
+        sl.search_soups(-1, seed="s")
+
+
+def test_a_stored_checkpoint_of_version_1_resumes(tmp_path):
+    stored = Path(__file__).parents[1] / "data/checkpoint-v1.json"
+    (copy := tmp_path / "copy.json").write_bytes(stored.read_bytes())
+    heard = []
+    resumed = sl.search_soups(60, seed="a", checkpoint=copy, on_progress=heard.append)
+    assert resumed == sl.search_soups(60, seed="a")
+    assert min(heard) > 40
