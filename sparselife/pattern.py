@@ -18,11 +18,12 @@ from sparselife.arguments import (
     checked_window,
 )
 from sparselife.cells import Bounds, Cell, Cells
-from sparselife.cells.base import Operation, difference
+from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
+from sparselife.cells.quadtree import Operation
 from sparselife.engines import Simulation
 from sparselife.errors import RuleError, quoted
-from sparselife.formats import Document
+from sparselife.pattern_data import Document, clipped
 from sparselife.pictures import terminal
 from sparselife.rules import parse_rule
 
@@ -192,7 +193,7 @@ class Pattern:
         new_rule = old.rule if rule is _KEEP else parse_rule(rule)
         return from_document(
             Document(
-                formats.clipped(old.cells, new_rule),
+                clipped(old.cells, new_rule),
                 new_rule,
                 old.generation
                 if generation is _KEEP
@@ -287,7 +288,7 @@ class Pattern:
         style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
         motion = animation.checked_motion(frames, step, fps, follow, box)
         grid = self._document.rule.grid
-        return animation.Animation(film, grid, style, motion, formats.atomic_write)
+        return animation.Animation(film, grid, style, motion)
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows a pattern."""

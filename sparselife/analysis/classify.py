@@ -9,9 +9,8 @@ from sparselife import limits
 from sparselife.analysis.lifespan import find_lifespan
 from sparselife.analysis.objects.ash import Ash, by_count, find_ash
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, Orbit, place
-from sparselife.analysis.periodicity import Motion
 from sparselife.analysis.stabilization import Growth, Watch
-from sparselife.cells import Cells
+from sparselife.cells import Cells, Motion
 from sparselife.pattern import Pattern, to_document
 from sparselife.rules import Rule
 

@@ -1,8 +1,8 @@
 """The exact generation at which a pattern settled, once it is known what it settled into."""
 
 from sparselife.analysis.objects.ash import Ash
-from sparselife.analysis.periodicity import Motion, displacement
-from sparselife.cells import Cells
+from sparselife.analysis.periodicity import displacement
+from sparselife.cells import Cells, Motion
 from sparselife.engines import Simulation
 from sparselife.rules import Rule
 

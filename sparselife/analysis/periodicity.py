@@ -1,45 +1,8 @@
 """Seeing a pattern come back, in the same place or in another."""
 
-from math import gcd
-from typing import NamedTuple
-
-from sparselife.cells import Cell, Cells
+from sparselife.cells import Cell, Cells, Motion
 from sparselife.engines import Simulation
 from sparselife.rules import Rule
-
-
-class Motion(NamedTuple):
-    """Every `period` generations the cells are the same, moved by (dx, dy)."""
-
-    period: int
-    dx: int
-    dy: int
-
-    @property
-    def moves(self) -> bool:
-        return bool(self.dx or self.dy)
-
-    @property
-    def velocity(self) -> "Motion":
-        """In lowest terms, so that equal velocities compare equal."""
-        common = gcd(*self)
-        return Motion(self.period // common, self.dx // common, self.dy // common)
-
-    @property
-    def speed(self) -> str | None:
-        """In the usual notation: c/4 diagonal, 2c/7 orthogonal, (2,1)c/6."""
-        if not self.moves:
-            return None
-        period, dx, dy = self.velocity
-        minor, major = sorted((abs(dx), abs(dy)))
-        unit = f"c/{period}" if period > 1 else "c"
-        if 0 < minor < major:
-            return f"({major},{minor}){unit}"
-        return f"{major if major > 1 else ''}{unit} {'diagonal' if minor else 'orthogonal'}"
-
-    def drift(self, generations: int) -> Cell:
-        """The distance covered in that time, rounded down."""
-        return self.dx * generations // self.period, self.dy * generations // self.period
 
 
 def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | None:

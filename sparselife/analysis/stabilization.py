@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from sparselife.analysis.objects.ash import Ash, find_ash
-from sparselife.analysis.periodicity import Motion, displacement, find_motion
+from sparselife.analysis.periodicity import displacement, find_motion
 from sparselife.analysis.trend import Trend, find_trend
-from sparselife.cells import Cells
+from sparselife.cells import Cells, Motion
 from sparselife.engines import Simulation
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule

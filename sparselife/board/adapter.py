@@ -10,8 +10,8 @@ from sparselife.board.checks import checked_array, checked_rows, is_array
 from sparselife.cells import Bounds, Cells, PlainCells
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError, LimitError, quoted
-from sparselife.formats import Document, clipped
 from sparselife.pattern import Pattern, from_document, to_document
+from sparselife.pattern_data import Document, clipped
 from sparselife.rules import Grid, parse_rule
 from sparselife.rules.grid import PLANE, TORUS, Side
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import leaf
-from sparselife.cells.base import Bounds, Cells
+from sparselife.cells.base import Cells
+from sparselife.cells.geometry import Bounds
 from sparselife.cells.packed import PackedCells
 
 Words = NDArray[np.uint64]
@@ -48,9 +49,9 @@ def to_bitmap(cells: Cells, window: Bounds) -> Words:
     """The cells in a window, as shape (rows, words)."""
     bands, words = -(-window.height // leaf.SIDE), -(-window.width // leaf.SIDE)
     height = (max(bands, words, 1) - 1).bit_length()
-    tree = cells.packed.square(window.x, window.y, height)
+    tree = cells.placed_tree.square(window.x, window.y, height)
     tree = tree.cropped(0, 0, window.width, window.height)
-    columns, rows, indices = np.array(PackedCells(tree).blocks(), np.int64).reshape(-1, 3).T
+    columns, rows, indices = np.array(tree.placed_leaves(), np.int64).reshape(-1, 3).T
     bitmap = np.zeros((bands, leaf.SIDE, words), np.uint64)
     bitmap[rows, :, columns] = leaves_to_words(tree.leaves)[indices]
     return bitmap.reshape(bands * leaf.SIDE, words)[: window.height]

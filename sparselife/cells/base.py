@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING, Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
-if TYPE_CHECKING:
-    from sparselife.cells.packed import PackedCells
-
-Cell = tuple[int, int]
-
-Operation = Callable[[Any, Any], Any]
-"""Union, intersection or symmetric difference: `|`, `&` and `^` serve sets and bit masks alike."""
+from sparselife.cells.geometry import Bounds, Cell
+from sparselife.cells.quadtree import Operation, PlacedTree
 
 # A set's fingerprint is the sum of 2^x * FINGERPRINT_BASE^y over its cells, modulo a safe prime.
 # With 2 as the base for x, a row of bits is its own sum.
@@ -24,15 +19,6 @@ def weight(x: int, y: int) -> int:
     """What the cell (x, y) adds to a fingerprint."""
     prime = FINGERPRINT_PRIME
     return pow(2, x, prime) * pow(FINGERPRINT_BASE, y, prime) % prime
-
-
-class Bounds(NamedTuple):
-    """A rectangle of cells whose top-left cell is (x, y)."""
-
-    x: int
-    y: int
-    width: int
-    height: int
 
 
 class Cells(ABC):
@@ -53,7 +39,8 @@ class Cells(ABC):
 
     @property
     @abstractmethod
-    def packed(self) -> PackedCells: ...
+    def placed_tree(self) -> PlacedTree:
+        """The cells as a quadtree, which the plain form builds when it is first asked."""
 
     @abstractmethod
     def to_set(self) -> frozenset[Cell]:

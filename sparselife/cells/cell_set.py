@@ -4,7 +4,9 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Set
 from typing import Any, TypeVar
 
-from sparselife.cells.base import Cell, Cells, Operation, difference
+from sparselife.cells.base import Cells, difference
+from sparselife.cells.geometry import Cell
+from sparselife.cells.quadtree import Operation
 
 Item = TypeVar("Item")
 

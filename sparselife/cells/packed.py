@@ -8,8 +8,9 @@ from operator import mul, or_
 from typing import Any
 
 from sparselife.cells import leaf, quadtree
-from sparselife.cells.base import FINGERPRINT_PRIME, Bounds, Cell, Cells, Operation, weight
-from sparselife.cells.quadtree import QUADRANTS, Quadtree
+from sparselife.cells.base import FINGERPRINT_PRIME, Cells, weight
+from sparselife.cells.geometry import Bounds, Cell
+from sparselife.cells.quadtree import QUADRANTS, Operation, PlacedTree, Quadtree
 
 _WEST_EAST = ((0, 2), (1, 3))
 _NORTH_SOUTH = ((0, 1), (2, 3))
@@ -33,21 +34,9 @@ class PackedCells(Cells):
             blocks = {(column - left, row - top): bits for (column, row), bits in blocks.items()}
         return cls(quadtree.assemble(blocks), x + left * leaf.SIDE, y + top * leaf.SIDE)
 
-    def blocks(self) -> list[tuple[int, int, int]]:
-        """(column, row, index in `tree.leaves`) of all `tree.block_count` leaves, in no order."""
-        placed = [(0, 0, self.tree.root)] if self.tree.root else []
-        for layer in reversed(self.tree.layers):
-            placed = [
-                (2 * column + i, 2 * row + j, child)
-                for column, row, node in placed
-                for (i, j), child in zip(QUADRANTS, layer[node], strict=True)
-                if child
-            ]
-        return placed
-
     @property
-    def packed(self) -> PackedCells:
-        return self
+    def placed_tree(self) -> PlacedTree:
+        return PlacedTree(self.tree, self.x, self.y)
 
     @property
     def population(self) -> int:
@@ -92,7 +81,7 @@ class PackedCells(Cells):
     def to_set(self) -> frozenset[Cell]:
         return frozenset(
             (self.x + column * leaf.SIDE + x, self.y + row * leaf.SIDE + y)
-            for column, row, index in self.blocks()
+            for column, row, index in self.tree.placed_leaves()
             for x, y in leaf.cells(self.tree.leaves[index])
         )
 
@@ -133,21 +122,17 @@ class PackedCells(Cells):
     def transpose(self) -> PackedCells:
         return PackedCells(self.tree.mapped(leaf.transpose, order=(0, 2, 1, 3)), self.y, self.x)
 
-    def square(self, x: int, y: int, height: int) -> Quadtree:
-        """The cells in the square at (x, y), as a tree of that height."""
-        return self.tree.window(x - self.x, y - self.y, height)
-
     def combine(self, operation: Operation, other: Cells) -> PackedCells:
-        theirs = other.packed
+        ours, theirs = self.placed_tree, other.placed_tree
         # Keep the alignment of the larger tree, so that only the smaller one is cut anew.
-        large = max(self, theirs, key=lambda cells: cells.tree.node_count)
-        small = theirs if large is self else self
+        large = max(ours, theirs, key=lambda placed: placed.tree.node_count)
+        small = theirs if large is ours else ours
         unit = large.tree.side
         x = large.x + min(0, (small.x - large.x) // unit * unit)
         y = large.y + min(0, (small.y - large.y) // unit * unit)
         span = max(max(c.x - x, c.y - y) + c.tree.side for c in (large, small))
         height = (span - 1).bit_length() - leaf.LEVEL
-        tree = self.square(x, y, height).combined(operation, theirs.square(x, y, height))
+        tree = ours.square(x, y, height).combined(operation, theirs.square(x, y, height))
         return PackedCells(tree, x, y)._lowered()
 
 

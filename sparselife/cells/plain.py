@@ -9,8 +9,10 @@ from functools import cached_property
 from typing import Any
 
 from sparselife.cells import leaf
-from sparselife.cells.base import FINGERPRINT_PRIME, Bounds, Cell, Cells, Operation, weight
+from sparselife.cells.base import FINGERPRINT_PRIME, Cells, weight
+from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.packed import PackedCells
+from sparselife.cells.quadtree import Operation, PlacedTree
 
 
 class PlainCells(Cells):
@@ -37,11 +39,11 @@ class PlainCells(Cells):
         return sum(weight(x, y) for x, y in self._cells) % FINGERPRINT_PRIME
 
     @cached_property
-    def packed(self) -> PackedCells:
+    def placed_tree(self) -> PlacedTree:
         blocks: defaultdict[Cell, int] = defaultdict(int)
         for x, y in self._cells:
             blocks[x // leaf.SIDE, y // leaf.SIDE] |= leaf.bit(x % leaf.SIDE, y % leaf.SIDE)
-        return PackedCells.from_blocks(blocks)
+        return PackedCells.from_blocks(blocks).placed_tree
 
     @cached_property
     def _rows(self) -> Any:
@@ -86,4 +88,4 @@ class PlainCells(Cells):
     def combine(self, operation: Operation, other: Cells) -> Cells:
         if isinstance(other, PlainCells):
             return PlainCells(operation(self._cells, other._cells))
-        return self.packed.combine(operation, other)
+        return PackedCells(*self.placed_tree).combine(operation, other)

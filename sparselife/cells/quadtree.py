@@ -15,10 +15,10 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from sparselife.cells import leaf
-from sparselife.cells.base import Cell, Operation
+from sparselife.cells.geometry import Cell
 from sparselife.errors import LimitError
 from sparselife.limits import MAX_TREE_NODES
 
@@ -29,6 +29,10 @@ QUADRANTS = ((0, 0), (1, 0), (0, 1), (1, 1))
 
 Part = tuple[int, Quad]
 """A node, and the (left, top, right, bottom) of what a crop keeps of it."""
+
+Operation = Callable[[Any, Any], Any]
+"""Union, intersection or symmetric difference: `|`, `&` and `^` serve sets and bit masks alike."""
+
 
 Task = TypeVar("Task", bound=Hashable)
 Item = TypeVar("Item", bound=Hashable)
@@ -76,6 +80,18 @@ class Quadtree:
                 [below[nw] + below[ne] + below[sw] + below[se] for nw, ne, sw, se in layer]
             )
         return totals
+
+    def placed_leaves(self) -> list[tuple[int, int, int]]:
+        """Return the column, row and index of each of the `leaf_count` leaves, in no order."""
+        placed = [(0, 0, self.root)] if self.root else []
+        for layer in reversed(self.layers):
+            placed = [
+                (2 * column + i, 2 * row + j, child)
+                for column, row, node in placed
+                for (i, j), child in zip(QUADRANTS, layer[node], strict=True)
+                if child
+            ]
+        return placed
 
     def node_at(self, height: int, column: int, row: int) -> int:
         """The node in that column and row of the squares of that height; 0 outside the tree."""
@@ -157,6 +173,18 @@ class Quadtree:
             return int(operation(self.leaves[pair[0]], other.leaves[pair[1]]))
 
         return build((self.root, other.root), self.height, divide, solve)
+
+
+class PlacedTree(NamedTuple):
+    """A tree whose top-left cell lies at (x, y)."""
+
+    tree: Quadtree
+    x: int
+    y: int
+
+    def square(self, x: int, y: int, height: int) -> Quadtree:
+        """The cells in the square at (x, y), as a tree of that height."""
+        return self.tree.window(x - self.x, y - self.y, height)
 
 
 def build(

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf
 from sparselife.cells.arrays import Words, leaves_to_words, words_to_leaves
-from sparselife.cells.quadtree import Quadtree
-from sparselife.formats.common.size_checks import check_population
-from sparselife.formats.runlength.small import FEW_CELLS, Run, from_runs
+from sparselife.cells.quadtree import PlacedTree, Quadtree
+from sparselife.cells.runs import FEW_CELLS, Run, from_runs
+from sparselife.limits import check_population
 
 Integers = NDArray[Any]
 """int64, or Python's integers where that would overflow."""
@@ -117,7 +117,7 @@ class Canvas:
 def runs_of(cells: Cells) -> Iterator[Runs]:
     """The runs of some cells in reading order, each as long as it can be."""
     held: Runs | None = None  # the last run may go on in the next batch
-    for pieces in _pieces(cells.packed):
+    for pieces in _pieces(cells.placed_tree):
         xs, ys, lengths = map(np.concatenate, zip(held, pieces, strict=True)) if held else pieces
         apart = (xs[1:] != xs[:-1] + lengths[:-1]) | (ys[1:] != ys[:-1])
         firsts = np.flatnonzero(np.concatenate([[True], apart]))
@@ -131,7 +131,7 @@ def runs_of(cells: Cells) -> Iterator[Runs]:
         yield held
 
 
-def _pieces(cells: PackedCells) -> Iterator[Runs]:
+def _pieces(cells: PlacedTree) -> Iterator[Runs]:
     """The runs within each word."""
     for xs, ys, words in _words_in_order(cells):
         for start in range(0, len(words), BATCH):
@@ -145,7 +145,7 @@ def _set_bits(words: NDArray[Any]) -> Integers:
     return np.flatnonzero(np.unpackbits(words.view(np.uint8), bitorder="little").view(bool))
 
 
-def _words_in_order(cells: PackedCells) -> Iterator[tuple[Integers, Integers, Words]]:
+def _words_in_order(cells: PlacedTree) -> Iterator[tuple[Integers, Integers, Words]]:
     """The x, y and bits of the words that have cells, in reading order."""
     tree = cells.tree
     dtype = integer_type(max(abs(cells.x), abs(cells.y)) + tree.side)

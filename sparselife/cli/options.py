@@ -2,77 +2,50 @@
 
 import errno
 import os
-import re
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from sparselife import catalog, formats, limits
+from sparselife import catalog, formats
 from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
-from sparselife.errors import LimitError, quoted
+from sparselife.errors import quoted
 from sparselife.formats import apgcode
 from sparselife.pattern import Pattern, from_document
 from sparselife.rules import parse_rule
-
-_DECIMAL = re.compile(r"\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+", re.ASCII)
-_SCIENTIFIC = re.compile(r"(\d+)(?:\.(\d+))?e\+?(\d+)", re.ASCII | re.IGNORECASE)
-_POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)", re.ASCII)
-_SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))? ?([KMGT]?)(?:I?B)?", re.ASCII | re.IGNORECASE)
+from sparselife.support.numbers import (
+    parse_count,
+    parse_size,
+)
 
 _LONGEST_NAME = 200
 # An apgcode or a board may be too long for a file name, or on Windows have the wrong characters.
 _NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
 
 
-def parse_count(value: str | int) -> int:
-    """1000000, 1_000_000, 1,000,000, 1e6 or 2^40, all exactly."""
-    text = str(value).strip()
-    try:
-        if _DECIMAL.fullmatch(text):
-            return limits.parse_integer(re.sub("[_,]", "", text), quoted(text))
-        if match := _POWER.fullmatch(text):
-            base, exponent = (limits.parse_integer(part, quoted(text)) for part in match.groups())
-            return _scaled_power(1, base, exponent, text)
-        if match := _SCIENTIFIC.fullmatch(text):
-            decimals = (match[2] or "").rstrip("0")
-            exponent = limits.parse_integer(match[3], quoted(text)) - len(decimals)
-            if exponent >= 0:
-                digits = limits.parse_integer(match[1] + decimals, quoted(text))
-                return _scaled_power(digits, 10, exponent, text)
-    except LimitError as error:
-        raise typer.BadParameter(str(error)) from None
-    if re.match(r"-\d", text):
-        raise typer.BadParameter(f"{quoted(text)} is negative; a count is 0 or more")
-    raise typer.BadParameter(f"{quoted(text)} is not a whole number like 1000, 1e6 or 2^40")
-
-
 def parse_positive_count(value: str | int) -> int:
     if count := parse_count(value):
         return count
-    raise typer.BadParameter("it must be 1 or more")
+    raise ValueError("it must be 1 or more")
 
 
-def _scaled_power(factor: int, base: int, exponent: int, text: str) -> int:
-    if base > 1 and exponent > limits.MAX_INTEGER_BITS:
-        raise limits.too_large(quoted(text))
-    return limits.integer(factor * base**exponent, quoted(text))
+def as_parser(parse: Callable[[str], int]) -> Callable[[str], int]:
+    """Wrap a parser for Typer, which would replace the message of a ValueError with its own."""
 
+    def parser(text: str) -> int:
+        try:
+            return parse(text)
+        except ValueError as error:
+            raise typer.BadParameter(str(error)) from None
 
-def parse_size(text: str) -> int:
-    """Bytes, with K, M, G or T for powers of 1024."""
-    if match := _SIZE.fullmatch(text.strip()):
-        whole, decimals, unit = match.groups(default="")
-        scale = 1024 ** ["", "K", "M", "G", "T"].index(unit.upper())
-        if size := int(whole + decimals) * scale // 10 ** len(decimals):
-            return int(size)
-    raise typer.BadParameter(f"{quoted(text)} is not a size like 512M or 2G")
+    return parser
 
 
 def count_option(*names: str, help: str, positive: bool = False) -> Any:
-    parser = parse_positive_count if positive else parse_count
+    parser = as_parser(parse_positive_count if positive else parse_count)
     return typer.Option(*names, parser=parser, metavar="N", help=help)
 
 
@@ -103,7 +76,7 @@ MaxMemoryOption = Annotated[
     int | None,
     typer.Option(
         "--max-memory",
-        parser=parse_size,
+        parser=as_parser(parse_size),
         metavar="SIZE",
         help="The engine's memory budget, such as 2G. By default, half of what is there.",
     ),

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
+from sparselife.support.numbers import brief
+
 _PATIENCE = 0.3  # seconds; a shorter job is done before Rich would be imported
 
 
@@ -39,11 +41,7 @@ def _rich_bar(unit: str, start: int, end: int, began: float) -> Iterator[Callabl
         progress.tasks[0].start_time = began
 
         def show(reached: int) -> None:
-            text = f"{unit} {_short(reached)} of {_short(end)}"
+            text = f"{unit} {brief(reached)} of {brief(end)}"
             progress.update(task, completed=(reached - start) / (end - start), description=text)
 
         yield show
-
-
-def _short(count: int) -> str:
-    return f"{count:,}" if count < 10**15 else f"{count:.3e}"

@@ -1,5 +1,6 @@
 """A pattern's facts, for people and as JSON."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from sparselife.pattern import Pattern, to_document
@@ -38,3 +39,15 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
         return table(rows)
     document, room = to_document(pattern), terminal.room(reserved_lines=len(rows) + 3)
     return f"{table(rows)}\n\n{terminal.picture(document.cells, document.rule.grid, *room)}"
+
+
+def census_table(census: Mapping[str, int], rule: str) -> str:
+    """A line for each object: its count, its name if it has one, and its apgcode."""
+    from sparselife.analysis.objects.names import object_name
+
+    names = {code: object_name(code, rule=rule) or "" for code in census}
+    digits, width = len(f"{max(census.values()):,}"), max(map(len, names.values()))
+    return "\n".join(
+        f"{count:>{digits},}  {names[code]:<{width + 2 if width else 0}}{printable(code)}"
+        for code, count in census.items()
+    )

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Set
 from itertools import product
 
 from sparselife.cells import Cell, Cells, PlainCells
-from sparselife.engines.base import Engine, Resources
+from sparselife.engines.base import Engine
 from sparselife.rules import WEIGHTS, Grid, Rule
+from sparselife.support.resources import Resources
 
 
 def next_generation(

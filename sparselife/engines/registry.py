@@ -3,9 +3,9 @@
 from functools import cache
 from importlib import import_module
 
-from sparselife import limits
 from sparselife.engines.base import Engine
 from sparselife.errors import ArgumentError, quoted
+from sparselife.support import resources
 from sparselife.support.clock import starting_up
 
 _ENGINES = {
@@ -32,7 +32,7 @@ def _imported(module: str, attribute: str) -> type[Engine]:
             found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
         except (ImportError, OSError) as error:
             # NumPy and llvmlite report a lack of address space as a broken installation.
-            if limits.default_memory_budget() < _ROOM_TO_IMPORT:
+            if resources.default_memory_budget() < _ROOM_TO_IMPORT:
                 raise MemoryError from error
             raise
     return found

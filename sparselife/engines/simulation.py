@@ -5,10 +5,11 @@ from functools import partial
 
 from sparselife import limits
 from sparselife.cells import Cells
-from sparselife.engines.base import Engine, Resources
+from sparselife.engines.base import Engine
 from sparselife.engines.registry import engine_class
 from sparselife.rules import Rule
 from sparselife.support import clock
+from sparselife.support.resources import Resources
 
 
 class Simulation:

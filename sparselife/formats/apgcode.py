@@ -10,7 +10,7 @@ from collections.abc import Iterable
 
 from sparselife.cells import Cell, Cells
 from sparselife.errors import FormatError, quoted
-from sparselife.formats.runlength import small
+from sparselife.formats import runlength
 
 _STRIP = 5
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -53,7 +53,7 @@ def to_cells(code: str) -> Cells:
         return chr(_FIRST_GAP + ord(gap[1]))
 
     strips = _COUNTED_GAP.sub(one_character, match[1]).split("z")
-    return small.decode("$".join(strip.translate(row) for strip in strips for row in _TO_BODY))
+    return runlength.decode("$".join(strip.translate(row) for strip in strips for row in _TO_BODY))
 
 
 def encode(cells: Iterable[Cell]) -> str:

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from sparselife import limits
 from sparselife.cells import Cells
 from sparselife.errors import FormatError, LimitError, quoted, warn
+from sparselife.formats import runlength
 from sparselife.formats.common.decoding import error_at
 from sparselife.formats.common.metadata import Details
-from sparselife.formats.runlength import small
 
 # A literal may come with its name, as in LeetCode's `Input: board = [[0, 1]]`.
 LITERAL_START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?=[\[(]\s*+(?:[\[\]()0-9]|\Z))")
@@ -39,7 +39,7 @@ class Board(NamedTuple):
 
 
 def read(text: str, details: Details) -> Cells:
-    return small.decode("$".join(parse(text).rows).translate(str.maketrans("01", "bo")))
+    return runlength.decode("$".join(parse(text).rows).translate(str.maketrans("01", "bo")))
 
 
 def is_row(line: str) -> bool:

@@ -4,10 +4,10 @@ import re
 
 from sparselife.cells import Cell, Cells
 from sparselife.errors import FormatError, quoted
+from sparselife.formats import runlength
 from sparselife.formats.common.decoding import numbered_lines
 from sparselife.formats.common.metadata import Details, parse_position, split_tag
 from sparselife.formats.plaintext import to_body
-from sparselife.formats.runlength import small
 
 _NO_MARK = re.compile(r"[^.*Oo]")
 
@@ -30,7 +30,7 @@ def read(text: str, details: Details) -> Cells:
                 details.rule_text = ""
             else:
                 details.note(tag, rest)
-    return small.decode_blocks([(to_body("\n".join(rows)), corner) for corner, rows in blocks])
+    return runlength.decode_blocks([(to_body("\n".join(rows)), corner) for corner, rows in blocks])
 
 
 def _corner(text: str, number: int) -> Cell:

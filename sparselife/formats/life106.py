@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from sparselife import limits
 from sparselife.cells import Cells, PlainCells
 from sparselife.errors import FormatError, quoted
+from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
 from sparselife.formats.common.metadata import COMMENT_LINE, Details, split_tag
-from sparselife.formats.runlength import small
 from sparselife.pattern_data import Document
 
 _INTEGER = rf"[-+]?[0-9]{{1,{limits.MAX_INTEGER_DIGITS}}}+"
@@ -29,7 +29,7 @@ def read(text: str, details: Details) -> Cells:
             details.note(tag, rest)
     text = COMMENT_LINE.sub("", text[:end_of_notes]) + text[end_of_notes:]
     _check_lines(text)
-    if len(text) >= 4 * small.LARGE_TEXT:
+    if len(text) >= 4 * runlength.LARGE_TEXT:
         from sparselife.formats.runlength import large
 
         return large.decode_coordinates(text)
@@ -51,7 +51,7 @@ def write(document: Document) -> Iterator[str]:
     cells = document.cells
     size_checks.check_coordinates(cells)
     yield "#Life 1.06\n"
-    if small.is_large(cells):
+    if runlength.is_large(cells):
         from sparselife.formats.runlength import large
 
         yield from large.encode_coordinates(cells)

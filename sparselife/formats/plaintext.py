@@ -8,10 +8,10 @@ from collections.abc import Iterator
 
 from sparselife.cells import Cells
 from sparselife.errors import quoted, warn
+from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
 from sparselife.formats.common.decoding import error_at
 from sparselife.formats.common.metadata import Details, note_lines, split_tag
-from sparselife.formats.runlength import small
 from sparselife.pattern_data import Document
 
 # A row that is drawn with # is no comment. A line such as `3k6h@!` moves dblife's cursor.
@@ -43,7 +43,7 @@ def read(text: str, details: Details) -> Cells:
                 split_tag(line)[1] if line[0] == "#" else line[1:].removeprefix(" ")
             )
     _check_rows(_NOTE.sub("\n", text), counted=text.lstrip().startswith("!"))
-    cells = small.decode(to_body(_NOTE.sub("", text.lstrip())))
+    cells = runlength.decode(to_body(_NOTE.sub("", text.lstrip())))
     size_checks.check_picture(cells)
     return cells
 
@@ -86,7 +86,7 @@ def _check_indents(text: str) -> None:
 def write(document: Document) -> Iterator[str]:
     size_checks.check_picture(document.cells)
     yield from note_lines(document, "!Name:", "!")
-    for piece in small.encode(document.cells, spelled_out=True):
+    for piece in runlength.encode(document.cells, spelled_out=True):
         # An empty row gets a dot. Replacements can't overlap, so each pass mends every other one.
         yield piece.replace("$$", "$b$").replace("$$", "$b$").translate(_FROM_BODY)
     yield "\n" if document.cells else ".\n"

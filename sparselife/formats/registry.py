@@ -5,9 +5,10 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, NamedTuple
 
+from sparselife import limits
 from sparselife.errors import ArgumentError, FormatError, LimitError, RuleError, quoted, warn
 from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle
-from sparselife.formats.common import decoding, size_checks
+from sparselife.formats.common import decoding
 from sparselife.formats.common.metadata import Details
 from sparselife.pattern_data import Document
 from sparselife.rules import LIFE, Rule
@@ -107,7 +108,7 @@ def _encoded(document: Document, format: str) -> Iterator[bytes]:
     size = 0
     for piece in map(str.encode, _FORMATS[format].write(document)):
         size += len(piece)
-        size_checks.check_bytes(size)
+        limits.check_bytes(size)
         yield piece
     if document.rule != LIFE and not _FORMATS[format].holds_rule:
         warn(f"the {format} format holds no rule, so {document.rule} is lost; rle and mc keep it")

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
+from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
+from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
 from sparselife.formats.common.decoding import error_at, numbered_lines
 from sparselife.formats.common.metadata import (
@@ -23,7 +25,6 @@ from sparselife.formats.common.metadata import (
     split_tag,
 )
 from sparselife.formats.rle_body import plain_body
-from sparselife.formats.runlength import small
 from sparselife.pattern_data import Document
 from sparselife.rules import Grid
 
@@ -58,7 +59,7 @@ def read(text: str, details: Details) -> Cells:
 
     body = _read_body(text, start, details)
     corner = position or position_below or _default_corner(size, details.stated_rule().rule.grid)
-    cells = small.decode(body, corner)
+    cells = runlength.decode(body, corner)
     if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
     return cells
@@ -106,7 +107,7 @@ def _read_header(text: str, start: int, details: Details) -> tuple[tuple[int, in
     header = _HEADER.match(text, start)
     if not header:
         raise error_at(text, start, "a header reads like `x = 3, y = 2, rule = B3/S23`")
-    size = small.parse_count(header[1]), small.parse_count(header[2])
+    size = limits.parse_run_length(header[1]), limits.parse_run_length(header[2])
     if header["rule"] is None:
         return size, header.end()
     rule = _leading_rule(header["rule"])
@@ -186,7 +187,7 @@ def write(document: Document) -> Iterator[str]:
         yield f"#CXRLE Pos={x},{y}{generation}\n"
     yield from note_lines(document, "#N", "#C")
     yield f"x = {width}, y = {height}, rule = {document.rule}\n"
-    yield from _wrapped(chain(small.encode(document.cells), "!"))
+    yield from _wrapped(chain(runlength.encode(document.cells), "!"))
 
 
 def _wrapped(pieces: Iterable[str]) -> Iterator[str]:

@@ -12,8 +12,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Annotated
 
-from sparselife.engines.base import Resources
 from sparselife.jit.structs import CACHE_LINE, U8, Array, Struct, struct
+from sparselife.support.resources import Resources
 
 _FAIR_SHARE = 0.75
 _LONGEST_SETBACK = 32

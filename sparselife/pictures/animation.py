@@ -2,11 +2,9 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO
 
 from PIL import Image
 
@@ -17,6 +15,7 @@ from sparselife.pictures import gif, raster
 from sparselife.pictures.animation_plan import Film, Motion, plan
 from sparselife.pictures.sizing import INLINE_SIDE, Style, lay_out
 from sparselife.rules import Grid
+from sparselife.support.files import atomic_write
 
 _SLOWEST, _FASTEST = 0.01, 50  # frames a second; browsers slow down a GIF that asks for more
 
@@ -37,23 +36,15 @@ def checked_motion(
 class Animation:
     """A GIF that is computed when it is saved or shown in a notebook."""
 
-    def __init__(
-        self,
-        film: Film,
-        grid: Grid | None,
-        style: Style,
-        motion: Motion,
-        create_file: Callable[[Path], AbstractContextManager[BinaryIO]],
-    ) -> None:
+    def __init__(self, film: Film, grid: Grid | None, style: Style, motion: Motion) -> None:
         self._film, self._grid, self._style, self._motion = film, grid, style, motion
-        self._create_file = create_file
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a GIF file."""
         path = Path(path)
         if path.suffix.lower() != ".gif":
             raise ArgumentError(f"an animation is a GIF: end {quoted(path.name)} in .gif")
-        with self._create_file(path) as file:
+        with atomic_write(path) as file:
             gif.write(file, self._images(), self._motion.fps)
 
     def _images(self) -> Iterator[Image.Image]:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import reduce
 from typing import NamedTuple
 
-from sparselife.cells import Bounds, Cell, Cells
+from sparselife.cells import Bounds, Cell, Cells, PackedCells
 from sparselife.pictures import framing
 from sparselife.rules import Grid
 
@@ -81,7 +81,7 @@ def _survey(film: Iterator[Cells], frames: int, patience: int, may_travel: bool)
             of_frames = so_far
         cells = next(film)
         travel = _travel(first, cells) if may_travel else (0, 0)
-        if cells == (first if travel == (0, 0) else first.packed.shift(*travel)):
+        if cells == (first if travel == (0, 0) else PackedCells(*first.placed_tree).shift(*travel)):
             return so_far._replace(period=number, travel=travel)
     return of_frames
 

@@ -16,9 +16,9 @@ from itertools import chain
 from typing import NamedTuple
 
 from sparselife.cells import leaf
-from sparselife.cells.base import Bounds, Cells
-from sparselife.cells.packed import PackedCells
-from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.base import Cells
+from sparselife.cells.geometry import Bounds
+from sparselife.cells.quadtree import PlacedTree, Quadtree
 
 FULL = 60
 """The shade of a dot whose cells are all alive."""
@@ -51,25 +51,25 @@ def shade(population: int, level: int) -> int:
 
 def shades(cells: Cells, view: Viewport) -> list[bytes]:
     """The shade of every dot, row by row."""
-    packed, dot = cells.packed, 1 << view.level
-    dx, dy = (view.x - packed.x) % dot, (view.y - packed.y) % dot
+    placed, dot = cells.placed_tree, 1 << view.level
+    dx, dy = (view.x - placed.x) % dot, (view.y - placed.y) % dot
     if not (dx or dy):
-        return _aligned(packed, view)
-    if view.level <= leaf.LEVEL or packed.tree.node_count <= _SMALL_TREE:
+        return _aligned(placed, view)
+    if view.level <= leaf.LEVEL or placed.tree.node_count <= _SMALL_TREE:
         side = max(view.columns, view.rows) << view.level
         height = ((side - 1) >> leaf.LEVEL).bit_length()
-        return _aligned(PackedCells(packed.square(view.x, view.y, height), view.x, view.y), view)
-    return _nearest(packed, view, dx, dy)
+        return _aligned(PlacedTree(placed.square(view.x, view.y, height), view.x, view.y), view)
+    return _nearest(placed, view, dx, dy)
 
 
-def _nearest(packed: PackedCells, view: Viewport, dx: int, dy: int) -> list[bytes]:
+def _nearest(placed: PlacedTree, view: Viewport, dx: int, dy: int) -> list[bytes]:
     """Draw on the tree's own grid, which starts (dx, dy) before the viewport.
 
     That takes a column and a row more. They are merged into their neighbours, not dropped,
     so that nothing at the edge of the viewport vanishes.
     """
     columns, rows, half = view.columns + bool(dx), view.rows + bool(dy), 1 << (view.level - 1)
-    lines = _aligned(packed, Viewport(view.x - dx, view.y - dy, columns, rows, view.level))
+    lines = _aligned(placed, Viewport(view.x - dx, view.y - dy, columns, rows, view.level))
     if dy:
         j = 0 if dy > half else rows - 2
         lines[j : j + 2] = [bytes(map(max, lines[j], lines[j + 1]))]
@@ -79,13 +79,13 @@ def _nearest(packed: PackedCells, view: Viewport, dx: int, dy: int) -> list[byte
     return lines
 
 
-def _aligned(packed: PackedCells, view: Viewport) -> list[bytes]:
+def _aligned(placed: PlacedTree, view: Viewport) -> list[bytes]:
     """For a viewport whose dots are squares of the tree."""
     height = max(view.level - leaf.LEVEL, 0)
-    tree = packed.tree.raised(height)
+    tree = placed.tree.raised(height)
     tile = cache(_tile_painter(tree, view.level))
     side = max(leaf.SIDE >> view.level, 1)  # of a tile, in dots
-    left, top = (view.x - packed.x) >> view.level, (view.y - packed.y) >> view.level
+    left, top = (view.x - placed.x) >> view.level, (view.y - placed.y) >> view.level
     columns = range(left // side, (left + view.columns - 1) // side + 1)
     rows = range(top // side, (top + view.rows - 1) // side + 1)
 

@@ -5,10 +5,11 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
-from sparselife import formats, limits
+from sparselife import limits
 from sparselife.errors import ArgumentError, FormatError, quoted
 from sparselife.search.soups import Soups
 from sparselife.search.tally import Contender, Tally
+from sparselife.support import files
 
 FORMAT = "sparselife search checkpoint"
 VERSION = 1
@@ -26,13 +27,13 @@ def save(path: Path, soups: Soups, tally: Tally) -> None:
         "unsettled": tally.unsettled,
         "contenders": [[entry.soup, entry.at_least, entry.at_most] for entry in tally.contenders],
     }
-    with formats.atomic_write(path) as file:
+    with files.atomic_write(path) as file:
         file.write(json.dumps(content).encode() + b"\n")
 
 
 def load(path: Path, soups: Soups) -> Tally:
     """The tally so far, which is empty if there is no file yet."""
-    formats.check_writable(path)
+    files.check_writable(path)
     if not path.is_file() or not path.stat().st_size:
         return Tally()
     content = _read(path)

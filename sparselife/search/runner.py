@@ -7,7 +7,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from sparselife.analysis.objects.shapes import Shape
-from sparselife.engines.base import Resources
 from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.jit import loader
@@ -15,6 +14,7 @@ from sparselife.jit.structs import pointer
 from sparselife.rules import Rule
 from sparselife.search.layout import BLOCK, CLUSTER_SIDE, Cluster, Point
 from sparselife.search.soups import SIDE
+from sparselife.support.resources import Resources
 
 MAX_POPULATION = 50_000
 

@@ -1,8 +1,16 @@
-"""Numbers of any size in the room that a caption has."""
+"""Numbers of any size as people type them, and as a caption has room for them."""
 
+import re
 from decimal import Decimal
 
+from sparselife import limits
+from sparselife.errors import LimitError, quoted
+
 _LONGEST_IN_FULL = 10**15
+_DECIMAL = re.compile(r"\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+", re.ASCII)
+_SCIENTIFIC = re.compile(r"(\d+)(?:\.(\d+))?e\+?(\d+)", re.ASCII | re.IGNORECASE)
+_POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)", re.ASCII)
+_SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))? ?([KMGT]?)(?:I?B)?", re.ASCII | re.IGNORECASE)
 
 
 def brief(number: int) -> str:
@@ -16,3 +24,41 @@ def power_of_two(exponent: int) -> str:
 
 def dot_size(level: int) -> str:
     return f"{power_of_two(level)} x {power_of_two(level)} cells"
+
+
+def parse_count(value: str | int) -> int:
+    """1000000, 1_000_000, 1,000,000, 1e6 or 2^40, all exactly."""
+    text = str(value).strip()
+    try:
+        if _DECIMAL.fullmatch(text):
+            return limits.parse_integer(re.sub("[_,]", "", text), quoted(text))
+        if match := _POWER.fullmatch(text):
+            base, exponent = (limits.parse_integer(part, quoted(text)) for part in match.groups())
+            return _scaled_power(1, base, exponent, text)
+        if match := _SCIENTIFIC.fullmatch(text):
+            decimals = (match[2] or "").rstrip("0")
+            exponent = limits.parse_integer(match[3], quoted(text)) - len(decimals)
+            if exponent >= 0:
+                digits = limits.parse_integer(match[1] + decimals, quoted(text))
+                return _scaled_power(digits, 10, exponent, text)
+    except LimitError as error:
+        raise ValueError(str(error)) from None
+    if re.match(r"-\d", text):
+        raise ValueError(f"{quoted(text)} is negative; a count is 0 or more")
+    raise ValueError(f"{quoted(text)} is not a whole number like 1000, 1e6 or 2^40")
+
+
+def _scaled_power(factor: int, base: int, exponent: int, text: str) -> int:
+    if base > 1 and exponent > limits.MAX_INTEGER_BITS:
+        raise limits.too_large(quoted(text))
+    return limits.integer(factor * base**exponent, quoted(text))
+
+
+def parse_size(text: str) -> int:
+    """Bytes, with K, M, G or T for powers of 1024."""
+    if match := _SIZE.fullmatch(text.strip()):
+        whole, decimals, unit = match.groups(default="")
+        scale = 1024 ** ["", "K", "M", "G", "T"].index(unit.upper())
+        if size := int(whole + decimals) * scale // 10 ** len(decimals):
+            return int(size)
+    raise ValueError(f"{quoted(text)} is not a size like 512M or 2G")

@@ -10,7 +10,7 @@ from textual.notifications import SeverityLevel
 from textual.widgets import Static
 
 from sparselife.errors import SparseLifeError
-from sparselife.support.numbers import brief, power_of_two
+from sparselife.support.numbers import brief, parse_count, power_of_two
 from sparselife.support.printable import printable
 from sparselife.viewer.canvas import Board
 from sparselife.viewer.player import FRAME_RATE, Player
@@ -66,18 +66,13 @@ class Viewer(App[None]):
         Binding("ctrl+c", "interrupt", priority=True),
     ]
 
-    def __init__(
-        self,
-        player: Player,
-        parse_count: Callable[[str], int],
-        describe: Callable[[BaseException], str],
-    ) -> None:
-        """It reads counts and words errors as the command line does, which lends it the means."""
+    def __init__(self, player: Player, describe: Callable[[BaseException], str]) -> None:
+        """`describe` turns an error into the line that the command line would print for it."""
         super().__init__()
         self.player = player
         self.board = Board(player.pattern)
         self.saves: list[Save] = []
-        self._parse_count, self._describe = parse_count, describe
+        self._describe = describe
         self._title_line, self._status_line = Static(id="title"), Static(id="status")
         self._shown_activity: object = None
         self._shown_position: object = None
@@ -191,7 +186,7 @@ class Viewer(App[None]):
     def action_go_to(self) -> None:
         def go(text: str) -> None:
             origin = self.player.pattern.generation if text.startswith("+") else 0
-            self.player.go_to(origin + self._parse_count(text.removeprefix("+")))
+            self.player.go_to(origin + parse_count(text.removeprefix("+")))
 
         self._pause()
         self._ask("Go to generation: 5000, 1e9, 2^40, or +100 from here", go)

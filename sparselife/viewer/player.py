@@ -171,5 +171,5 @@ class Player:
 
 def _ready_to_draw(pattern: Pattern) -> Pattern:
     """Fill the caches that drawing needs, so that the viewer's thread need not."""
-    _ = to_document(pattern).cells.packed.population
+    _ = to_document(pattern).cells.placed_tree.tree.populations
     return pattern

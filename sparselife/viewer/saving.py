@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sparselife import formats
 from sparselife.pattern import Pattern
+from sparselife.support import files
 
 _LARGEST_RLE = 10**6  # live cells; beyond that, macrocell is the better suggestion
 
@@ -33,7 +34,7 @@ class Save(threading.Thread):
         if name.startswith("~/"):
             self.path = Path.home() / name.removeprefix("~/")
         formats.format_for(self.path, None)
-        formats.check_writable(self.path)
+        files.check_writable(self.path)
         if self.path.exists() and self.path != asked_before:
             return f"{name} exists. Press Enter again to replace it."
         self.start()

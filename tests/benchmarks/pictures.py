@@ -38,7 +38,7 @@ def far_picture_seconds():
 async def viewer_frame_rate(seconds=4):
     """The generations a second that are painted, for a 512² soup at 200×50 characters."""
     player = Player(sl.Pattern(soup(512)), simulate)
-    viewer, painted = Viewer(player, int, str), set()
+    viewer, painted = Viewer(player, str), set()
     render_line = viewer.board.render_line
 
     def counting(y):

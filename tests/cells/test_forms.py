@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from sparselife import LimitError
 from sparselife.cells import Bounds, PackedCells, PlainCells, arrays, leaf, quadtree
 from sparselife.cells.base import difference
-from tests.strategies import clusters, soup
+from tests.strategies import clusters, packed_form, soup
 
 sets = clusters(reach=200, far=[2**70, -(2**40)])
 windows = st.builds(Bounds, *[st.integers(-210, 210)] * 2, *[st.integers(0, 300)] * 2)
@@ -25,7 +25,7 @@ def forms(draw, source=sets):
     if draw(st.integers(0, 3)) == 0:
         return cells, PlainCells(cells)
     dx, dy = (draw(st.integers(-130, 130)) for _ in "xy")
-    return cells, PlainCells(cells).shift(dx, dy).packed.shift(-dx, -dy)
+    return cells, packed_form(PlainCells(cells).shift(dx, dy)).shift(-dx, -dy)
 
 
 @given(forms())
@@ -74,7 +74,7 @@ def test_forms_are_equal_and_hash_alike(pair):
     expected, cells = pair
     for same in (
         PlainCells(expected),
-        PlainCells(expected).packed,
+        packed_form(PlainCells(expected)),
         pickle.loads(pickle.dumps(cells)),
     ):
         assert cells == same
@@ -83,7 +83,7 @@ def test_forms_are_equal_and_hash_alike(pair):
 
 def test_equality_looks_beyond_population_and_bounds():
     corners = {(0, 0), (99, 99)}
-    assert PlainCells(corners | {(5, 70)}).packed != PlainCells(corners | {(70, 5)})
+    assert packed_form(PlainCells(corners | {(5, 70)})) != PlainCells(corners | {(70, 5)})
 
 
 @given(forms(), windows)
@@ -115,7 +115,7 @@ def test_a_tree_deeper_than_python_can_recurse_is_never_listed():
 
 
 def test_a_tree_does_not_grow_with_every_operation():
-    cells = PlainCells({(0, 0)}).packed
+    cells = packed_form(PlainCells({(0, 0)}))
     for _ in range(50):
         cells = cells.combine(operator.or_, cells.shift(1, -1)).crop(Bounds(0, -7, 8, 8))
     assert cells.to_set() == {(i, -i) for i in range(8)}
@@ -123,7 +123,7 @@ def test_a_tree_does_not_grow_with_every_operation():
 
 
 def test_realigning_too_much_is_refused(monkeypatch):
-    cells = PlainCells(soup(300, density=0.01)).packed
+    cells = packed_form(PlainCells(soup(300, density=0.01)))
     monkeypatch.setattr(quadtree, "MAX_TREE_NODES", 10)
     with pytest.raises(LimitError, match="too intricate"):
         cells.combine(operator.or_, cells.shift(1, 1))

@@ -11,7 +11,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife import limits
 from sparselife.engines.auto import bounded as on_grid
 from sparselife.engines.auto import engine as auto
 from sparselife.engines.auto import plane as on_plane
@@ -20,6 +19,7 @@ from sparselife.engines.hashlife import arena
 from sparselife.engines.tiles import coordinates, field
 from sparselife.engines.tiles.engine import TilesEngine
 from sparselife.pattern import simulate, snapshot
+from sparselife.support import resources
 from tests import strategies
 from tests.strategies import clusters, grid_soup, soup
 
@@ -217,7 +217,7 @@ def test_evolve_keeps_one_engine_going(plane):
 
 @pytest.mark.parametrize("threads", [2, 3])
 def test_the_thread_count_changes_nothing(monkeypatch, threads):
-    monkeypatch.setattr(limits, "usable_cores", lambda: threads)
+    monkeypatch.setattr(resources, "usable_cores", lambda: threads)
     cells = sl.Pattern(grid_soup(1100, 1100, seed=3, density=0.3))
     expected = cells.advance(101, engine="hashlife")
     assert cells.advance(101, engine="tiles", threads=threads) == expected

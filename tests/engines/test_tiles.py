@@ -1,9 +1,9 @@
 import pytest
 
 import sparselife as sl
-from sparselife.engines.base import Resources
 from sparselife.engines.tiles.engine import TilesEngine
 from sparselife.pattern import simulate, snapshot, to_document
+from sparselife.support.resources import Resources
 from tests.strategies import soup
 
 

@@ -1,12 +1,14 @@
 import pytest
 
-from sparselife.cells import run_arrays
-from sparselife.formats.runlength import large, small
+from sparselife.cells import run_arrays, runs
+from sparselife.formats import runlength
+from sparselife.formats.runlength import large
 
 
 def _use_arrays(monkeypatch):
     for name in ("LARGE_TEXT", "LARGE_BLOCK", "LARGE_POPULATION"):
-        monkeypatch.setattr(small, name, 1)
+        monkeypatch.setattr(runlength, name, 1)
+    monkeypatch.setattr(runs, "LARGE_POPULATION", 1)
     monkeypatch.setattr(large, "CHUNK", 23)
     monkeypatch.setattr(run_arrays, "FEW_CELLS", 1)
     monkeypatch.setattr(run_arrays, "BATCH", 3)

@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.formats import FORMAT_NAMES
+from sparselife.formats import FORMAT_NAMES, runlength
 from sparselife.formats.common import size_checks
-from sparselife.formats.runlength import small
 from sparselife.pattern import to_document
 from tests.strategies import clusters, soup
 
@@ -66,7 +65,7 @@ def test_the_size_limit_holds_for_text_files_and_gzip(monkeypatch, tmp_path):
 @pytest.mark.parametrize("doublings", [24, 100], ids=["too many bytes", "too many cells"])
 def test_writers_refuse_without_listing(format, doublings, monkeypatch):
     pattern = sl.loads(diagonal(doublings))
-    monkeypatch.delattr(small, "is_large")  # every listing starts by asking this
+    monkeypatch.delattr(runlength, "is_large")  # every listing starts by asking this
     with pytest.raises(sl.LimitError):
         sl.dumps(pattern, format=format)
 

@@ -8,7 +8,7 @@ from sparselife.cells import PackedCells, PlainCells
 from sparselife.cells.quadtree import EMPTY, Quadtree
 from sparselife.pictures import density
 from sparselife.pictures.density import FULL, Viewport, shade, shades
-from tests.strategies import clusters, soup
+from tests.strategies import clusters, packed_form, soup
 
 
 def counted(cells, view):
@@ -31,7 +31,7 @@ def lit(rows):
     size=st.tuples(st.integers(1, 90), st.integers(1, 90)),
 )
 def test_every_dot_has_the_shade_of_its_cells(level, cells, offset, corner, size):
-    packed = PlainCells(cells).packed.shift(*offset)
+    packed = packed_form(PlainCells(cells)).shift(*offset)
     view = Viewport(*corner, *size, level)
     assert shades(packed, view) == counted({(x + offset[0], y + offset[1]) for x, y in cells}, view)
 

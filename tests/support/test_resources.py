@@ -1,6 +1,6 @@
 import pytest
 
-from sparselife import limits
+from sparselife.support import resources
 
 
 @pytest.mark.parametrize(
@@ -16,9 +16,9 @@ def test_cgroup_limits_include_the_ancestors(tmp_path, membership, files, expect
     for name, content in files.items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(content + "\n")
-    assert min(limits._cgroup_limits(tmp_path / "self", tmp_path), default=None) == expected
+    assert min(resources._cgroup_limits(tmp_path / "self", tmp_path), default=None) == expected
 
 
 def test_the_default_budget_is_half_of_the_least_allowance(monkeypatch):
-    monkeypatch.setattr(limits, "_free_address_space", lambda: [1000])
-    assert limits.default_memory_budget() == 500
+    monkeypatch.setattr(resources, "_free_address_space", lambda: [1000])
+    assert resources.default_memory_budget() == 500

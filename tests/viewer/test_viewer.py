@@ -9,7 +9,6 @@ import pytest
 from textual import events
 
 import sparselife as sl
-from sparselife.cli.commands.watch import _parse_count
 from sparselife.cli.console import describe
 from sparselife.pattern import simulate
 from sparselife.viewer.app import Viewer
@@ -65,7 +64,7 @@ def watching(pattern, simulate=simulate):
 
     def decorate(scenario):
         async def run():
-            viewer = Viewer(Player(pattern, simulate), _parse_count, describe)
+            viewer = Viewer(Player(pattern, simulate), describe)
             async with viewer.run_test(size=(80, 24), notifications=True) as pilot:
                 await Session(pilot).shows("generation")
                 await scenario(Session(pilot))

@@ -8,8 +8,7 @@ from math import lcm
 from sparselife.analysis.objects.collisions import Traffic, cells_at
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, Placed, place
 from sparselife.analysis.objects.shapes import Shape, clusters
-from sparselife.analysis.periodicity import Motion
-from sparselife.cells import Cell, Cells
+from sparselife.cells import Cell, Cells, Motion
 from sparselife.rules import Rule
 
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.objects.periodic import Box, Orbit, Placed
 from sparselife.analysis.objects.shapes import Shape, halo
-from sparselife.analysis.periodicity import Motion
+from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
 
 _Edges = tuple[int, int, int, int]

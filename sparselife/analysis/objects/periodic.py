@@ -8,8 +8,8 @@ from typing import NamedTuple
 from sparselife.analysis.objects import separation
 from sparselife.analysis.objects.canonical import canonical_apgcode
 from sparselife.analysis.objects.shapes import Shape, corner, normalized, shifted
-from sparselife.analysis.periodicity import Motion, find_motion
-from sparselife.cells import PlainCells
+from sparselife.analysis.periodicity import find_motion
+from sparselife.cells import Motion, PlainCells
 from sparselife.engines.counter import next_on_plane
 from sparselife.rules import Rule
 

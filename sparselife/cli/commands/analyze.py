@@ -1,14 +1,13 @@
 """`sparselife analyze`: say what a pattern becomes."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
 from sparselife.cli import console, options, summary
 from sparselife.cli.progress import progress_bar
+from sparselife.cli.summary import census_table
 from sparselife.pattern import Pattern
-from sparselife.support.printable import printable
 
 if TYPE_CHECKING:
     from sparselife.analysis.classify import Analysis
@@ -38,18 +37,6 @@ def analyze(
     console.out(summary.table(_rows(pattern, analysis)))
     if analysis.census and list(analysis.census) != [analysis.apgcode]:
         console.out("\n" + census_table(analysis.census, pattern.rule))
-
-
-def census_table(census: Mapping[str, int], rule: str) -> str:
-    """A line for each object: its count, its name if it has one, and its apgcode."""
-    from sparselife.analysis.objects.names import object_name
-
-    names = {code: object_name(code, rule=rule) or "" for code in census}
-    digits, width = len(f"{max(census.values()):,}"), max(map(len, names.values()))
-    return "\n".join(
-        f"{count:>{digits},}  {names[code]:<{width + 2 if width else 0}}{printable(code)}"
-        for code, count in census.items()
-    )
 
 
 def _rows(pattern: Pattern, analysis: "Analysis") -> dict[str, str]:

@@ -8,6 +8,7 @@ import typer
 from sparselife import formats
 from sparselife.cli import console, options
 from sparselife.pattern import dumps
+from sparselife.support import files
 
 
 def convert(
@@ -27,7 +28,7 @@ def convert(
     path = None if output == "-" else Path(output)
     format = formats.format_for(path, format)
     if path:
-        formats.check_writable(path)
+        files.check_writable(path)
     pattern = options.read_pattern(source, rule)
     with console.writing():
         if path:

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from sparselife import formats, limits
+from sparselife import limits
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
@@ -17,6 +17,7 @@ from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import chart, terminal
 from sparselife.pictures.chart import Sample
 from sparselife.pictures.themes import theme_named
+from sparselife.support import files
 from sparselife.support.numbers import brief
 from sparselife.support.printable import printable
 
@@ -88,7 +89,7 @@ def _checked_kind(output: str | None) -> str:
         raise CommandError(f"can't tell a format from {quoted(output)}: use .csv, .png or .svg")
     if kind != "csv" and not find_spec("matplotlib"):
         raise CommandError("a figure needs matplotlib: pip install 'sparselife[plot]'")
-    formats.check_writable(Path(output))
+    files.check_writable(Path(output))
     return kind
 
 
@@ -115,7 +116,7 @@ def _csv(samples: Iterable[Sample]) -> Iterator[str]:
 
 
 def _write(path: Path, chunks: Iterable[bytes]) -> None:
-    with console.writing(), formats.atomic_write(path) as file:
+    with console.writing(), files.atomic_write(path) as file:
         file.writelines(chunks)
 
 

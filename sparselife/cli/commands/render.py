@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sparselife import formats, limits
+from sparselife import limits
 from sparselife.cells import Bounds
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
@@ -15,6 +15,7 @@ from sparselife.errors import quoted
 from sparselife.pattern import Pattern, to_document
 from sparselife.pictures.animation_plan import USUAL_FRAMES
 from sparselife.pictures.sizing import Style, checked_style
+from sparselife.support import files, numbers
 
 _EXTENSIONS = (".png", ".svg", ".gif")
 
@@ -74,7 +75,7 @@ def render(
         )
     if kind != ".gif" and (frames or step or follow or fps is not None):
         raise CommandError("--frames, --step, --fps and --follow animate: give -o a .gif file")
-    formats.check_writable(output)
+    files.check_writable(output)
     looks: dict[str, Any] = {
         "window": None if window is None else _parse_window(window),
         "size": None if size is None else _parse_size(size),
@@ -112,9 +113,9 @@ def _parse_size(text: str) -> tuple[int, int]:
 
 def _parse_signed(text: str, option: str) -> int:
     try:
-        return -options.parse_count(text[1:]) if text[:1] == "-" else options.parse_count(text)
-    except typer.BadParameter as error:
-        raise CommandError(f"{option}: {error.message}") from None
+        return -numbers.parse_count(text[1:]) if text[:1] == "-" else numbers.parse_count(text)
+    except ValueError as error:
+        raise CommandError(f"{option}: {error}") from None
 
 
 def _advanced(start: Pattern, generations: int, running: dict[str, Any]) -> Pattern:
@@ -138,5 +139,5 @@ def _draw(pattern: Pattern, output: Path, style: Style) -> None:
         data = svg.svg(cells, grid, style, pattern.name)
     else:
         data = raster.png(raster.still(cells, grid, style))
-    with console.writing(), formats.atomic_write(output) as file:
+    with console.writing(), files.atomic_write(output) as file:
         file.write(data)

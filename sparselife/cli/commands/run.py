@@ -17,7 +17,7 @@ from sparselife.cli.progress import progress_bar
 from sparselife.engines import Simulation
 from sparselife.errors import LimitError
 from sparselife.pattern import Pattern, dumps, simulate, snapshot
-from sparselife.support import clock
+from sparselife.support import clock, files
 
 
 def run(
@@ -53,7 +53,7 @@ def run(
     path = None if output in (None, "-") else Path(str(output))
     written_as = formats.format_for(path, format)
     if path:
-        formats.check_writable(path)
+        files.check_writable(path)
     start = options.read_pattern(source, rule)
     job = _Job(start, _target(start.generation, generations, until), path, format)
 

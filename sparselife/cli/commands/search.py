@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import sparselife
-from sparselife import formats, limits
 from sparselife.cli import console, options, summary
-from sparselife.cli.commands.analyze import census_table
 from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
+from sparselife.cli.summary import census_table
+from sparselife.support import files, resources
 from sparselife.support.printable import printable
 
 if TYPE_CHECKING:
@@ -59,7 +59,7 @@ def search(
     if checkpoint and seed is None:
         raise CommandError("--checkpoint needs --seed, so that the same command resumes the search")
     if checkpoint:
-        formats.check_writable(checkpoint)
+        files.check_writable(checkpoint)
     resume = f"; the same command resumes from {checkpoint}" if checkpoint else ""
     try:
         with (
@@ -93,7 +93,7 @@ def _executor(
 
     if scheduler is not None:
         return executors.dask_cluster(scheduler)
-    cores = limits.usable_cores()
+    cores = resources.usable_cores()
     jobs = min(jobs or cores, 4 * cores, soups // _SOUPS_PER_JOB)
     return executors.process_pool(jobs) if jobs > 1 else nullcontext()
 

@@ -47,7 +47,7 @@ def watch(
     elif not paused:
         player.play()
 
-    viewer = Viewer(player, _parse_count, console.describe)
+    viewer = Viewer(player, console.describe)
     warned: list[str] = []  # to repeat once the screen is gone
 
     def warn(message: str) -> None:
@@ -75,13 +75,6 @@ def _require_terminal(reopen_input: bool) -> None:
         raise CommandError(f"watch needs a terminal; {advice}")
     if not glyphs.can_print(glyphs.BRAILLE.alphabet) or os.environ.get("TERM") == "dumb":
         raise CommandError(f"watch needs a full-screen terminal that takes UTF-8; {advice}")
-
-
-def _parse_count(text: str) -> int:
-    try:
-        return options.parse_count(text)
-    except typer.BadParameter as error:
-        raise ValueError(error.message) from None
 
 
 def _leave(viewer: Viewer, number: int) -> None:

@@ -8,17 +8,17 @@ back, whole periods are skipped.
 """
 
 from contextlib import suppress
-from typing import NamedTuple
 
-from sparselife.cells import Cells
+from sparselife.cells import Cells, Motion
 from sparselife.engines.auto.plane import Race
 from sparselife.engines.auto.switching import Relay
-from sparselife.engines.base import Engine, Resources
+from sparselife.engines.base import Engine
 from sparselife.engines.counter import CounterEngine, workload
 from sparselife.engines.registry import engine_class
 from sparselife.errors import BudgetError
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import Side
+from sparselife.support.resources import Resources
 
 SHORTEST_LEG = 64
 TUBE_LEG = 256
@@ -30,14 +30,6 @@ AREA_PER_CELL_ON_PLANE = 1000
 AREA_PER_CELL_IN_COUNTER = 100_000
 
 
-class _Cycle(NamedTuple):
-    """The cells come back after `period`, moved along an unbounded dimension by (dx, dy)."""
-
-    period: int
-    dx: int
-    dy: int
-
-
 class Voyage(Relay):
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         super().__init__(cells, rule, resources)
@@ -45,7 +37,7 @@ class Voyage(Relay):
         self._grid = rule.grid
         self._leg = 0  # the generations that are left of it
         self._remembered, self._age, self._patience = cells, 0, 1
-        self._cycle: _Cycle | None = None
+        self._cycle: Motion | None = None
 
     def step(self, limit: int) -> int:
         if self.name == "dense" and self._grid.is_finite:
@@ -85,11 +77,11 @@ class Voyage(Relay):
         dx = new.x - old.x if old and new and not self._grid.x.size else 0
         dy = new.y - old.y if old and new and not self._grid.y.size else 0
         if cells.shift(-dx, -dy) == self._remembered:
-            self._cycle = _Cycle(self._age, dx, dy)
+            self._cycle = Motion(self._age, dx, dy)
         elif self._age >= self._patience:
             self._remembered, self._age, self._patience = cells, 0, 2 * self._age
 
-    def _skip(self, cycle: _Cycle, laps: int) -> int:
+    def _skip(self, cycle: Motion, laps: int) -> int:
         self._holder = self.cells().shift(laps * cycle.dx, laps * cycle.dy)
         return laps * cycle.period
 

@@ -1,9 +1,10 @@
 """An engine that hands its pattern from one engine to the next."""
 
 from sparselife.cells import Cells
-from sparselife.engines.base import Engine, Resources
+from sparselife.engines.base import Engine
 from sparselife.engines.registry import engine_class
 from sparselife.rules import Rule
+from sparselife.support.resources import Resources
 
 
 class Relay(Engine):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import Bounds, Cells, arrays
-from sparselife.engines.base import Engine, Resources
+from sparselife.engines.base import Engine
 from sparselife.engines.dense.layout import STRIP_WORDS, WORD, Border, Sheet
 from sparselife.errors import RuleError
 from sparselife.jit import loader
@@ -15,6 +15,7 @@ from sparselife.jit.structs import allocate, pointer
 from sparselife.jit.workers import Foreman
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
+from sparselife.support.resources import Resources
 
 WORDS_PER_RUN = 1 << 24
 WORDS_PER_THREAD = 1 << 13

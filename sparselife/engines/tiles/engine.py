@@ -7,11 +7,12 @@ is worked out only when the cells are asked for, so it wakes nothing.
 import numpy as np
 
 from sparselife.cells import Cells, arrays
-from sparselife.engines.base import Engine, Resources, require_plane
+from sparselife.engines.base import Engine, require_plane
 from sparselife.engines.tiles import coordinates
 from sparselife.engines.tiles.field import BYTES_PER_TILE, TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.rules import Rule
+from sparselife.support.resources import Resources
 
 
 class TilesEngine(Engine):
@@ -23,20 +24,20 @@ class TilesEngine(Engine):
         self._load(cells)
 
     def _load(self, cells: Cells) -> None:
-        packed = cells.packed
-        self._resources.require(packed.tree.block_count * BYTES_PER_TILE, self.name)
-        blocks, axes = packed.blocks(), None
-        if blocks and 1 << packed.tree.height > coordinates.SPAN:
+        placed = cells.placed_tree
+        self._resources.require(placed.tree.block_count * BYTES_PER_TILE, self.name)
+        blocks, axes = placed.tree.placed_leaves(), None
+        if blocks and 1 << placed.tree.height > coordinates.SPAN:
             columns, rows, _ = zip(*blocks, strict=True)
             axes = across, down = coordinates.Squeeze(columns), coordinates.Squeeze(rows)
             blocks = [(across.near(column), down.near(row), leaf) for column, row, leaf in blocks]
         table = np.array(blocks, np.int64).reshape(-1, 3)
         field = TileField(self._rule, self._resources)
         field.load(
-            table[:, :2].copy(), table[:, 2].copy(), arrays.leaves_to_words(packed.tree.leaves)
+            table[:, :2].copy(), table[:, 2].copy(), arrays.leaves_to_words(placed.tree.leaves)
         )
 
-        self.field, self._axes, self._corner = field, axes, (packed.x, packed.y)
+        self.field, self._axes, self._corner = field, axes, (placed.x, placed.y)
         self._elapsed = 0
         self._safe_until = min(axis.safe_generations for axis in axes) if axes else None
 

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells.arrays import Words
-from sparselife.engines.base import Resources
 from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field, Request
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
 from sparselife.jit.workers import Foreman
 from sparselife.rules import Rule
+from sparselife.support.resources import Resources
 
 SMALLEST_CAPACITY = 512
 VISITS_PER_RUN = 1 << 20

@@ -8,7 +8,7 @@ from io import BytesIO
 from typing import IO
 
 from sparselife.errors import FormatError
-from sparselife.formats.common.size_checks import check_bytes
+from sparselife.limits import check_bytes
 
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = {

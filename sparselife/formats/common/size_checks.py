@@ -8,18 +8,9 @@ from typing import NamedTuple
 from sparselife import limits
 from sparselife.cells import Bounds, Cells, PackedCells, leaf
 from sparselife.errors import LimitError
+from sparselife.limits import check_bytes, check_population
 
 _NOT_FIRST_COLUMN = leaf.rectangle(1, 0, leaf.SIDE, leaf.SIDE)
-
-
-def check_bytes(size: int) -> None:
-    if size > limits.MAX_FILE_BYTES:
-        raise LimitError(f"a file holds at most {limits.MAX_FILE_BYTES >> 20} MiB, uncompressed")
-
-
-def check_population(population: int) -> None:
-    if population > limits.MAX_FLAT_CELLS:
-        raise LimitError(f"only macrocell (.mc) holds over {limits.MAX_FLAT_CELLS:,} live cells")
 
 
 def check_picture(cells: Cells) -> None:
@@ -73,7 +64,7 @@ def least_rle_size(cells: Cells) -> int:
     if not cells.bounds:
         return 0
     x, y, width, height = cells.bounds
-    tree = cells.packed.square(x, y, ((max(width, height) - 1) // leaf.SIDE).bit_length())
+    tree = cells.placed_tree.square(x, y, ((max(width, height) - 1) // leaf.SIDE).bit_length())
     sizes = [_of_leaf(bits) for bits in tree.leaves]
     for level, layer in enumerate(tree.layers, leaf.LEVEL):
         digits = len(str(1 << level))

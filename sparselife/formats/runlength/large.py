@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from sparselife.cells import Cell, Cells
 from sparselife.cells.run_arrays import Canvas, Integers, Runs, integer_type, runs_of, spread
 from sparselife.formats.common.decoding import chunks_of_lines
-from sparselife.formats.runlength.small import parse_count
+from sparselife.limits import parse_run_length
 
 CHUNK = 1 << 17  # characters; the arrays for so many stay in the processor's cache
 
@@ -66,7 +66,7 @@ def _parse_items(text: str) -> tuple[Integers, Characters]:
     if len(longer) and widths[longer].max() > _INT64_DIGITS:
         counts = counts.astype(object)
         spans = zip(places[longer].tolist(), widths[longer].tolist(), strict=True)
-        counts[longer] = [parse_count(text[end - width : end]) for end, width in spans]
+        counts[longer] = [parse_run_length(text[end - width : end]) for end, width in spans]
     else:
         for power in range(1, _INT64_DIGITS):
             counts[longer] += digits[places[longer] - 1 - power].astype(np.int64) * 10**power
