@@ -8,7 +8,7 @@ from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
 from sparselife.errors import ArgumentError, RuleError, quoted
-from sparselife.pattern_data import Document, within_grid
+from sparselife.pattern_data import PatternData, within_grid
 
 
 def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:
@@ -40,15 +40,15 @@ def checked_comments(comments: Iterable[str]) -> tuple[str, ...]:
     return lines
 
 
-def checked_on_grid(document: Document) -> Document:
-    cells, rule = document.cells, document.rule
+def checked_on_grid(data: PatternData) -> PatternData:
+    cells, rule = data.cells, data.rule
     inside = within_grid(cells, rule)
     if inside is not cells:
         stray = next(iter(cells.combine(difference, inside)))
         raise RuleError(
             f"the cell {stray} is outside the grid of {rule}, which is centred on (0, 0)"
         )
-    return document
+    return data
 
 
 def checked_window(window: tuple[int, int, int, int]) -> Bounds:

@@ -23,7 +23,7 @@ MAX_IMAGE_PIXELS = 1 << 26
 MAX_IMAGE_SIDE = 65_535
 
 
-def integer(value: SupportsIndex, what: str) -> int:
+def checked_integer(value: SupportsIndex, what: str) -> int:
     """`value` as an exact Python integer within the limit. A float is refused: 1e30 is inexact."""
     try:
         number = operator.index(value)
@@ -34,9 +34,9 @@ def integer(value: SupportsIndex, what: str) -> int:
     return number
 
 
-def count(value: SupportsIndex, what: str, *, least: int = 0) -> int:
-    """Like `integer`, for a number that can't be below `least`."""
-    number = integer(value, what)
+def checked_count(value: SupportsIndex, what: str, *, least: int = 0) -> int:
+    """Like `checked_integer`, for a number that can't be below `least`."""
+    number = checked_integer(value, what)
     if number < least:
         raise ArgumentError(f"{what} must be {least} or more, not {number}")
     return number
@@ -47,7 +47,7 @@ def parse_integer(text: str, what: str) -> int:
     digits = text.lstrip("+-").lstrip("0") or "0"
     if len(digits) > MAX_INTEGER_DIGITS:
         raise too_large(what)
-    return integer(-int(digits) if text.startswith("-") else int(digits), what)
+    return checked_integer(-int(digits) if text.startswith("-") else int(digits), what)
 
 
 def parse_run_length(digits: str) -> int:

@@ -23,7 +23,7 @@ from sparselife.cells.cell_set import CellSet
 from sparselife.cells.quadtree import Operation
 from sparselife.engines import Simulation
 from sparselife.errors import RuleError, quoted
-from sparselife.pattern_data import Document, clipped
+from sparselife.pattern_data import PatternData, clipped
 from sparselife.pictures import terminal
 from sparselife.rules import parse_rule
 
@@ -41,8 +41,8 @@ class Pattern:
     A pattern is immutable. Two are equal if their cells, position included, and rules are.
     """
 
-    __slots__ = ("_document",)
-    _document: Document
+    __slots__ = ("_data",)
+    _data: PatternData
 
     def __init__(
         self,
@@ -53,11 +53,11 @@ class Pattern:
         name: str | None = None,
         comments: Iterable[str] = (),
     ) -> None:
-        self._document = checked_on_grid(
-            Document(
+        self._data = checked_on_grid(
+            PatternData(
                 checked_cells(cells.cells if isinstance(cells, Pattern) else cells),
                 parse_rule(rule),
-                limits.count(generation, "the generation"),
+                limits.checked_count(generation, "the generation"),
                 checked_name(name),
                 checked_comments(comments),
             )
@@ -68,51 +68,51 @@ class Pattern:
     @property
     def cells(self) -> Set[Cell]:
         """A read-only set that lists nothing until it is iterated."""
-        return CellSet(self._document.cells)
+        return CellSet(self._data.cells)
 
     @property
     def population(self) -> int:
-        return self._document.cells.population
+        return self._data.cells.population
 
     @property
     def bounds(self) -> Bounds | None:
         """The smallest rectangle that holds every live cell; None if there are none."""
-        return self._document.cells.bounds
+        return self._data.cells.bounds
 
     @property
     def rule(self) -> str:
         """In canonical form, such as "B3/S23" or "B3/S23:T20,9"."""
-        return str(self._document.rule)
+        return str(self._data.rule)
 
     @property
     def generation(self) -> int:
-        return self._document.generation
+        return self._data.generation
 
     @property
     def name(self) -> str | None:
-        return self._document.name
+        return self._data.name
 
     @property
     def comments(self) -> tuple[str, ...]:
-        return self._document.comments
+        return self._data.comments
 
     def __contains__(self, cell: object) -> bool:
         return cell in self.cells
 
     def __iter__(self) -> Iterator[Cell]:
         """The live cells, lazily, row by row."""
-        return iter(self._document.cells)
+        return iter(self._data.cells)
 
     def __bool__(self) -> bool:
-        return bool(self._document.cells)
+        return bool(self._data.cells)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.rule == other.rule and self._document.cells == other._document.cells
+        return self.rule == other.rule and self._data.cells == other._data.cells
 
     def __hash__(self) -> int:
-        return hash((self._document.cells, self.rule))
+        return hash((self._data.cells, self.rule))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.cells, self.rule, self.generation, self.name, self.comments)
@@ -146,7 +146,7 @@ class Pattern:
         on_progress: Callable[[int], object] | None = None,
     ) -> Iterator[Pattern]:
         """This pattern, then every `step`-th generation, without end."""
-        step = limits.count(step, "the step", least=1)
+        step = limits.checked_count(step, "the step", least=1)
         simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
 
         def frames() -> Iterator[Pattern]:
@@ -160,25 +160,27 @@ class Pattern:
     # Transforms
 
     def shift(self, dx: int, dy: int) -> Pattern:
-        cells = self._document.cells.shift(limits.integer(dx, "dx"), limits.integer(dy, "dy"))
+        cells = self._data.cells.shift(
+            limits.checked_integer(dx, "dx"), limits.checked_integer(dy, "dy")
+        )
         return self._with_cells(cells)
 
     def crop(self, window: tuple[int, int, int, int]) -> Pattern:
         """Only the cells in the rectangle (x, y, width, height)."""
-        return self._with_cells(self._document.cells.crop(checked_window(window)))
+        return self._with_cells(self._data.cells.crop(checked_window(window)))
 
     def rotate(self, quarter_turns: int = 1) -> Pattern:
         """Turned clockwise as drawn, about the cell (0, 0): one turn is (x, y) -> (-y, x)."""
-        turns = limits.integer(quarter_turns, "the number of turns")
-        return self._with_cells(self._document.cells.rotate(turns))
+        turns = limits.checked_integer(quarter_turns, "the number of turns")
+        return self._with_cells(self._data.cells.rotate(turns))
 
     def flip_horizontal(self) -> Pattern:
         """x -> -x"""
-        return self._with_cells(self._document.cells.flip_x())
+        return self._with_cells(self._data.cells.flip_x())
 
     def flip_vertical(self) -> Pattern:
         """y -> -y"""
-        return self._with_cells(self._document.cells.flip_y())
+        return self._with_cells(self._data.cells.flip_y())
 
     def replace(
         self,
@@ -189,22 +191,22 @@ class Pattern:
         comments: Iterable[str] = _KEEP,
     ) -> Pattern:
         """The same cells with other details. Those outside a new grid go, with a warning."""
-        old = self._document
+        old = self._data
         new_rule = old.rule if rule is _KEEP else parse_rule(rule)
-        return from_document(
-            Document(
+        return from_data(
+            PatternData(
                 clipped(old.cells, new_rule),
                 new_rule,
                 old.generation
                 if generation is _KEEP
-                else limits.count(generation, "the generation"),
+                else limits.checked_count(generation, "the generation"),
                 old.name if name is _KEEP else checked_name(name),
                 old.comments if comments is _KEEP else checked_comments(comments),
             )
         )
 
     def _with_cells(self, cells: Cells) -> Pattern:
-        return from_document(checked_on_grid(dataclasses.replace(self._document, cells=cells)))
+        return from_data(checked_on_grid(dataclasses.replace(self._data, cells=cells)))
 
     # Set algebra
 
@@ -226,14 +228,14 @@ class Pattern:
                 f"can't combine patterns under the rules {self.rule} and {other.rule}: "
                 "give one the other's with replace(rule=...)"
             )
-        cells = self._document.cells.combine(operation, other._document.cells)
-        return from_document(Document(cells, self._document.rule))
+        cells = self._data.cells.combine(operation, other._data.cells)
+        return from_data(PatternData(cells, self._data.rule))
 
     # Output
 
     def save(self, path: str | PathLike[str], *, format: str | None = None) -> None:
         """Write a file, in the format of its extension unless `format` names one."""
-        formats.save(self._document, Path(path), format)
+        formats.save(self._data, Path(path), format)
 
     def to_image(
         self,
@@ -252,7 +254,7 @@ class Pattern:
 
         box = None if window is None else checked_window(window)
         style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
-        return raster.still(self._document.cells, self._document.rule.grid, style).convert("RGB")
+        return raster.still(self._data.cells, self._data.rule.grid, style).convert("RGB")
 
     def animate(
         self,
@@ -278,28 +280,28 @@ class Pattern:
         """
         from sparselife.pictures import animation, sizing
 
-        def film() -> Iterator[Cells]:
+        def frame_source() -> Iterator[Cells]:
             later = self.evolve(
                 step, engine=engine, threads=threads, max_memory=max_memory, on_progress=on_progress
             )
-            return (frame._document.cells for frame in later)
+            return (frame._data.cells for frame in later)
 
         box = None if window is None else checked_window(window)
         style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
-        motion = animation.checked_motion(frames, step, fps, follow, box)
-        grid = self._document.rule.grid
-        return animation.Animation(film, grid, style, motion)
+        options = animation.checked_options(frames, step, fps, follow, box)
+        grid = self._data.rule.grid
+        return animation.Animation(frame_source, grid, style, options)
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows a pattern."""
         from sparselife.pictures import raster
 
-        return raster.inline_png(self._document.cells, self._document.rule.grid)
+        return raster.inline_png(self._data.cells, self._data.rule.grid)
 
     def __str__(self) -> str:
         """A picture that fits the terminal."""
-        room = terminal.room(reserved_lines=1)
-        return terminal.picture(self._document.cells, self._document.rule.grid, *room)
+        room = terminal.terminal_size(reserved_lines=1)
+        return terminal.picture(self._data.cells, self._data.rule.grid, *room)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
@@ -311,32 +313,32 @@ class Pattern:
 
 def load(path: str | PathLike[str]) -> Pattern:
     """The pattern in a file. Its content decides the format, not its name."""
-    return from_document(formats.load(Path(path)))
+    return from_data(formats.load(Path(path)))
 
 
 def loads(data: str | bytes) -> Pattern:
     """The pattern in a text, or in the bytes of a file."""
-    return from_document(formats.loads(data))
+    return from_data(formats.loads(data))
 
 
 def dumps(pattern: Pattern, *, format: str = "rle") -> str:
     """The text of a pattern file: "rle", "cells", "life106" or "mc"."""
-    return formats.dumps(to_document(pattern), format)
+    return formats.dumps(to_data(pattern), format)
 
 
 # For the layers above, which work with a pattern's parts. None of these is exported.
 
 
-def from_document(document: Document) -> Pattern:
+def from_data(data: PatternData) -> Pattern:
     pattern = object.__new__(Pattern)
-    pattern._document = document
+    pattern._data = data
     return pattern
 
 
-def to_document(pattern: Pattern) -> Document:
+def to_data(pattern: Pattern) -> PatternData:
     if not isinstance(pattern, Pattern):
         raise TypeError(f"expected a Pattern, not {quoted(pattern)}")
-    return pattern._document
+    return pattern._data
 
 
 def simulate(
@@ -346,7 +348,7 @@ def simulate(
     threads: int | None = None,
     max_memory: int | None = None,
 ) -> Simulation:
-    start = to_document(pattern)
+    start = to_data(pattern)
     return Simulation(
         start.cells,
         start.rule,
@@ -360,7 +362,7 @@ def simulate(
 def snapshot(start: Pattern, simulation: Simulation) -> Pattern:
     """Where the simulation of `start` stands now."""
     cells, generation = simulation.cells(), simulation.generation
-    return from_document(dataclasses.replace(start._document, cells=cells, generation=generation))
+    return from_data(dataclasses.replace(start._data, cells=cells, generation=generation))
 
 
 def _unpickle(

@@ -9,7 +9,7 @@ from sparselife.rules import LIFE, Rule
 
 
 @dataclass(frozen=True)
-class Document:
+class PatternData:
     cells: Cells
     rule: Rule = LIFE
     generation: int = 0
@@ -17,11 +17,11 @@ class Document:
     comments: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        limits.count(self.generation, "the generation")
+        limits.checked_count(self.generation, "the generation")
         if bounds := self.cells.bounds:
             x, y, width, height = bounds
             for coordinate in (x, y, x + width - 1, y + height - 1):
-                limits.integer(coordinate, "a coordinate")
+                limits.checked_integer(coordinate, "a coordinate")
 
 
 def within_grid(cells: Cells, rule: Rule) -> Cells:

@@ -7,11 +7,11 @@ from typing import Literal
 
 from sparselife import limits
 from sparselife.analysis.lifespan import find_lifespan
-from sparselife.analysis.objects.ash import Ash, by_count, find_ash
-from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, Orbit, place
-from sparselife.analysis.stabilization import Growth, Watch
+from sparselife.analysis.objects.ash import Ash, find_ash, sorted_census
+from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PeriodicObject, find_object
+from sparselife.analysis.stabilization import Growth, StabilizationDetector
 from sparselife.cells import Cells, Motion
-from sparselife.pattern import Pattern, to_document
+from sparselife.pattern import Pattern, to_data
 from sparselife.rules import Rule
 
 MAX_APGCODE_SIDE = 10_000
@@ -55,20 +55,20 @@ def analyze(pattern: Pattern, *, max_generations: int | None = None) -> Analysis
 def analyze_with_progress(
     pattern: Pattern, max_generations: int | None, on_progress: Callable[[int], object] | None
 ) -> Analysis:
-    document = to_document(pattern)
-    cells, rule = document.cells, document.rule
+    data = to_data(pattern)
+    cells, rule = data.cells, data.rule
     if max_generations is not None:
-        max_generations = limits.count(max_generations, "max_generations")
-    watch = Watch(cells, rule, max_generations, on_progress=on_progress)
-    finding = watch.run()
-    run = watch.generation
-    if finding is None:
+        max_generations = limits.checked_count(max_generations, "max_generations")
+    detector = StabilizationDetector(cells, rule, max_generations, on_progress=on_progress)
+    outcome = detector.run()
+    run = detector.generation
+    if outcome is None:
         return Analysis(kind="unknown", generations_run=run)
-    if isinstance(finding, Growth):
+    if isinstance(outcome, Growth):
         return Analysis(
-            kind="grows", period=finding.period, growth=finding.gain, generations_run=run
+            kind="grows", period=outcome.period, growth=outcome.gain, generations_run=run
         )
-    return _describe(cells, rule, finding, run)
+    return _describe(cells, rule, outcome, run)
 
 
 def _describe(start: Cells, rule: Rule, proof: Ash | Motion, run: int) -> Analysis:
@@ -79,7 +79,7 @@ def _describe(start: Cells, rule: Rule, proof: Ash | Motion, run: int) -> Analys
         )
     motion = proof.motion if isinstance(proof, Ash) else proof
     periodic = None if lifespan else motion
-    whole = _orbit(final, rule, motion) if motion else None
+    whole = _whole_object(final, rule, motion) if motion else None
     return Analysis(
         kind=_kind(periodic),
         period=motion.period if motion else None,
@@ -88,7 +88,7 @@ def _describe(start: Cells, rule: Rule, proof: Ash | Motion, run: int) -> Analys
         apgcode=whole.apgcode if whole and periodic else None,
         lifespan=lifespan,
         final_population=final.population,
-        census=by_count(Counter(whole.objects)) if whole else _census(final, rule, proof),
+        census=sorted_census(Counter(whole.objects)) if whole else _census(final, rule, proof),
         generations_run=run,
     )
 
@@ -101,14 +101,14 @@ def _kind(periodic: Motion | None) -> Kind:
     return "oscillator" if periodic.period > 1 else "still life"
 
 
-def _orbit(cells: Cells, rule: Rule, motion: Motion) -> Orbit | None:
+def _whole_object(cells: Cells, rule: Rule, motion: Motion) -> PeriodicObject | None:
     """Of the whole pattern, unless that is too large for an apgcode."""
     box = cells.bounds
     if rule.grid or not box or max(box.width, box.height) > MAX_APGCODE_SIDE:
         return None
     if cells.population * motion.period > MAX_LISTED_CELLS:
         return None
-    placed = place(cells.to_set(), rule, motion.period)
+    placed = find_object(cells.to_set(), rule, motion.period)
     return placed[0] if placed else None
 
 

@@ -21,13 +21,15 @@ def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | No
     return (dx, dy) if before.shift(dx, dy) == after else None
 
 
-def find_motion(cells: Cells, rule: Rule, horizon: int, work: int, step: int = 1) -> Motion | None:
+def find_motion(
+    cells: Cells, rule: Rule, max_period: int, work: int, step: int = 1
+) -> Motion | None:
     """The first return of the cells at a multiple of `step`, if it comes within the horizon.
 
     The search also ends once the populations that it has seen add up to more than `work`.
     """
     simulation = Simulation(cells, rule, threads=1)
-    for generation in range(step, horizon + 1, step):
+    for generation in range(step, max_period + 1, step):
         work -= step * simulation.population()
         if work < 0:
             break

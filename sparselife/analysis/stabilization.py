@@ -28,8 +28,8 @@ MAX_GROWTH = 10**7
 _ALWAYS_WATCHED = 1024  # generations, however large the pattern
 _SHORTEST_ROUND = 32
 _LONGEST_ROUND = 1 << 18
-_SHORTEST_HORIZON = 64
-_LAST_HORIZON = 1024
+_FIRST_MAX_PERIOD = 64
+_LAST_MAX_PERIOD = 1024
 
 
 class Growth(NamedTuple):
@@ -38,11 +38,11 @@ class Growth(NamedTuple):
     """From one multiple of the period to the next."""
 
 
-Finding = Ash | Motion | Growth
+Outcome = Ash | Motion | Growth
 """An Ash or a Motion is proved to hold from the generation reached; a Growth was only seen."""
 
 
-class Watch:
+class StabilizationDetector:
     def __init__(
         self,
         cells: Cells,
@@ -59,30 +59,30 @@ class Watch:
         self._may_extend = max_generations is None
         self._limit = DEFAULT_GENERATIONS if max_generations is None else max_generations
         self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
-        self._work = self._watched = self._horizon_tried = 0
+        self._work = self._watched = self._max_period_tried = 0
         self._populations = deque([cells.population], maxlen=4 * _LONGEST_ROUND)
 
     @property
     def generation(self) -> int:
         return self._simulation.generation
 
-    def run(self) -> Finding | None:
+    def run(self) -> Outcome | None:
         with suppress(BudgetError):
-            while not self._is_empty() and self._has_patience():
+            while not self._is_empty() and self._within_limits():
                 length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
-                if finding := self._watch(length) or self._follow_trend(length):
-                    return finding
+                if outcome := self._watch(length) or self._follow_trend(length):
+                    return outcome
             if self._is_empty():
                 return Ash([])
             if self.generation == self._limit:
                 # What has only just settled shows no trend, nor do oscillators of many periods.
-                return self._prove(_LAST_HORIZON, step=1)
+                return self._prove(_LAST_MAX_PERIOD, step=1)
         return None
 
     def _is_empty(self) -> bool:
         return not self._populations[-1] and not self._rule.fills_empty_space
 
-    def _has_patience(self) -> bool:
+    def _within_limits(self) -> bool:
         gained = self._populations[-1] - self._start.population
         affordable = self._work < self._work_allowed or self._watched < _ALWAYS_WATCHED
         return self.generation < self._limit and gained < MAX_GROWTH and affordable
@@ -90,7 +90,7 @@ class Watch:
     def _watch(self, generations: int) -> Motion | None:
         """Note the population at each generation, and look out for the start's return."""
         for _ in range(generations):
-            if self._is_empty() or not self._has_patience():
+            if self._is_empty() or not self._within_limits():
                 break
             self._simulation.advance(1, self._on_progress)
             population = self._simulation.population()
@@ -103,31 +103,31 @@ class Watch:
                 return Motion(self.generation, *offset)
         return None
 
-    def _follow_trend(self, length: int) -> Finding | None:
+    def _follow_trend(self, length: int) -> Outcome | None:
         trend = find_trend(self._populations, length)
         if trend and not any(trend.gains):
-            return self._prove(max(_SHORTEST_HORIZON, self._watched), trend.period)
+            return self._prove(max(_FIRST_MAX_PERIOD, self._watched), trend.period)
         return self._follow_growth(trend) if trend and min(trend.gains) > 0 else None
 
-    def _prove(self, horizon: int, step: int) -> Ash | Motion | None:
-        cells, horizon = self._simulation.cells(), min(horizon, self._limit)
-        ash = None if self._rule.grid else find_ash(cells, self._rule, horizon)
+    def _prove(self, max_period: int, step: int) -> Ash | Motion | None:
+        cells, max_period = self._simulation.cells(), min(max_period, self._limit)
+        ash = None if self._rule.grid else find_ash(cells, self._rule, max_period)
         if not ash:
-            return self._find_return(cells, horizon, step)
+            return self._find_return(cells, max_period, step)
         if ash.collision is None:
             return ash
         if self._may_extend and self.generation < self._limit:
             self._limit += ash.collision
-        self._leap(min(ash.collision, self._limit - self.generation))
+        self._skip_ahead(min(ash.collision, self._limit - self.generation))
         return None
 
-    def _find_return(self, cells: Cells, horizon: int, step: int) -> Motion | None:
+    def _find_return(self, cells: Cells, max_period: int, step: int) -> Motion | None:
         """This costs as much as all the watching so far, so it is tried only now and then."""
-        if horizon < 2 * self._horizon_tried and self.generation < self._limit:
+        if max_period < 2 * self._max_period_tried and self.generation < self._limit:
             return None
-        self._horizon_tried = horizon
+        self._max_period_tried = max_period
         work = self._work_allowed // 4
-        motion = find_motion(cells, self._rule, horizon, work, step)
+        motion = find_motion(cells, self._rule, max_period, work, step)
         if motion and step > 1:  # it may have come back in between
             return find_motion(cells, self._rule, motion.period, 2 * work)
         return motion
@@ -136,9 +136,9 @@ class Watch:
         """Test the trend over a whole period at ever later times, right up to the limit."""
         period, origin = trend.period, self.generation
         while self.generation < self._limit:
-            self._leap(max(0, min(self.generation, self._limit - self.generation - period)))
+            self._skip_ahead(max(0, min(self.generation, self._limit - self.generation - period)))
             for _ in range(min(period, self._limit - self.generation)):
-                self._leap(1)
+                self._skip_ahead(1)
                 if self._populations[-1] != trend.forecast(self.generation - origin):
                     return None
         # Nothing grows for ever on a finite grid, and a late spurt is no evidence.
@@ -147,7 +147,7 @@ class Watch:
             return None
         return Growth(period, trend.gain(-origin))
 
-    def _leap(self, generations: int) -> None:
+    def _skip_ahead(self, generations: int) -> None:
         self._simulation.advance(generations, self._on_progress)
         self._populations.clear()
         self._populations.append(self._simulation.population())

@@ -10,8 +10,8 @@ from sparselife.board.checks import checked_array, checked_rows, is_array
 from sparselife.cells import Bounds, Cells, PlainCells
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError, LimitError, quoted
-from sparselife.pattern import Pattern, from_document, to_document
-from sparselife.pattern_data import Document, clipped
+from sparselife.pattern import Pattern, from_data, to_data
+from sparselife.pattern_data import PatternData, clipped
 from sparselife.rules import Grid, parse_rule
 from sparselife.rules.grid import PLANE, TORUS, Side
 
@@ -72,17 +72,17 @@ def from_board(
 ) -> Pattern:
     """The live cells of a board whose top-left cell is `origin`."""
     cells, parsed = _read(board)[0].shift(*_checked_origin(origin)), parse_rule(rule)
-    return from_document(Document(clipped(cells, parsed), parsed))
+    return from_data(PatternData(clipped(cells, parsed), parsed))
 
 
 def to_board(
     pattern: Pattern, rows: int, columns: int, *, origin: tuple[int, int] = (0, 0)
 ) -> list[list[int]]:
     """The `rows` × `columns` cells from `origin` on. Whatever lies outside is left out."""
-    rows, columns = limits.count(rows, "rows"), limits.count(columns, "columns")
+    rows, columns = limits.checked_count(rows, "rows"), limits.checked_count(columns, "columns")
     if max(rows, 1) * max(columns, 1) > limits.MAX_FLAT_CELLS:
         raise LimitError(f"a board holds at most {limits.MAX_FLAT_CELLS:,} cells")
-    return _to_lists(to_document(pattern).cells, Bounds(*_checked_origin(origin), columns, rows))
+    return _to_lists(to_data(pattern).cells, Bounds(*_checked_origin(origin), columns, rows))
 
 
 def _read(board: Any) -> tuple[Cells, int, int]:
@@ -120,4 +120,4 @@ def _to_array(cells: Cells, window: Bounds) -> NDArray[Any]:
 
 def _checked_origin(origin: tuple[int, int]) -> tuple[int, int]:
     x, y = origin
-    return limits.integer(x, "the origin"), limits.integer(y, "the origin")
+    return limits.checked_integer(x, "the origin"), limits.checked_integer(y, "the origin")

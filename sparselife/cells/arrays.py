@@ -27,12 +27,12 @@ def words_to_leaves(words: Words) -> list[int]:
     return [int.from_bytes(data[start : start + leaf.BYTES], "little") for start in starts]
 
 
-def from_blocks(
+def from_leaves(
     columns: Sequence[int], rows: Sequence[int], words: Words, x: int, y: int
 ) -> PackedCells:
     """From leaves as words, each in its column and row of the grid of leaves at (x, y)."""
     places = zip(columns, rows, strict=True)
-    return PackedCells.from_blocks(dict(zip(places, words_to_leaves(words), strict=True)), x, y)
+    return PackedCells.from_leaves(dict(zip(places, words_to_leaves(words), strict=True)), x, y)
 
 
 def from_bitmap(bitmap: Words, x: int, y: int) -> PackedCells:
@@ -42,7 +42,7 @@ def from_bitmap(bitmap: Words, x: int, y: int) -> PackedCells:
     padded[: len(bitmap)] = bitmap
     blocks = padded.reshape(bands, leaf.SIDE, words).transpose(0, 2, 1)
     rows, columns = np.nonzero(blocks.any(axis=2))
-    return from_blocks(columns.tolist(), rows.tolist(), blocks[rows, columns], x, y)
+    return from_leaves(columns.tolist(), rows.tolist(), blocks[rows, columns], x, y)
 
 
 def to_bitmap(cells: Cells, window: Bounds) -> Words:

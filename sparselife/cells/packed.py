@@ -26,7 +26,7 @@ class PackedCells(Cells):
         return PackedCells, (Quadtree(self.tree.leaves, self.tree.layers), self.x, self.y)
 
     @classmethod
-    def from_blocks(cls, blocks: Mapping[Cell, int], x: int = 0, y: int = 0) -> PackedCells:
+    def from_leaves(cls, blocks: Mapping[Cell, int], x: int = 0, y: int = 0) -> PackedCells:
         """From leaves by (column, row), where the leaf at (0, 0) has its corner at (x, y)."""
         left = min((column for column, _ in blocks), default=0)
         top = min((row for _, row in blocks), default=0)

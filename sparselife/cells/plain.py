@@ -43,7 +43,7 @@ class PlainCells(Cells):
         blocks: defaultdict[Cell, int] = defaultdict(int)
         for x, y in self._cells:
             blocks[x // leaf.SIDE, y // leaf.SIDE] |= leaf.bit(x % leaf.SIDE, y % leaf.SIDE)
-        return PackedCells.from_blocks(blocks).placed_tree
+        return PackedCells.from_leaves(blocks).placed_tree
 
     @cached_property
     def _rows(self) -> Any:

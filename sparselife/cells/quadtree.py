@@ -68,7 +68,7 @@ class Quadtree:
         return self._totals([bits.bit_count() for bits in self.leaves])
 
     @cached_property
-    def block_count(self) -> int:
+    def leaf_count(self) -> int:
         """How many leaves the tree would have if equal ones were not shared."""
         return self._totals([int(bits != 0) for bits in self.leaves])[-1][self.root]
 

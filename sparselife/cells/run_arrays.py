@@ -48,7 +48,7 @@ def _changes(columns: Integers, rows: Integers) -> NDArray[np.bool_]:
     return np.concatenate([[True], (columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1])])
 
 
-class Canvas:
+class RunCollector:
     """Collects runs in any order. They may overlap."""
 
     def __init__(self) -> None:
@@ -110,7 +110,7 @@ class Canvas:
                 for (column, row), bits in self._blocks.items()
                 for place in leaf.set_bits(bits)
             )
-        cells = PackedCells.from_blocks(self._blocks)
+        cells = PackedCells.from_leaves(self._blocks)
         return cells.combine(operator.or_, from_runs(self._long_runs)) if self._long_runs else cells
 
 

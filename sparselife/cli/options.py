@@ -14,7 +14,7 @@ from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
 from sparselife.formats import apgcode
-from sparselife.pattern import Pattern, from_document
+from sparselife.pattern import Pattern, from_data
 from sparselife.rules import parse_rule
 from sparselife.support.numbers import (
     parse_count,
@@ -92,9 +92,9 @@ def read_pattern(source: str, rule: str | None = None) -> Pattern:
     """What a PATTERN argument stands for. An existing file wins over a name."""
     override = None if rule is None else parse_rule(rule)
     if given := read_input(source):
-        return from_document(formats.loads(*given, rule=override))
+        return from_data(formats.loads(*given, rule=override))
     if apgcode.matches(source):
-        return from_document(formats.loads(source, rule=override))
+        return from_data(formats.loads(source, rule=override))
     if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
         return bundled if rule is None else bundled.replace(rule=rule)
     if is_folder(source):

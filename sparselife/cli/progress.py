@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 
 from sparselife.support.numbers import brief
 
-_PATIENCE = 0.3  # seconds; a shorter job is done before Rich would be imported
+_DELAY = 0.3  # seconds; a shorter job is done before Rich would be imported
 
 
 @contextmanager
@@ -20,7 +20,7 @@ def progress_bar(unit: str, start: int, end: int) -> Iterator[Callable[[int], No
 
         def report(reached: int) -> None:
             nonlocal show
-            if not show and reached < end and time.monotonic() - began > _PATIENCE:
+            if not show and reached < end and time.monotonic() - began > _DELAY:
                 show = stack.enter_context(_rich_bar(unit, start, end, began))
             if show:
                 show(reached)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sparselife.pattern import Pattern, to_document
+from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import terminal
 from sparselife.support.printable import printable
 
@@ -37,8 +37,8 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
     """The table and, below it, a picture that fits the rest of the terminal."""
     if not pattern:
         return table(rows)
-    document, room = to_document(pattern), terminal.room(reserved_lines=len(rows) + 3)
-    return f"{table(rows)}\n\n{terminal.picture(document.cells, document.rule.grid, *room)}"
+    data, room = to_data(pattern), terminal.terminal_size(reserved_lines=len(rows) + 3)
+    return f"{table(rows)}\n\n{terminal.picture(data.cells, data.rule.grid, *room)}"
 
 
 def census_table(census: Mapping[str, int], rule: str) -> str:

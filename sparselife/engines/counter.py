@@ -88,7 +88,7 @@ class CounterEngine(Engine):
         self._check_memory(cells.population)
         self._live: Set[Cell] = cells.to_set()
 
-    def step(self, limit: int) -> int:
+    def advance_slice(self, limit: int) -> int:
         self._check_memory(len(self._live))
         live, rule = self._live, self._rule
         try:
@@ -100,7 +100,7 @@ class CounterEngine(Engine):
         self._live = after
         return limit if after == live else 1
 
-    def abandon_step(self) -> None:
+    def abandon_slice(self) -> None:
         # One generation of a million cells takes seconds, and it changes nothing until it is done.
         if self._stepping:
             self._stepping = False

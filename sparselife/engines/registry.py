@@ -6,7 +6,7 @@ from importlib import import_module
 from sparselife.engines.base import Engine
 from sparselife.errors import ArgumentError, quoted
 from sparselife.support import resources
-from sparselife.support.clock import starting_up
+from sparselife.support.clock import paused
 
 _ENGINES = {
     "auto": ("auto.engine", "AutoEngine"),
@@ -27,7 +27,7 @@ def engine_class(name: str) -> type[Engine]:
 
 @cache
 def _imported(module: str, attribute: str) -> type[Engine]:
-    with starting_up():
+    with paused():
         try:
             found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
         except (ImportError, OSError) as error:

@@ -39,22 +39,22 @@ class Simulation:
         `on_progress` hears the generation reached at the end and, before that, whenever a
         twentieth of a second has passed, even if a long jump has gained nothing yet.
         """
-        target = self.generation + limits.count(generations, "the number of generations")
-        limits.integer(target, "the generation")
+        target = self.generation + limits.checked_count(generations, "the number of generations")
+        limits.checked_integer(target, "the generation")
         reported = clock.now()
         while self.generation < target and not self._stopping:
             if on_progress and clock.now() - reported > 0.05:
                 on_progress(self.generation)
                 reported = clock.now()
-            self.step(target - self.generation)
+            self.advance_slice(target - self.generation)
         self._stopping = False
         if on_progress:
             on_progress(self.generation)
 
-    def step(self, limit: int) -> int:
+    def advance_slice(self, limit: int) -> int:
         """Work for a moment, and return the generations gained: from 0 to `limit`."""
         self._engine = self._engine or self._start_engine(self.cells())
-        gained = self._engine.step(limit)
+        gained = self._engine.advance_slice(limit)
         if gained:
             self.engine_name = self._engine.name
             self.generation += gained
@@ -65,7 +65,7 @@ class Simulation:
         """Make `advance` return early. For a signal handler, which runs in the same thread."""
         self._stopping = True
         if self._engine:
-            self._engine.abandon_step()
+            self._engine.abandon_slice()
 
     def release(self) -> None:
         """Free the engine's memory. A later step starts a new one."""

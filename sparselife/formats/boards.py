@@ -12,7 +12,7 @@ from sparselife.cells import Cells
 from sparselife.errors import FormatError, LimitError, quoted, warn
 from sparselife.formats import runlength
 from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import Details
+from sparselife.formats.common.metadata import Metadata
 
 # A literal may come with its name, as in LeetCode's `Input: board = [[0, 1]]`.
 LITERAL_START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?=[\[(]\s*+(?:[\[\]()0-9]|\Z))")
@@ -38,7 +38,7 @@ class Board(NamedTuple):
     """What stood between the cells of a row; None for JSON or a Python literal."""
 
 
-def read(text: str, details: Details) -> Cells:
+def read(text: str, metadata: Metadata) -> Cells:
     return runlength.decode("$".join(parse(text).rows).translate(str.maketrans("01", "bo")))
 
 

@@ -7,9 +7,9 @@ from sparselife.cells import Cells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import apgcode, boards, life105, life106, macrocell, plaintext, rle
 from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import Details
+from sparselife.formats.common.metadata import Metadata
 
-Reader = Callable[[str, Details], Cells]
+Reader = Callable[[str, Metadata], Cells]
 
 _SIGNATURES: dict[str, Reader] = {
     r"\[M2\]": macrocell.read,
@@ -43,17 +43,17 @@ _FENCED = re.compile(
 _QUOTE_MARKS = re.compile(r"^[ \t]*+>[> ]*+", re.MULTILINE)
 
 
-def read(text: str, details: Details) -> Cells:
-    text = unwrapped(text)
+def read(text: str, metadata: Metadata) -> Cells:
+    text = strip_markup(text)
     if reader := _reader_for(text):
-        return reader(text, details)
+        return reader(text, metadata)
     if line := _FIRST_DATA_LINE.search(text):
         cause = f"{quoted(line[1])} starts no known format (RLE, plaintext, Life 1.0x, macrocell)"
         raise error_at(text, line.start(1), cause)
     raise FormatError("the input is empty" if text.isspace() else "there are only comments")
 
 
-def unwrapped(text: str) -> str:
+def strip_markup(text: str) -> str:
     """The pattern in a forum post or in Markdown, on the lines where it was."""
     _refuse_other_files(text)
     if text.lstrip().startswith(">"):
@@ -127,7 +127,7 @@ def _is_wrapped_rle(text: str, start: int) -> bool:
     return bool(re.compile(r"[0-9bo.\s]*+\$").match(text, start))
 
 
-def _read_apgcode(text: str, details: Details) -> Cells:
+def _read_apgcode(text: str, metadata: Metadata) -> Cells:
     first, *others = _FIRST_DATA_LINE.findall(text)
     if others:
         warn("there is more than an apgcode; only that was read")

@@ -6,13 +6,13 @@ from sparselife.cells import Cell, Cells
 from sparselife.errors import FormatError, quoted
 from sparselife.formats import runlength
 from sparselife.formats.common.decoding import numbered_lines
-from sparselife.formats.common.metadata import Details, parse_position, split_tag
+from sparselife.formats.common.metadata import Metadata, parse_position, split_tag
 from sparselife.formats.plaintext import to_body
 
 _NO_MARK = re.compile(r"[^.*Oo]")
 
 
-def read(text: str, details: Details) -> Cells:
+def read(text: str, metadata: Metadata) -> Cells:
     blocks: list[tuple[Cell, list[str]]] = [((0, 0), [])]
     for number, line in numbered_lines(text):
         if line[0] != "#":
@@ -25,11 +25,11 @@ def read(text: str, details: Details) -> Cells:
             if tag == "P":
                 blocks.append((_corner(rest, number), []))
             elif tag == "R":
-                details.rule_text = rest
+                metadata.rule_text = rest
             elif tag == "N" and not rest.strip():  # "normal rules"
-                details.rule_text = ""
+                metadata.rule_text = ""
             else:
-                details.note(tag, rest)
+                metadata.comment(tag, rest)
     return runlength.decode_blocks([(to_body("\n".join(rows)), corner) for corner, rows in blocks])
 
 

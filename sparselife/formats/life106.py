@@ -8,26 +8,26 @@ from sparselife.cells import Cells, PlainCells
 from sparselife.errors import FormatError, quoted
 from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
-from sparselife.formats.common.metadata import COMMENT_LINE, Details, split_tag
-from sparselife.pattern_data import Document
+from sparselife.formats.common.metadata import COMMENT_LINE, Metadata, split_tag
+from sparselife.pattern_data import PatternData
 
 _INTEGER = rf"[-+]?[0-9]{{1,{limits.MAX_INTEGER_DIGITS}}}+"
 _VALID_LINES = re.compile(rf"(?:[ \t]*+(?:{_INTEGER}[ \t]++{_INTEGER}[ \t]*+)?\n)*+")
 
 
-def read(text: str, details: Details) -> Cells:
-    end_of_notes = text.find("\n", text.rfind("#"))
-    for line in COMMENT_LINE.findall(text, 0, end_of_notes):
+def read(text: str, metadata: Metadata) -> Cells:
+    end_of_comments = text.find("\n", text.rfind("#"))
+    for line in COMMENT_LINE.findall(text, 0, end_of_comments):
         if line.lower().startswith("#life"):
             continue
         tag, rest = split_tag(line)
         if tag == "R":
-            details.rule_text = rest
+            metadata.rule_text = rest
         elif tag == "P":
             raise FormatError("#P belongs to Life 1.05, but this file says that it is Life 1.06")
         else:
-            details.note(tag, rest)
-    text = COMMENT_LINE.sub("", text[:end_of_notes]) + text[end_of_notes:]
+            metadata.comment(tag, rest)
+    text = COMMENT_LINE.sub("", text[:end_of_comments]) + text[end_of_comments:]
     _check_lines(text)
     if len(text) >= 4 * runlength.LARGE_TEXT:
         from sparselife.formats.runlength import large
@@ -47,8 +47,8 @@ def _check_lines(text: str) -> None:
         raise FormatError(cause, line=text.count("\n", 0, start) + 1)
 
 
-def write(document: Document) -> Iterator[str]:
-    cells = document.cells
+def write(data: PatternData) -> Iterator[str]:
+    cells = data.cells
     size_checks.check_coordinates(cells)
     yield "#Life 1.06\n"
     if runlength.is_large(cells):

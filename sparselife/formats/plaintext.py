@@ -11,11 +11,11 @@ from sparselife.errors import quoted, warn
 from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
 from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import Details, note_lines, split_tag
-from sparselife.pattern_data import Document
+from sparselife.formats.common.metadata import Metadata, comment_lines, split_tag
+from sparselife.pattern_data import PatternData
 
 # A row that is drawn with # is no comment. A line such as `3k6h@!` moves dblife's cursor.
-_NOTE = re.compile(
+_COMMENT = re.compile(
     r"^[ \t]*+(?:(!.*+|#(?![#. ]*+$).*+|#(?=[ ]*+$))|[0-9hjkl]*+@![ \t]*+)\n", re.MULTILINE
 )
 _NAME = re.compile(r"!name:(.*)", re.IGNORECASE)
@@ -31,19 +31,19 @@ _NAME_LINE = re.compile(r"^[ \t]*+!name:", re.MULTILINE | re.IGNORECASE)
 _INDENT = re.compile(r"^[ \t]*+(?=[^\n])", re.MULTILINE)
 
 
-def read(text: str, details: Details) -> Cells:
+def read(text: str, metadata: Metadata) -> Cells:
     text = _first_pattern(text)
-    for line in filter(None, _NOTE.findall(text)):
+    for line in filter(None, _COMMENT.findall(text)):
         if name := _NAME.match(line):
-            details.note("N", name[1])
+            metadata.comment("N", name[1])
         elif line[0] == "#" and split_tag(line)[0] in ("R", "r"):
-            details.rule_text = split_tag(line)[1]
+            metadata.rule_text = split_tag(line)[1]
         else:
-            details.comments.append(
+            metadata.comments.append(
                 split_tag(line)[1] if line[0] == "#" else line[1:].removeprefix(" ")
             )
-    _check_rows(_NOTE.sub("\n", text), counted=text.lstrip().startswith("!"))
-    cells = runlength.decode(to_body(_NOTE.sub("", text.lstrip())))
+    _check_rows(_COMMENT.sub("\n", text), counted=text.lstrip().startswith("!"))
+    cells = runlength.decode(to_body(_COMMENT.sub("", text.lstrip())))
     size_checks.check_picture(cells)
     return cells
 
@@ -83,10 +83,10 @@ def _check_indents(text: str) -> None:
             raise error_at(text, indent.start(), cause)
 
 
-def write(document: Document) -> Iterator[str]:
-    size_checks.check_picture(document.cells)
-    yield from note_lines(document, "!Name:", "!")
-    for piece in runlength.encode(document.cells, spelled_out=True):
+def write(data: PatternData) -> Iterator[str]:
+    size_checks.check_picture(data.cells)
+    yield from comment_lines(data, "!Name:", "!")
+    for piece in runlength.encode(data.cells, spelled_out=True):
         # An empty row gets a dot. Replacements can't overlap, so each pass mends every other one.
         yield piece.replace("$$", "$b$").replace("$$", "$b$").translate(_FROM_BODY)
-    yield "\n" if document.cells else ".\n"
+    yield "\n" if data.cells else ".\n"

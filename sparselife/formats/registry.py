@@ -9,14 +9,14 @@ from sparselife import limits
 from sparselife.errors import ArgumentError, FormatError, LimitError, RuleError, quoted, warn
 from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle
 from sparselife.formats.common import decoding
-from sparselife.formats.common.metadata import Details
-from sparselife.pattern_data import Document
+from sparselife.formats.common.metadata import Metadata
+from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE, Rule
 from sparselife.support.files import atomic_write
 
 
 class _Format(NamedTuple):
-    write: Callable[[Document], Iterator[str]]
+    write: Callable[[PatternData], Iterator[str]]
     extensions: tuple[str, ...]
     holds_rule: bool
 
@@ -31,24 +31,24 @@ _EXTENSIONS = {end: name for name, format in _FORMATS.items() for end in format.
 FORMAT_NAMES = tuple(_FORMATS)
 
 
-def loads(data: str | bytes, file: str | None = None, *, rule: Rule | None = None) -> Document:
+def loads(data: str | bytes, file: str | None = None, *, rule: Rule | None = None) -> PatternData:
     """The pattern in a text or in a file's bytes. `rule` takes the place of the one in it."""
     if not isinstance(data, str | bytes | bytearray | memoryview):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
     with _naming(file):
         text = decoding.to_text(data if isinstance(data, str) else bytes(data))
-        details = Details(override=rule)
-        return details.document(detect.read(text, details))
+        metadata = Metadata(override=rule)
+        return metadata.pattern_data(detect.read(text, metadata))
 
 
-def load(path: Path) -> Document:
+def load(path: Path) -> PatternData:
     with path.open("rb") as stream:
         return loads(read_bytes(stream, str(path)), str(path))
 
 
 def loads_board(data: str | bytes, file: str | None = None) -> boards.Board:
     with _naming(file):
-        return boards.parse(detect.unwrapped(decoding.to_text(data)))
+        return boards.parse(detect.strip_markup(decoding.to_text(data)))
 
 
 def read_bytes(stream: IO[bytes], file: str) -> bytes:
@@ -85,13 +85,13 @@ def format_for(path: Path | None, format: str | None) -> str:
     return format
 
 
-def dumps(document: Document, format: str) -> str:
-    return b"".join(_encoded(document, format_for(None, format))).decode()
+def dumps(pattern: PatternData, format: str) -> str:
+    return b"".join(_encoded(pattern, format_for(None, format))).decode()
 
 
-def save(document: Document, path: Path, format: str | None = None) -> None:
+def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
     """Write a file, compressed if its name ends in .gz."""
-    pieces = _encoded(document, format_for(path, format))
+    pieces = _encoded(pattern, format_for(path, format))
     with ExitStack() as stack:
         file = stack.enter_context(atomic_write(path))
         if path.suffix.lower() == ".gz":
@@ -103,12 +103,12 @@ def save(document: Document, path: Path, format: str | None = None) -> None:
             file.writelines(pieces)
 
 
-def _encoded(document: Document, format: str) -> Iterator[bytes]:
+def _encoded(pattern: PatternData, format: str) -> Iterator[bytes]:
     """The file in pieces. This raises before it grows too large to read back."""
     size = 0
-    for piece in map(str.encode, _FORMATS[format].write(document)):
+    for piece in map(str.encode, _FORMATS[format].write(pattern)):
         size += len(piece)
         limits.check_bytes(size)
         yield piece
-    if document.rule != LIFE and not _FORMATS[format].holds_rule:
-        warn(f"the {format} format holds no rule, so {document.rule} is lost; rle and mc keep it")
+    if pattern.rule != LIFE and not _FORMATS[format].holds_rule:
+        warn(f"the {format} format holds no rule, so {pattern.rule} is lost; rle and mc keep it")

@@ -17,15 +17,15 @@ from sparselife.formats.common import size_checks
 from sparselife.formats.common.decoding import error_at, numbered_lines
 from sparselife.formats.common.metadata import (
     COMMENT_LINE,
-    Details,
-    note_lines,
+    Metadata,
+    comment_lines,
     parse_generation,
     parse_position,
     parse_stated_rule,
     split_tag,
 )
 from sparselife.formats.rle_body import plain_body
-from sparselife.pattern_data import Document
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
@@ -45,20 +45,20 @@ _MOST_RULE_WORDS = 30
 _LINE = re.compile(r".{0,69}[^0-9]|[0-9]+.")
 
 
-def read(text: str, details: Details) -> Cells:
+def read(text: str, metadata: Metadata) -> Cells:
     header = HEADER_START.search(text)
     above = header.start() if header else _end_of_comments(text)
     if _BARE_BODY.search(text, 0, above):
         warn("there is more than one pattern; the one above the header was skipped")
-    position = _read_notes(text[:above], details)
-    size, start = _read_header(text, above, details) if header else ((0, 0), above)
-    text, notes = _without_notes(text, start)
-    header_rule = details.rule_text
-    position_below = _read_notes(notes, details)
-    details.rule_text = header_rule or details.rule_text
+    position = _read_comments(text[:above], metadata)
+    size, start = _read_header(text, above, metadata) if header else ((0, 0), above)
+    text, comments = _without_comments(text, start)
+    header_rule = metadata.rule_text
+    position_below = _read_comments(comments, metadata)
+    metadata.rule_text = header_rule or metadata.rule_text
 
-    body = _read_body(text, start, details)
-    corner = position or position_below or _default_corner(size, details.stated_rule().rule.grid)
+    body = _read_body(text, start, metadata)
+    corner = position or position_below or _default_corner(size, metadata.stated_rule().rule.grid)
     cells = runlength.decode(body, corner)
     if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
@@ -70,31 +70,31 @@ def _end_of_comments(text: str) -> int:
     return match.end() if match else 0
 
 
-def _read_notes(text: str, details: Details) -> Cell | None:
+def _read_comments(text: str, metadata: Metadata) -> Cell | None:
     """Take in the `#` lines, and return the position if one gives it."""
     position = None
     for number, line in numbered_lines(text):
         if line.startswith("#CXRLE"):
-            position = _read_extension(line, number, details) or position
+            position = _read_extension(line, number, metadata) or position
         elif line.startswith("#"):
             tag, rest = split_tag(line)
             if tag in ("P", "R") and (corner := parse_position(rest)):
                 position = position or corner
             elif tag in ("R", "r"):
-                details.rule_text = rest
+                metadata.rule_text = rest
             else:
-                details.note(tag, rest)
+                metadata.comment(tag, rest)
         else:
-            details.skipped.append(line)
+            metadata.skipped.append(line)
     return position
 
 
-def _read_extension(line: str, number: int, details: Details) -> Cell | None:
+def _read_extension(line: str, number: int, metadata: Metadata) -> Cell | None:
     """Golly's line `#CXRLE Pos=x,y Gen=n`, in which either key may be missing."""
     _, *parts = re.split(r"(pos|gen)\s*+=", line, flags=re.ASCII | re.IGNORECASE)
     values = dict(zip(map(str.lower, parts[0::2]), parts[1::2], strict=True))
     if "gen" in values:
-        details.generation = parse_generation(values["gen"], number)
+        metadata.generation = parse_generation(values["gen"], number)
     if "pos" not in values:
         return None
     if position := parse_position(values["pos"]):
@@ -102,7 +102,7 @@ def _read_extension(line: str, number: int, details: Details) -> Cell | None:
     raise FormatError(f"Pos is two integers, not {quoted(values['pos'].strip())}", line=number)
 
 
-def _read_header(text: str, start: int, details: Details) -> tuple[tuple[int, int], int]:
+def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, int], int]:
     """The width and height, and where the body starts."""
     header = _HEADER.match(text, start)
     if not header:
@@ -111,7 +111,7 @@ def _read_header(text: str, start: int, details: Details) -> tuple[tuple[int, in
     if header["rule"] is None:
         return size, header.end()
     rule = _leading_rule(header["rule"])
-    details.rule_text = rule.strip(" \t,") or details.rule_text
+    metadata.rule_text = rule.strip(" \t,") or metadata.rule_text
     return size, header.start("rule") + len(rule)
 
 
@@ -129,7 +129,7 @@ def _leading_rule(text: str) -> str:
     return text
 
 
-def _without_notes(text: str, start: int) -> tuple[str, str]:
+def _without_comments(text: str, start: int) -> tuple[str, str]:
     """The text with the body's `#` lines blanked, and those lines; each in its old line."""
     if text.find("#", start, text.find("!", start)) < 0:
         return text, ""
@@ -137,19 +137,19 @@ def _without_notes(text: str, start: int) -> tuple[str, str]:
     end = next((match.start() for match in _END.finditer(text, start) if match[1]), len(text))
     body = text[start:end]
     blanked = COMMENT_LINE.sub(lambda match: " " * len(match[0]), body)
-    notes = "\n" * text.count("\n", 0, start) + _NO_COMMENT.sub("", body)
-    return text[:start] + blanked + text[end:], notes
+    comments = "\n" * text.count("\n", 0, start) + _NO_COMMENT.sub("", body)
+    return text[:start] + blanked + text[end:], comments
 
 
-def _read_body(text: str, start: int, details: Details) -> str:
+def _read_body(text: str, start: int, metadata: Metadata) -> str:
     end = text.find("!", start)
-    body = plain_body(text, start, len(text) if end < 0 else end, details)
+    body = plain_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
         if body.endswith("0"):  # any other count there is harmless
             warn(
                 "the data ends in a count with no cells; if its 0 should be an o, some are missing"
             )
-        _read_afterword(text[end + 1 :], details)
+        _read_trailing_text(text[end + 1 :], metadata)
     elif body[-1:].isdigit():
         raise error_at(text, len(text.rstrip()) - 1, "the data ends in a count: it was cut short")
     else:
@@ -157,12 +157,12 @@ def _read_body(text: str, start: int, details: Details) -> str:
     return body.rstrip("0123456789")
 
 
-def _read_afterword(text: str, details: Details) -> None:
+def _read_trailing_text(text: str, metadata: Metadata) -> None:
     if second := HEADER_START.search(text) or _BARE_BODY.search(text):
         warn("there is more than one pattern; only the first was read")
         text = text[: second.start()]
     for _, line in numbered_lines(text):
-        details.comments.append(split_tag(line)[1] if line.startswith("#") else line)
+        metadata.comments.append(split_tag(line)[1] if line.startswith("#") else line)
 
 
 def _default_corner(size: tuple[int, int], grid: Grid | None) -> Cell:
@@ -179,15 +179,15 @@ def _outgrows(cells: Bounds, box: Bounds) -> bool:
     return cells.x + cells.width > box.x + box.width or cells.y + cells.height > box.y + box.height
 
 
-def write(document: Document) -> Iterator[str]:
-    size_checks.check_rle(document.cells)
-    x, y, width, height = document.cells.bounds or (0, 0, 0, 0)
-    if x or y or document.generation or document.rule.grid:
-        generation = f" Gen={document.generation}" if document.generation else ""
+def write(data: PatternData) -> Iterator[str]:
+    size_checks.check_rle(data.cells)
+    x, y, width, height = data.cells.bounds or (0, 0, 0, 0)
+    if x or y or data.generation or data.rule.grid:
+        generation = f" Gen={data.generation}" if data.generation else ""
         yield f"#CXRLE Pos={x},{y}{generation}\n"
-    yield from note_lines(document, "#N", "#C")
-    yield f"x = {width}, y = {height}, rule = {document.rule}\n"
-    yield from _wrapped(chain(runlength.encode(document.cells), "!"))
+    yield from comment_lines(data, "#N", "#C")
+    yield f"x = {width}, y = {height}, rule = {data.rule}\n"
+    yield from _wrapped(chain(runlength.encode(data.cells), "!"))
 
 
 def _wrapped(pieces: Iterable[str]) -> Iterator[str]:

@@ -5,7 +5,7 @@ from string import ascii_uppercase, digits
 
 from sparselife.errors import FormatError, quoted
 from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import BOUNDARY_STATE, Details
+from sparselife.formats.common.metadata import BOUNDARY_STATE, Metadata
 
 _SPACE = " \t\n\f\v"
 _PREFIXES = "pqrstuvwxy"  # `A` to `X` are the states 1 to 24, `pA` is 25, and so on
@@ -22,7 +22,7 @@ _PREFIX = re.compile(r"[p-y](?=[A-X])")
 _ZERO_COUNT = re.compile(r"0(?<![0-9]0)0*+[^0-9]")
 
 
-def plain_body(text: str, start: int, end: int, details: Details) -> str:
+def plain_body(text: str, start: int, end: int, metadata: Metadata) -> str:
     """The items in text[start:end], from which comments have been blanked."""
     body = text[start:end].translate(_WITHOUT_SPACE)
 
@@ -35,7 +35,7 @@ def plain_body(text: str, start: int, end: int, details: Details) -> str:
     if not others:
         return body
 
-    states = details.stated_rule().states
+    states = metadata.stated_rule().states
     if states == 2 and others in ({"O"}, {"B", "O"}) and not ("o" in body or "b" in body):
         return body.lower()
     if unknown := _UNKNOWN.search(body):
@@ -43,7 +43,7 @@ def plain_body(text: str, start: int, end: int, details: Details) -> str:
     for name in _state_names(others):
         if _state(name) >= states and (found := _find_state(name, body)):
             raise fault(found.start(), f"the rule has no state {_state(name)} ({quoted(name)})")
-    details.has_boundary_cells = bool(_find_state(_LETTERS[BOUNDARY_STATE - 1], body))
+    metadata.has_boundary_cells = bool(_find_state(_LETTERS[BOUNDARY_STATE - 1], body))
     # 24 is even, so the second letter alone says whether a state is odd.
     return (body if others.isdisjoint(_PREFIXES) else _PREFIX.sub("", body)).translate(_PLAIN)
 

@@ -72,7 +72,7 @@ def prefetch(builder: Any, address: Any) -> None:
 
 
 @_intrinsic
-def relax(builder: Any) -> None:
+def spin_pause(builder: Any) -> None:
     """Tell the core that this loop only waits."""
     if platform.machine().lower() in ("x86_64", "amd64"):
         _call_llvm(builder, "llvm.x86.sse2.pause", ir.VoidType())

@@ -13,7 +13,7 @@ import llvmlite.binding as llvm
 
 from sparselife.jit import cache as disk
 from sparselife.jit import sources, target
-from sparselife.support.clock import starting_up
+from sparselife.support.clock import paused
 
 _log = logging.getLogger("sparselife")
 _compiling = threading.Lock()
@@ -66,7 +66,7 @@ def rule_code(module: str, table: bytes) -> target.LoadedCode:
 
 
 def _load(module: str, variant: bytes, build: Callable[[], Any]) -> target.LoadedCode:
-    with starting_up(), _compiling:
+    with paused(), _compiling:
         source = sources.digest(module, __name__)
         digest = hashlib.sha256(target.identity().encode() + source + variant)
         key = f"{module}-{digest.hexdigest()[:24]}"

@@ -1,42 +1,42 @@
-"""The kernels' side of `crew`. A leader calls `offer`, claims parts itself, then `await_parts`."""
+"""The kernels' side of `queue`. A leader calls `offer`, claims parts itself, then `await_tasks`."""
 
 from sparselife.jit.compiler import kernel
-from sparselife.jit.intrinsics import atomic_add, atomic_load, atomic_replace, relax
-from sparselife.jit.workers import Crew
+from sparselife.jit.intrinsics import atomic_add, atomic_load, atomic_replace, spin_pause
+from sparselife.jit.workers import WorkQueue
 
 
 @kernel
-def offer(crew: Crew, parts: int) -> None:
-    crew.unfinished.value = parts
-    atomic_add(crew.unclaimed, parts)
+def offer(queue: WorkQueue, tasks: int) -> None:
+    queue.unfinished.value = tasks
+    atomic_add(queue.unclaimed, tasks)
 
 
 @kernel
-def claim(crew: Crew) -> int:
+def claim(queue: WorkQueue) -> int:
     """The number of a part, from 1, that is now the caller's to do; 0 if none is left."""
     while True:
-        part = atomic_load(crew.unclaimed)
-        if part == 0 or atomic_replace(crew.unclaimed, part, part - 1):
-            return part
+        task = atomic_load(queue.unclaimed)
+        if task == 0 or atomic_replace(queue.unclaimed, task, task - 1):
+            return task
 
 
 @kernel
-def await_claim(crew: Crew) -> int:
+def await_claim(queue: WorkQueue) -> int:
     """Like `claim`, but 0 only once the crew is dismissed."""
-    while not atomic_load(crew.dismissed):
-        part = claim(crew)
-        if part:
-            return part
-        relax()
+    while not atomic_load(queue.stopping):
+        task = claim(queue)
+        if task:
+            return task
+        spin_pause()
     return 0
 
 
 @kernel
-def finish_part(crew: Crew) -> None:
-    atomic_add(crew.unfinished, -1)
+def finish_task(queue: WorkQueue) -> None:
+    atomic_add(queue.unfinished, -1)
 
 
 @kernel
-def await_parts(crew: Crew) -> None:
-    while atomic_load(crew.unfinished):
-        relax()
+def await_tasks(queue: WorkQueue) -> None:
+    while atomic_load(queue.unfinished):
+        spin_pause()

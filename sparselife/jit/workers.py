@@ -16,7 +16,7 @@ from sparselife.jit.structs import CACHE_LINE, U8, Array, Struct, struct
 from sparselife.support.resources import Resources
 
 _FAIR_SHARE = 0.75
-_LONGEST_SETBACK = 32
+_LONGEST_BACKOFF = 32
 
 
 @struct
@@ -28,57 +28,59 @@ class Atomic(Struct):
 
 
 @struct
-class Crew(Struct):
+class WorkQueue(Struct):
     size: int
     padding: Annotated[Array[U8], CACHE_LINE - 8]
     unclaimed: Atomic
     unfinished: Atomic
-    dismissed: Atomic
+    stopping: Atomic
 
 
-class Foreman:
+class WorkerPool:
     """Decides how many threads a call gets, and starts and stops them.
 
     Waiting by spinning only pays while each thread has a core to itself. When other programs
     take the cores, the leader works alone for a while, and for longer each time.
     """
 
-    def __init__(self, crew: Crew, assist: Callable[[], object], resources: Resources) -> None:
-        self._crew, self._assist, self._resources = crew, assist, resources
+    def __init__(
+        self, queue: WorkQueue, run_worker: Callable[[], object], resources: Resources
+    ) -> None:
+        self._queue, self._run_worker, self._resources = queue, run_worker, resources
         self._calls_alone = 0
-        self._setback = 1
+        self._backoff = 1
 
     def run(self, lead: Callable[[], int], wanted_threads: int) -> int:
         threads = min(wanted_threads, self._resources.threads) if wanted_threads > 1 else 1
         if threads == 1 or self._calls_alone:
             self._calls_alone = max(0, self._calls_alone - 1)
-            self._crew.size = 1
+            self._queue.size = 1
             return lead()
 
         began, cpu_began = time.perf_counter(), time.process_time()
-        with self._helpers(threads):
+        with self._workers(threads):
             result = lead()
         cores_used = (time.process_time() - cpu_began) / (time.perf_counter() - began)
         if cores_used < _FAIR_SHARE * threads:
-            self._calls_alone = self._setback - 1
-            self._setback = min(2 * self._setback, _LONGEST_SETBACK)
+            self._calls_alone = self._backoff - 1
+            self._backoff = min(2 * self._backoff, _LONGEST_BACKOFF)
         else:
-            self._setback = 1
+            self._backoff = 1
         return result
 
     @contextmanager
-    def _helpers(self, threads: int) -> Iterator[None]:
-        self._crew.size, self._crew.dismissed.value = threads, 0
+    def _workers(self, threads: int) -> Iterator[None]:
+        self._queue.size, self._queue.stopping.value = threads, 0
         started = []
         try:
             # If the system has no more threads for us, those that we have claim all the parts.
             with suppress(RuntimeError):
                 for _ in range(threads - 1):
-                    helper = threading.Thread(target=self._assist, daemon=True)
-                    helper.start()
-                    started.append(helper)
+                    worker = threading.Thread(target=self._run_worker, daemon=True)
+                    worker.start()
+                    started.append(worker)
             yield
         finally:
-            self._crew.dismissed.value = 1
-            for helper in started:
-                helper.join()
+            self._queue.stopping.value = 1
+            for worker in started:
+                worker.join()

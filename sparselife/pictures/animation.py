@@ -12,32 +12,41 @@ from sparselife import limits
 from sparselife.cells import Bounds
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pictures import gif, raster
-from sparselife.pictures.animation_plan import Film, Motion, plan
-from sparselife.pictures.sizing import INLINE_SIDE, Style, lay_out
+from sparselife.pictures.animation_plan import AnimationOptions, FrameSource, plan
+from sparselife.pictures.sizing import INLINE_SIDE, Style, choose_sizing
 from sparselife.rules import Grid
 from sparselife.support.files import atomic_write
 
 _SLOWEST, _FASTEST = 0.01, 50  # frames a second; browsers slow down a GIF that asks for more
 
 
-def checked_motion(
+def checked_options(
     frames: int | None, step: int, fps: float, follow: bool, window: Bounds | None
-) -> Motion:
+) -> AnimationOptions:
     if not hasattr(fps, "__float__"):
         raise TypeError(f"fps must be a number, not {quoted(fps)}")
     if not _SLOWEST <= fps <= _FASTEST:
         raise ArgumentError(f"fps must be from {_SLOWEST} to {_FASTEST}, not {quoted(fps)}")
     if follow and window:
         raise ArgumentError("a window stays where it is, so it can't follow: give only one")
-    frames = None if frames is None else limits.count(frames, "frames", least=1)
-    return Motion(frames, limits.count(step, "the step", least=1), float(fps), follow)
+    frames = None if frames is None else limits.checked_count(frames, "frames", least=1)
+    return AnimationOptions(
+        frames, limits.checked_count(step, "the step", least=1), float(fps), follow
+    )
 
 
 class Animation:
     """A GIF that is computed when it is saved or shown in a notebook."""
 
-    def __init__(self, film: Film, grid: Grid | None, style: Style, motion: Motion) -> None:
-        self._film, self._grid, self._style, self._motion = film, grid, style, motion
+    def __init__(
+        self, frame_source: FrameSource, grid: Grid | None, style: Style, options: AnimationOptions
+    ) -> None:
+        self._frame_source, self._grid, self._style, self._options = (
+            frame_source,
+            grid,
+            style,
+            options,
+        )
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a GIF file."""
@@ -45,18 +54,18 @@ class Animation:
         if path.suffix.lower() != ".gif":
             raise ArgumentError(f"an animation is a GIF: end {quoted(path.name)} in .gif")
         with atomic_write(path) as file:
-            gif.write(file, self._images(), self._motion.fps)
+            gif.write(file, self._images(), self._options.fps)
 
     def _images(self) -> Iterator[Image.Image]:
-        storyboard = plan(self._film, self._grid, self._motion)
-        layout = lay_out(storyboard.stage, self._style, INLINE_SIDE)
-        for number, cells in zip(range(storyboard.frames), self._film(), strict=False):
-            dx, dy = storyboard.camera(number, cells.bounds)
-            yield raster.draw(cells, self._grid, layout.moved(dx, dy))
+        animation_plan = plan(self._frame_source, self._grid, self._options)
+        sizing = choose_sizing(animation_plan.extent, self._style, INLINE_SIDE)
+        for number, cells in zip(range(animation_plan.frames), self._frame_source(), strict=False):
+            dx, dy = animation_plan.camera(number, cells.bounds)
+            yield raster.draw(cells, self._grid, sizing.moved(dx, dy))
 
     def _repr_html_(self) -> str:
         file = io.BytesIO()
-        gif.write(file, self._images(), self._motion.fps)
+        gif.write(file, self._images(), self._options.fps)
         data = base64.b64encode(file.getvalue()).decode()
         return f'<img src="data:image/gif;base64,{data}" alt="An animation of a Life pattern">'
 

@@ -12,7 +12,7 @@ from sparselife.cells import Bounds, Cell, Cells, PackedCells
 from sparselife.pictures import framing
 from sparselife.rules import Grid
 
-Film = Callable[[], Iterator[Cells]]
+FrameSource = Callable[[], Iterator[Cells]]
 """Each call starts again from the first frame, and gives frames without end."""
 
 Camera = Callable[[int, Bounds | None], Cell]
@@ -23,16 +23,16 @@ _LONGEST_LOOP = 1000  # frames
 _SMALL_POPULATION = 2000
 
 
-class Motion(NamedTuple):
+class AnimationOptions(NamedTuple):
     frames: int | None
     step: int
     fps: float
     follow: bool
 
 
-class Storyboard(NamedTuple):
+class AnimationPlan(NamedTuple):
     frames: int
-    stage: Bounds
+    extent: Bounds
     """Holds every frame, as the camera sees it."""
     camera: Camera
 
@@ -47,39 +47,41 @@ class _Survey(NamedTuple):
     travel: Cell = (0, 0)
 
 
-def plan(film: Film, grid: Grid | None, motion: Motion) -> Storyboard:
+def plan(frame_source: FrameSource, grid: Grid | None, options: AnimationOptions) -> AnimationPlan:
     """As many whole periods as fit in the motion's frames, if the pattern has a period."""
-    frames, step, _, follow = motion
+    frames, step, _, follow = options
     wanted = frames or USUAL_FRAMES
-    patience = _LONGEST_LOOP if frames is None and step == 1 else 0
+    max_period = _LONGEST_LOOP if frames is None and step == 1 else 0
     # On a bounded grid a ship does not fly for ever, so coming back elsewhere proves no period.
-    survey = _survey(film(), wanted, patience, may_travel=follow and not grid)
+    survey = _survey(frame_source(), wanted, max_period, may_travel=follow and not grid)
     if survey.period:
         wanted = frames - frames % survey.period if frames else survey.period
 
     if not follow:
-        return Storyboard(wanted, framing.subject(survey.extent, grid), lambda *_: (0, 0))
+        return AnimationPlan(wanted, framing.subject(survey.extent, grid), lambda *_: (0, 0))
     if not survey.period or grid:
-        return Storyboard(wanted, framing.subject(survey.largest, None), _on_centre)
+        return AnimationPlan(wanted, framing.subject(survey.largest, None), _on_centre)
     camera = _at_steady_speed(survey.travel, survey.period)
-    one_period = zip(range(survey.period), film(), strict=False)
+    one_period = zip(range(survey.period), frame_source(), strict=False)
     seen = (_seen_from(camera(i, cells.bounds), cells.bounds) for i, cells in one_period)
-    return Storyboard(wanted, framing.subject(reduce(framing.union, seen), None), camera)
+    return AnimationPlan(wanted, framing.subject(reduce(framing.union, seen), None), camera)
 
 
-def _survey(film: Iterator[Cells], frames: int, patience: int, may_travel: bool) -> _Survey:
-    """Measure so many frames. While the pattern is small, seek its period up to `patience`."""
-    first = cells = next(film)
+def _survey(
+    frame_source: Iterator[Cells], frames: int, max_period: int, may_travel: bool
+) -> _Survey:
+    """Measure so many frames. While the pattern is small, seek its period up to `max_period`."""
+    first = cells = next(frame_source)
     so_far = of_frames = _Survey(None, None)
     number = 0
-    while number < frames or (number < patience and cells.population <= _SMALL_POPULATION):
+    while number < frames or (number < max_period and cells.population <= _SMALL_POPULATION):
         box = cells.bounds
         centred = _seen_from(_on_centre(number, box), box)
         so_far = _Survey(framing.union(so_far.extent, box), framing.union(so_far.largest, centred))
         number += 1
         if number <= frames:
             of_frames = so_far
-        cells = next(film)
+        cells = next(frame_source)
         travel = _travel(first, cells) if may_travel else (0, 0)
         if cells == (first if travel == (0, 0) else PackedCells(*first.placed_tree).shift(*travel)):
             return so_far._replace(period=number, travel=travel)

@@ -6,12 +6,12 @@ from sparselife.rules import Grid
 
 _SMALL_GRID = 256  # cells a side
 _GRID_TO_PATTERN = 8
-_EMPTY_STAGE = Bounds(-4, -4, 8, 8)
+_EMPTY_EXTENT = Bounds(-4, -4, 8, 8)
 
 
 def subject(bounds: Bounds | None, grid: Grid | None) -> Bounds:
     """What to show of a pattern: its bounds, or its whole grid unless it would be lost in it."""
-    box = bounds or _EMPTY_STAGE
+    box = bounds or _EMPTY_EXTENT
     if not grid:
         return box
     whole = Bounds(*grid.overlap(box))

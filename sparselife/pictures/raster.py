@@ -6,36 +6,36 @@ from PIL import Image, ImageDraw
 
 from sparselife.cells import Cells
 from sparselife.pictures import framing
-from sparselife.pictures.sizing import INLINE_SIDE, Layout, Style, lay_out, lay_out_still
+from sparselife.pictures.sizing import INLINE_SIDE, Sizing, Style, choose_sizing, sizing_of_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
 
 
-def draw(cells: Cells, grid: Grid | None, layout: Layout) -> Image.Image:
+def draw(cells: Cells, grid: Grid | None, sizing: Sizing) -> Image.Image:
     """An image in the palette of the layout's theme."""
-    view, scale, (width, height) = layout.view, layout.scale, layout.size
-    image = Image.frombytes("P", (view.columns, view.rows), b"".join(layout.shades(cells)))
+    view, scale, (width, height) = sizing.view, sizing.scale, sizing.size
+    image = Image.frombytes("P", (view.columns, view.rows), b"".join(sizing.shades(cells)))
     if scale > 1:
         whole_dots = view.columns * scale, view.rows * scale
         image = image.resize(whole_dots, Image.Resampling.NEAREST).crop((0, 0, width, height))
-    image.putpalette(b"".join(layout.style.theme.palette()))
-    if layout.is_ruled:
+    image.putpalette(b"".join(sizing.style.theme.palette()))
+    if sizing.is_ruled:
         for x in range(scale, width, scale):
             image.paste(GRID_LINE, (x, 0, x + 1, height))
         for y in range(scale, height, scale):
             image.paste(GRID_LINE, (0, y, width, y + 1))
     if grid:
-        _mark_edges(image, *layout.edges(grid))
+        _mark_edges(image, *sizing.edges(grid))
     return image
 
 
 def still(cells: Cells, grid: Grid | None, style: Style) -> Image.Image:
-    return draw(cells, grid, lay_out_still(cells, grid, style))
+    return draw(cells, grid, sizing_of_still(cells, grid, style))
 
 
 def inline_png(cells: Cells, grid: Grid | None) -> bytes:
-    layout = lay_out(framing.subject(cells.bounds, grid), Style(), INLINE_SIDE)
-    return png(draw(cells, grid, layout))
+    sizing = choose_sizing(framing.subject(cells.bounds, grid), Style(), INLINE_SIDE)
+    return png(draw(cells, grid, sizing))
 
 
 def png(image: Image.Image) -> bytes:

@@ -48,13 +48,13 @@ def checked_style(
 ) -> Style:
     if window is not None:
         for number in window:
-            limits.integer(number, "the window")
+            limits.checked_integer(number, "the window")
         if min(window.width, window.height) < 1:
             raise ArgumentError("a picture's window must be at least 1 cell wide and high")
     if size is not None:
         size = _checked_size(size)
     if cell_size is not None:
-        cell_size = limits.count(cell_size, "the cell size", least=1)
+        cell_size = limits.checked_count(cell_size, "the cell size", least=1)
         if size and cell_size > min(size):
             raise ArgumentError(f"a cell of {cell_size} pixels is larger than the image")
     return Style(window, size, cell_size, theme_named(theme), grid_lines)
@@ -64,7 +64,7 @@ def _checked_size(size: int | Size) -> Size:
     sides = size if isinstance(size, tuple | list) else (size, size)
     if len(sides) != 2:
         raise TypeError(f"a size is a number of pixels or (width, height), not {quoted(size)}")
-    width, height = (limits.count(side, "the size of an image", least=1) for side in sides)
+    width, height = (limits.checked_count(side, "the size of an image", least=1) for side in sides)
     if not _within_limits((width, height)):
         raise LimitError(f"the size is too large: {_THE_LIMIT}")
     return width, height
@@ -74,7 +74,7 @@ def _within_limits(size: Size) -> bool:
     return max(size) <= limits.MAX_IMAGE_SIDE and math.prod(size) <= limits.MAX_IMAGE_PIXELS
 
 
-class Layout(NamedTuple):
+class Sizing(NamedTuple):
     style: Style
     view: Viewport
     scale: int
@@ -93,33 +93,33 @@ class Layout(NamedTuple):
         """The pixels (left, top, right, bottom) of a bounded grid."""
         return tuple(edge * self.scale for edge in framing.grid_in_view(grid, self.view))
 
-    def moved(self, dx: int, dy: int) -> Layout:
+    def moved(self, dx: int, dy: int) -> Sizing:
         return self._replace(view=self.view._replace(x=self.view.x + dx, y=self.view.y + dy))
 
 
-def lay_out(subject: Bounds, style: Style, longest_side: int) -> Layout:
+def choose_sizing(subject: Bounds, style: Style, longest_side: int) -> Sizing:
     """Show the style's window, or else the subject with a margin."""
     if not style.cell_size:
         return _fitted(subject, style, style.size or (longest_side, longest_side))
-    layout = _zoomed(subject, style, style.cell_size, 0)
+    sizing = _zoomed(subject, style, style.cell_size, 0)
     box = style.window or subject
-    if style.size and (box.width > layout.view.columns or box.height > layout.view.rows):
+    if style.size and (box.width > sizing.view.columns or box.height > sizing.view.rows):
         warn("the picture shows only the middle: give a larger size or a smaller cell size")
-    if not _within_limits(layout.size):
+    if not _within_limits(sizing.size):
         warn(f"scaled the picture down: {_THE_LIMIT}")
-    while not _within_limits(layout.size):
-        if layout.scale > 1:
-            layout = _zoomed(subject, style, layout.scale * 7 // 8, 0)
+    while not _within_limits(sizing.size):
+        if sizing.scale > 1:
+            sizing = _zoomed(subject, style, sizing.scale * 7 // 8, 0)
         else:
-            layout = _zoomed(subject, style, 1, layout.view.level + 1)
-    return layout
+            sizing = _zoomed(subject, style, 1, sizing.view.level + 1)
+    return sizing
 
 
-def lay_out_still(cells: Cells, grid: Grid | None, style: Style) -> Layout:
-    return lay_out(framing.subject(cells.bounds, grid), style, STILL_SIDE)
+def sizing_of_still(cells: Cells, grid: Grid | None, style: Style) -> Sizing:
+    return choose_sizing(framing.subject(cells.bounds, grid), style, STILL_SIDE)
 
 
-def _fitted(subject: Bounds, style: Style, room: Size) -> Layout:
+def _fitted(subject: Bounds, style: Style, room: Size) -> Sizing:
     box, (width, height) = style.window or subject, room
     cells = 0 if style.window else 2 * _MARGIN_CELLS
     pixels = 0 if style.window else 2 * min(_LEAST_MARGIN, min(room) // 4)
@@ -136,7 +136,7 @@ def _fitted(subject: Bounds, style: Style, room: Size) -> Layout:
 
 def _zoomed(
     subject: Bounds, style: Style, scale: int, level: int, room: Size | None = None
-) -> Layout:
+) -> Sizing:
     box = style.window or subject
     margin = 0 if style.window else max(_MARGIN_CELLS, -(-_LEAST_MARGIN // scale))
     width, height = style.size or (
@@ -146,4 +146,4 @@ def _zoomed(
         width, height = min(width, room[0]), min(height, room[1])
     view = framing.around(box, width // scale, height // scale, level)
     view = view._replace(columns=-(-width // scale), rows=-(-height // scale))
-    return Layout(style, view, scale, (width, height))
+    return Sizing(style, view, scale, (width, height))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from html import escape
 
 from sparselife.cells import Cells
-from sparselife.pictures.sizing import Layout, Style, lay_out_still
+from sparselife.pictures.sizing import Sizing, Style, sizing_of_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
 from sparselife.support.printable import printable
@@ -15,16 +15,16 @@ _RUN = re.compile(rb"([^\0])\1*")
 
 
 def svg(cells: Cells, grid: Grid | None, style: Style, title: str | None) -> bytes:
-    layout = lay_out_still(cells, grid, style)
-    width, height = layout.size
-    palette = layout.style.theme.palette()
+    sizing = sizing_of_still(cells, grid, style)
+    width, height = sizing.size
+    palette = sizing.style.theme.palette()
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" shape-rendering="crispEdges" fill-rule="evenodd">',
         *([f"<title>{escape(printable(title))}</title>"] if title else []),
         *(
             f'<path fill="#{palette[colour].hex()}" d="{"".join(outlines)}"/>'
-            for colour, outlines in _layers(cells, grid, layout)
+            for colour, outlines in _layers(cells, grid, sizing)
             if outlines
         ),
         "</svg>\n",
@@ -32,24 +32,24 @@ def svg(cells: Cells, grid: Grid | None, style: Style, title: str | None) -> byt
     return "\n".join(lines).encode()
 
 
-def _layers(cells: Cells, grid: Grid | None, layout: Layout) -> Iterator[tuple[int, list[str]]]:
+def _layers(cells: Cells, grid: Grid | None, sizing: Sizing) -> Iterator[tuple[int, list[str]]]:
     """Each colour with its rectangles, from the back. One inside another makes a hole."""
-    scale, (width, height) = layout.scale, layout.size
+    scale, (width, height) = sizing.scale, sizing.size
     everything = _rectangle(0, 0, width, height)
     yield 0, [everything]
 
     runs = defaultdict(list)
-    for y, row in enumerate(layout.shades(cells)):
+    for y, row in enumerate(sizing.shades(cells)):
         for run in _RUN.finditer(row):
             outline = _rectangle(run.start() * scale, y * scale, len(run[0]) * scale, scale)
             runs[run[1][0]].append(outline)
     yield from sorted(runs.items())
 
-    if layout.is_ruled:
+    if sizing.is_ruled:
         yield GRID_LINE, [_rectangle(x, 0, 1, height) for x in range(scale, width, scale)]
         yield GRID_LINE, [_rectangle(0, y, width, 1) for y in range(scale, height, scale)]
     if grid:
-        left, top, right, bottom = layout.edges(grid)
+        left, top, right, bottom = sizing.edges(grid)
         inside = _rectangle(left, top, right - left, bottom - top)
         yield OUTSIDE, [everything, inside]
         yield EDGE, [_rectangle(left - 1, top - 1, right - left + 2, bottom - top + 2), inside]

@@ -12,7 +12,7 @@ from sparselife.support.numbers import dot_size
 _LEAST_ROOM = 8  # characters, each way
 
 
-def room(reserved_lines: int) -> tuple[int, int]:
+def terminal_size(reserved_lines: int) -> tuple[int, int]:
     """The columns and lines that are left of the terminal; without one, of 80 × 24."""
     columns, lines = shutil.get_terminal_size()
     return max(columns, _LEAST_ROOM), max(lines - reserved_lines, _LEAST_ROOM)

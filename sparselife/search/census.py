@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sparselife import limits
-from sparselife.analysis.objects.ash import by_count
+from sparselife.analysis.objects.ash import sorted_census
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.rules import parse_rule
 from sparselife.search import checkpoint as checkpoints
-from sparselife.search.soups import Soups
-from sparselife.search.stabilizer import Settler
+from sparselife.search.soups import SoupSeries
+from sparselife.search.stabilizer import SoupStabilizer
 from sparselife.search.tally import Tally
 
 SMALLEST_BATCH, LARGEST_BATCH = 10, 250
@@ -25,7 +25,7 @@ BATCHES_UNDER_WAY = 512
 SECONDS_BETWEEN_SAVES = 1.0
 
 Task = TypeVar("Task")
-Outcome = TypeVar("Outcome")
+Result = TypeVar("Result")
 
 
 class LongLived(NamedTuple):
@@ -64,7 +64,7 @@ def search_soups(
     kept up to date. `on_progress` hears the number of soups done. Without an `executor`, the work
     is done in this process; the result is the same.
     """
-    count = limits.count(count, "the number of soups")
+    count = limits.checked_count(count, "the number of soups")
     soups = checked_soups(seed, rule)
     path = None if checkpoint is None else Path(checkpoint)
     tally = checkpoints.load(path, soups) if path else Tally()
@@ -72,20 +72,20 @@ def search_soups(
         raise ArgumentError(
             f"{path} already holds {tally.soups:,} soups: ask for that many or more"
         )
-    Settler(soups)  # compiles the kernels, if need be, before any worker wants them
+    SoupStabilizer(soups)  # compiles the kernels, if need be, before any worker wants them
     lifespan = partial(_lifespan, soups)
 
-    batches = _in_order(executor, partial(_search_batch, soups), _batches(tally.soups, count))
-    with closing(batches), _saving(path, soups, tally) as keep:
+    batches = _bounded_map(executor, partial(_search_batch, soups), _batches(tally.soups, count))
+    with closing(batches), _saving(path, soups, tally) as save_if_due:
         for batch in batches:
             tally = tally + batch
-            tally.thin_out(partial(map, lifespan))  # here: the executor's queue is full
-            keep(tally)
+            tally.prune(partial(map, lifespan))  # here: the executor's queue is full
+            save_if_due(tally)
             if on_progress:
                 on_progress(tally.soups)
 
-    census = by_count(tally.census)
-    longest_lived = tally.longest_lived(partial(_in_order, executor, lifespan))
+    census = sorted_census(tally.census)
+    longest_lived = tally.longest_lived(partial(_bounded_map, executor, lifespan))
     return SearchResult(
         soups=tally.soups,
         seed=soups.seed,
@@ -97,7 +97,7 @@ def search_soups(
     )
 
 
-def checked_soups(seed: str, rule: str) -> Soups:
+def checked_soups(seed: str, rule: str) -> SoupSeries:
     if not isinstance(seed, str):
         raise TypeError(f"a seed must be a string, not {quoted(seed)}")
     if seed.encode(errors="replace").decode() != seed:
@@ -105,7 +105,7 @@ def checked_soups(seed: str, rule: str) -> Soups:
     parsed = parse_rule(rule)
     if parsed.grid:
         raise RuleError(f"soups run on the infinite plane: leave the grid out of {parsed}")
-    return Soups(seed, str(parsed))
+    return SoupSeries(seed, str(parsed))
 
 
 def _batches(start: int, end: int) -> Iterator[range]:
@@ -116,26 +116,26 @@ def _batches(start: int, end: int) -> Iterator[range]:
         start += size
 
 
-def _search_batch(soups: Soups, indices: range) -> Tally:
-    settler, tally = Settler(soups), Tally()
+def _search_batch(soups: SoupSeries, indices: range) -> Tally:
+    stabilizer, tally = SoupStabilizer(soups), Tally()
     for index in indices:
-        tally.add(index, settler.settle(index))
-    tally.thin_out(partial(map, settler.lifespan))
+        tally.add(index, stabilizer.settle(index))
+    tally.prune(partial(map, stabilizer.lifespan))
     return tally
 
 
-def _lifespan(soups: Soups, index: int) -> int:
-    return Settler(soups).lifespan(index)
+def _lifespan(soups: SoupSeries, index: int) -> int:
+    return SoupStabilizer(soups).lifespan(index)
 
 
-def _in_order(
-    executor: Executor | None, work: Callable[[Task], Outcome], tasks: Iterable[Task]
-) -> Generator[Outcome, None, None]:
+def _bounded_map(
+    executor: Executor | None, work: Callable[[Task], Result], tasks: Iterable[Task]
+) -> Generator[Result, None, None]:
     """Like `Executor.map`, which would submit every batch of a long search at once."""
     if executor is None:
         yield from map(work, tasks)
         return
-    under_way: deque[Future[Outcome]] = deque()
+    under_way: deque[Future[Result]] = deque()
     try:
         for task in tasks:
             under_way.append(executor.submit(work, task))
@@ -149,11 +149,13 @@ def _in_order(
 
 
 @contextmanager
-def _saving(path: Path | None, soups: Soups, latest: Tally) -> Iterator[Callable[[Tally], None]]:
+def _saving(
+    path: Path | None, soups: SoupSeries, latest: Tally
+) -> Iterator[Callable[[Tally], None]]:
     """Gives the function to call with each new tally. The last is saved however the search ends."""
     due = 0.0
 
-    def keep(tally: Tally) -> None:
+    def save_if_due(tally: Tally) -> None:
         nonlocal latest, due
         latest = tally
         if path and time.monotonic() >= due:
@@ -161,7 +163,7 @@ def _saving(path: Path | None, soups: Soups, latest: Tally) -> Iterator[Callable
             due = time.monotonic() + SECONDS_BETWEEN_SAVES
 
     try:
-        yield keep
+        yield save_if_due
     finally:
         if path:
             checkpoints.save(path, soups, latest)

@@ -7,15 +7,15 @@ from typing import Any
 
 from sparselife import limits
 from sparselife.errors import ArgumentError, FormatError, quoted
-from sparselife.search.soups import Soups
-from sparselife.search.tally import Contender, Tally
+from sparselife.search.soups import SoupSeries
+from sparselife.search.tally import LifespanBounds, Tally
 from sparselife.support import files
 
 FORMAT = "sparselife search checkpoint"
 VERSION = 1
 
 
-def save(path: Path, soups: Soups, tally: Tally) -> None:
+def save(path: Path, soups: SoupSeries, tally: Tally) -> None:
     # The keys are spelled out, so that renaming a field can't change the stored format.
     content = {
         "format": FORMAT,
@@ -25,13 +25,15 @@ def save(path: Path, soups: Soups, tally: Tally) -> None:
         "census": tally.census,
         "samples": tally.samples,
         "unsettled": tally.unsettled,
-        "contenders": [[entry.soup, entry.at_least, entry.at_most] for entry in tally.contenders],
+        "contenders": [
+            [entry.soup, entry.at_least, entry.at_most] for entry in tally.lifespan_bounds
+        ],
     }
     with files.atomic_write(path) as file:
         file.write(json.dumps(content).encode() + b"\n")
 
 
-def load(path: Path, soups: Soups) -> Tally:
+def load(path: Path, soups: SoupSeries) -> Tally:
     """The tally so far, which is empty if there is no file yet."""
     files.check_writable(path)
     if not path.is_file() or not path.stat().st_size:
@@ -49,7 +51,7 @@ def load(path: Path, soups: Soups) -> Tally:
         raise FormatError("the checkpoint is damaged: use another file", file=str(path)) from None
 
 
-def _identity(soups: Soups) -> dict[str, str]:
+def _identity(soups: SoupSeries) -> dict[str, str]:
     """Return the stored keys that must match for a search to resume from a file."""
     return {"seed": soups.seed, "rule": soups.rule}
 
@@ -74,10 +76,10 @@ def _tally(content: dict[str, Any]) -> Tally:
         Counter(dict(content["census"].items())),
         dict(content["samples"].items()),
         list(content["unsettled"]),
-        [Contender(*entry) for entry in content["contenders"]],
+        [LifespanBounds(*entry) for entry in content["contenders"]],
     )
-    indices = [*tally.samples.values(), *tally.unsettled, *(c.soup for c in tally.contenders)]
-    bounds = [bound for _, *pair in tally.contenders for bound in pair]
+    indices = [*tally.samples.values(), *tally.unsettled, *(c.soup for c in tally.lifespan_bounds)]
+    bounds = [bound for _, *pair in tally.lifespan_bounds for bound in pair]
     numbers = [tally.soups, *tally.census.values(), *indices, *bounds]
     if (
         not all(type(number) is int and number >= 0 for number in numbers)

@@ -84,14 +84,14 @@ def _check_scheduler(distributed: Any, address: str) -> None:
     """A Client that fails to start can hang when it is collected, so knock first."""
     import asyncio
 
-    async def knock() -> None:
+    async def connect_once() -> None:
         security = distributed.Security().get_connection_args("client")
         connection = await distributed.comm.connect(address, CONNECTION_SECONDS, **security)
         await connection.close()
 
     shown = quoted(address, 200)
     try:
-        asyncio.run(knock())
+        asyncio.run(connect_once())
     except OSError:
         message = f"no Dask scheduler answers at {shown}: start one with `dask scheduler`"
         raise ArgumentError(message) from None

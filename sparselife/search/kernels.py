@@ -3,21 +3,21 @@
 from sparselife.jit.compiler import export, kernel
 from sparselife.jit.intrinsics import trailing_zeros
 from sparselife.jit.structs import Array
-from sparselife.search.layout import BLOCK, CLUSTER_SIDE, Cluster, Point
+from sparselife.search.layout import CLUSTER_SIDE, LEAF_SIDE, Cluster, Point
 
 TOO_LARGE = -1
 
 
 @kernel
 def list_cells(
-    places: Array[Point], words: Array[int], blocks: int, cells: Array[Point], room: int
+    places: Array[Point], words: Array[int], leaves: int, cells: Array[Point], room: int
 ) -> int:
     """Gives their number, or TOO_LARGE."""
     count = 0
-    for block in range(blocks):
-        left, top = places[block].x * BLOCK, places[block].y * BLOCK
-        for row in range(BLOCK):
-            bits = words[block * BLOCK + row]
+    for leaf in range(leaves):
+        left, top = places[leaf].x * LEAF_SIDE, places[leaf].y * LEAF_SIDE
+        for row in range(LEAF_SIDE):
+            bits = words[leaf * LEAF_SIDE + row]
             while bits:
                 if count == room:
                     return TOO_LARGE
@@ -62,13 +62,13 @@ def draw(cells: Array[Point], count: int, cluster: Cluster) -> bool:
 def find_clusters(
     places: Array[Point],
     words: Array[int],
-    blocks: int,
+    leaves: int,
     cells: Array[Point],
     found: Array[Cluster],
     room: int,
 ) -> int:
     """From blocks of cells. Gives the number of clusters, or TOO_LARGE. `cells` is scratch."""
-    total = list_cells(places, words, blocks, cells, room)
+    total = list_cells(places, words, leaves, cells, room)
     if total == TOO_LARGE:
         return TOO_LARGE
     start = count = 0

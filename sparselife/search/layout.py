@@ -5,7 +5,7 @@ from typing import Annotated
 from sparselife.cells import leaf
 from sparselife.jit.structs import U32, Array, Struct, struct
 
-BLOCK = leaf.SIDE
+LEAF_SIDE = leaf.SIDE
 CLUSTER_SIDE = 32
 
 

@@ -18,7 +18,7 @@ class Settled(NamedTuple):
     proved_at: int
 
 
-class Soups(NamedTuple):
+class SoupSeries(NamedTuple):
     """An endless series of soups, numbered from 0."""
 
     seed: str

@@ -1,7 +1,7 @@
 """Settling soups quickly, with clusters found by a kernel and looked up by their pictures.
 
 The proof is that of `analyze`. Only the way to it is shorter, and a soup that this way does not
-fit, such as one with a long period, is handed to `Watch`.
+fit, such as one with a long period, is handed to `StabilizationDetector`.
 """
 
 from collections.abc import Callable
@@ -9,13 +9,18 @@ from functools import lru_cache
 
 from sparselife.analysis.lifespan import find_lifespan
 from sparselife.analysis.objects.ash import Ash, connected
-from sparselife.analysis.objects.collisions import Traffic, cells_at
-from sparselife.analysis.objects.periodic import REMEMBERED_SHAPES, Orbit, Placed, find_orbit
+from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
+from sparselife.analysis.objects.periodic import (
+    REMEMBERED_SHAPES,
+    PeriodicObject,
+    PlacedObject,
+    object_of_shape,
+)
 from sparselife.analysis.objects.shapes import Shape, corner, normalized
-from sparselife.analysis.stabilization import DEFAULT_GENERATIONS, Watch
+from sparselife.analysis.stabilization import DEFAULT_GENERATIONS, StabilizationDetector
 from sparselife.rules import Rule, parse_rule
-from sparselife.search.runner import MAX_POPULATION, Dish, shape_of
-from sparselife.search.soups import Settled, Soups
+from sparselife.search.runner import MAX_POPULATION, SoupRunner, shape_of
+from sparselife.search.soups import Settled, SoupSeries
 
 _STRIDE = 12
 """The population is read at multiples of this, which nearly all natural periods divide."""
@@ -24,32 +29,32 @@ _STEADY_READINGS = 2
 _FEWEST_STRIDES = 32
 
 
-class Settler:
+class SoupStabilizer:
     """Holds one soup at a time, so it is for one thread."""
 
-    def __init__(self, soups: Soups) -> None:
+    def __init__(self, soups: SoupSeries) -> None:
         self._soups = soups
         self._rule = parse_rule(soups.rule)
-        self._dish = Dish(self._rule)
-        self._orbit_of = _orbits_by_picture(self._rule)
+        self._runner = SoupRunner(self._rule)
+        self._object_of = _objects_by_bitmap(self._rule)
 
     def settle(self, index: int) -> Settled | None:
-        dish = self._dish
-        dish.fill(self._soups.bits(index))
+        runner = self._runner
+        runner.load(self._soups.bits(index))
         readings: list[tuple[int, int]] = []
-        while dish.generation < DEFAULT_GENERATIONS:
-            strides = max(_FEWEST_STRIDES, dish.generation // (16 * _STRIDE))
-            population = dish.advance(strides * _STRIDE)
+        while runner.generation < DEFAULT_GENERATIONS:
+            strides = max(_FEWEST_STRIDES, runner.generation // (16 * _STRIDE))
+            population = runner.advance(strides * _STRIDE)
             if population > MAX_POPULATION:
                 return None
-            readings.append((dish.generation, population))
-            if self._is_steady(population) and (ash := self._prove()):
+            readings.append((runner.generation, population))
+            if self._is_steady(population) and (ash := self._find_ash()):
                 # From its lifespan on, a soup has the same population at every reading.
                 unsettled = (generation for generation, seen in readings if seen != population)
-                return Settled(ash, max(unsettled, default=0), dish.generation)
-        watch = Watch(self._soups.cells(index), self._rule, threads=1)
-        finding = watch.run()
-        return Settled(finding, 0, watch.generation) if isinstance(finding, Ash) else None
+                return Settled(ash, max(unsettled, default=0), runner.generation)
+        detector = StabilizationDetector(self._soups.cells(index), self._rule, threads=1)
+        outcome = detector.run()
+        return Settled(outcome, 0, detector.generation) if isinstance(outcome, Ash) else None
 
     def lifespan(self, index: int) -> int:
         """Of a soup that is known to settle."""
@@ -60,52 +65,54 @@ class Settler:
         return find_lifespan(soup, self._rule, ash, proved_at, at_least=at_least, engine="tiles")[0]
 
     def _is_steady(self, population: int) -> bool:
-        return self._dish.is_asleep or all(
-            self._dish.advance(_STRIDE) == population for _ in range(_STEADY_READINGS)
+        return self._runner.is_asleep or all(
+            self._runner.advance(_STRIDE) == population for _ in range(_STEADY_READINGS)
         )
 
-    def _prove(self) -> Ash | None:
+    def _find_ash(self) -> Ash | None:
         """The ash, if every cluster repeats with the stride and no two will come near."""
         objects = self._objects()
         while objects is not None:
-            traffic = Traffic(objects)
-            pairs = list(traffic.neighbours())
+            finder = CollisionFinder(objects)
+            pairs = list(finder.neighbours())
             if not pairs:
-                return None if any(traffic.encounters()) else Ash(objects)
+                return None if any(finder.approaches()) else Ash(objects)
             objects = self._joined(objects, connected(pairs))
         return None
 
-    def _objects(self) -> list[Placed] | None:
-        clusters = self._dish.clusters()
+    def _objects(self) -> list[PlacedObject] | None:
+        clusters = self._runner.clusters()
         if clusters is None:
             return None
         objects = []
-        for x, y, picture in clusters:
-            if not (orbit := self._orbit_of(picture)):
+        for x, y, bitmap in clusters:
+            if not (periodic := self._object_of(bitmap)):
                 return None
-            objects.append((orbit, x, y))
+            objects.append(PlacedObject(periodic, x, y))
         return objects
 
-    def _joined(self, objects: list[Placed], groups: list[frozenset[int]]) -> list[Placed] | None:
+    def _joined(
+        self, objects: list[PlacedObject], groups: list[frozenset[int]]
+    ) -> list[PlacedObject] | None:
         taken = frozenset().union(*groups)
         joined = [placed for index, placed in enumerate(objects) if index not in taken]
         for group in groups:
             cells = cells_at((objects[index] for index in group), 0)
-            if not (orbit := _short_orbit(normalized(cells), self._rule)):
+            if not (periodic := _short_period_object(normalized(cells), self._rule)):
                 return None
-            joined.append((orbit, *corner(cells)))
+            joined.append(PlacedObject(periodic, *corner(cells)))
         return joined
 
 
-def _short_orbit(shape: Shape, rule: Rule) -> Orbit | None:
-    orbit = find_orbit(shape, rule, _STRIDE)
-    return orbit if orbit and _STRIDE % orbit.motion.period == 0 else None
+def _short_period_object(shape: Shape, rule: Rule) -> PeriodicObject | None:
+    periodic = object_of_shape(shape, rule, _STRIDE)
+    return periodic if periodic and _STRIDE % periodic.motion.period == 0 else None
 
 
 @lru_cache(maxsize=4)
-def _orbits_by_picture(rule: Rule) -> Callable[[bytes], Orbit | None]:
+def _objects_by_bitmap(rule: Rule) -> Callable[[bytes], PeriodicObject | None]:
     @lru_cache(maxsize=REMEMBERED_SHAPES)
-    def orbit_of(picture: bytes) -> Orbit | None:
-        return _short_orbit(shape_of(picture), rule)
+    def object_of(bitmap: bytes) -> PeriodicObject | None:
+        return _short_period_object(shape_of(bitmap), rule)
 
-    return orbit_of
+    return object_of

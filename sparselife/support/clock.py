@@ -18,7 +18,7 @@ def now() -> float:
 
 
 @contextmanager
-def starting_up() -> Iterator[None]:
+def paused() -> Iterator[None]:
     began = now()
     try:
         yield

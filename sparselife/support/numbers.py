@@ -51,7 +51,7 @@ def parse_count(value: str | int) -> int:
 def _scaled_power(factor: int, base: int, exponent: int, text: str) -> int:
     if base > 1 and exponent > limits.MAX_INTEGER_BITS:
         raise limits.too_large(quoted(text))
-    return limits.integer(factor * base**exponent, quoted(text))
+    return limits.checked_integer(factor * base**exponent, quoted(text))
 
 
 def parse_size(text: str) -> int:

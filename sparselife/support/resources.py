@@ -17,9 +17,11 @@ class Resources:
     """The threads and memory that a run may use. None leaves the choice to us."""
 
     def __init__(self, threads: int | None = None, max_memory: int | None = None) -> None:
-        self._threads = None if threads is None else limits.count(threads, "threads", least=1)
+        self._threads = (
+            None if threads is None else limits.checked_count(threads, "threads", least=1)
+        )
         self._memory = (
-            None if max_memory is None else limits.count(max_memory, "max_memory", least=1)
+            None if max_memory is None else limits.checked_count(max_memory, "max_memory", least=1)
         )
 
     @cached_property
@@ -31,12 +33,12 @@ class Resources:
     def max_memory(self) -> int:
         return self._memory or resources.default_memory_budget()
 
-    def allow(self, size: int) -> bool:
+    def fits(self, size: int) -> bool:
         # Asking the system for its limits takes longer than a small job does.
         return (self._memory is None and size < 1 << 20) or size <= self.max_memory
 
     def require(self, size: int, engine: str) -> None:
-        if not self.allow(size):
+        if not self.fits(size):
             raise self.exceeded(engine)
 
     def exceeded(self, engine: str) -> BudgetError:

@@ -12,7 +12,7 @@ from textual.widgets import Static
 from sparselife.errors import SparseLifeError
 from sparselife.support.numbers import brief, parse_count, power_of_two
 from sparselife.support.printable import printable
-from sparselife.viewer.canvas import Board
+from sparselife.viewer.canvas import CellCanvas
 from sparselife.viewer.player import FRAME_RATE, Player
 from sparselife.viewer.prompt import Answer, Prompt
 from sparselife.viewer.saving import Save, suggested_name
@@ -70,7 +70,7 @@ class Viewer(App[None]):
         """`describe` turns an error into the line that the command line would print for it."""
         super().__init__()
         self.player = player
-        self.board = Board(player.pattern)
+        self.canvas = CellCanvas(player.pattern)
         self.saves: list[Save] = []
         self._describe = describe
         self._title_line, self._status_line = Static(id="title"), Static(id="status")
@@ -79,7 +79,7 @@ class Viewer(App[None]):
 
     def compose(self) -> ComposeResult:
         yield self._title_line
-        yield self.board
+        yield self.canvas
         yield self._status_line
         yield Static(_key_hints(), id="keys")
 
@@ -90,7 +90,7 @@ class Viewer(App[None]):
         self._catch_up()
 
     def on_unmount(self) -> None:
-        self.player.close(patience=0)
+        self.player.close(timeout=0)
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         """Show a message for a few seconds. Any thread may call this."""
@@ -98,13 +98,13 @@ class Viewer(App[None]):
         self.notify(printable(message), severity=severity, timeout=seconds, markup=False)
 
     def _catch_up(self) -> None:
-        if self.board.pattern is not (pattern := self.player.pattern):
-            self.board.show(pattern)
-        player, board = self.player, self.board
-        activity = self._state(), player.speed, board.follows, self.size.width
+        if self.canvas.pattern is not (pattern := self.player.pattern):
+            self.canvas.show(pattern)
+        player, canvas = self.player, self.canvas
+        activity = self._state(), player.speed, canvas.follows, self.size.width
         if activity != self._shown_activity:
             self._title_line.update(self._title(), layout=False)
-        position = pattern.generation, pattern.population, board.camera.zoom
+        position = pattern.generation, pattern.population, canvas.camera.zoom
         if position != self._shown_position:
             self._status_line.update(self._status(), layout=False)
         self._shown_activity, self._shown_position = activity, position
@@ -119,18 +119,18 @@ class Viewer(App[None]):
         pace = f"step {power_of_two(max(player.speed, 0))}"
         if player.speed < 0:
             pace += f", {player.frame_rate} a second"
-        name = printable((self.board.pattern.name or "sparselife")[:200])
-        facts = [self._state(), pace, *["following"] * self.board.follows]
+        name = printable((self.canvas.pattern.name or "sparselife")[:200])
+        facts = [self._state(), pace, *["following"] * self.canvas.follows]
         details = "".join(f"  ·  {fact}" for fact in facts)
         room = max(self.size.width - len(details) - 2, 10)
         return Content.assemble(Content.styled(name, "bold").truncate(room, ellipsis=True), details)
 
     def _status(self) -> Content:
-        pattern = self.board.pattern
+        pattern = self.canvas.pattern
         facts = {
             "generation": brief(pattern.generation),
             "population": brief(pattern.population),
-            "zoom": self.board.camera.zoom,
+            "zoom": self.canvas.camera.zoom,
             "rule": pattern.rule,
         }
         return Content("  ").join(
@@ -171,17 +171,17 @@ class Viewer(App[None]):
         self._attempt(self.player.rewind)
 
     def action_zoom(self, closer: int) -> None:
-        self.board.zoom(closer)
+        self.canvas.zoom(closer)
 
     def action_pan(self, across: int, down: int) -> None:
-        self.board.move(self.board.camera.panned(across, down))
+        self.canvas.move(self.canvas.camera.panned(across, down))
 
     def action_fit(self) -> None:
-        self.board.fit()
+        self.canvas.fit()
 
     def action_follow(self) -> None:
-        self.board.follows = not self.board.follows
-        self.board.show(self.board.pattern)
+        self.canvas.follows = not self.canvas.follows
+        self.canvas.show(self.canvas.pattern)
 
     def action_go_to(self) -> None:
         def go(text: str) -> None:
@@ -193,7 +193,7 @@ class Viewer(App[None]):
 
     def action_save(self) -> None:
         self._pause()
-        save = Save(self.board.pattern, on_end=self._report)
+        save = Save(self.canvas.pattern, on_end=self._report)
         self.saves.append(save)
         question = f"Save generation {brief(save.pattern.generation)} as .rle, .mc, .cells or .lif"
         self._ask(question, save.begin, suggested_name(save.pattern))
@@ -207,11 +207,11 @@ class Viewer(App[None]):
     def action_interrupt(self) -> None:
         self.exit(return_code=INTERRUPTED)
 
-    def on_board_clicked(self, click: Board.Clicked) -> None:
+    def on_cell_canvas_clicked(self, click: CellCanvas.Clicked) -> None:
         if (cell := click.cell) is None:
             self.tell("zoom in with + to edit cells")
             return
-        self.board.move(self.board.camera)  # following would pull the cells from under the mouse
+        self.canvas.move(self.canvas.camera)  # following would pull the cells from under the mouse
         self._attempt(lambda: self.player.toggle(cell))
 
 

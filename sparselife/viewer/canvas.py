@@ -12,7 +12,7 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from sparselife.cells import Bounds, Cell
-from sparselife.pattern import Pattern, to_document
+from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import framing, glyphs
 from sparselife.viewer.camera import Camera
 
@@ -20,12 +20,12 @@ from sparselife.viewer.camera import Camera
 _FAINT_RUN = re.compile(f"([·{glyphs.BOX}][ ·{glyphs.BOX}]*)")
 
 
-class Board(Widget):
+class CellCanvas(Widget):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"board--faint"}
+    COMPONENT_CLASSES: ClassVar[set[str]] = {"canvas--faint"}
     DEFAULT_CSS = """
-    Board { height: 1fr; color: $foreground; background: $background; }
-    Board > .board--faint { color: $foreground 30%; }
+    CellCanvas { height: 1fr; color: $foreground; background: $background; }
+    CellCanvas > .canvas--faint { color: $foreground 30%; }
     """
 
     @dataclass
@@ -65,7 +65,7 @@ class Board(Widget):
         self._look(camera)
 
     def _subject(self) -> Bounds:
-        return framing.subject(self.pattern.bounds, to_document(self.pattern).rule.grid)
+        return framing.subject(self.pattern.bounds, to_data(self.pattern).rule.grid)
 
     def _look(self, camera: Camera) -> None:
         self.camera, self._strips = camera, None
@@ -77,14 +77,14 @@ class Board(Widget):
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
 
     def _paint(self) -> list[Strip]:
-        document = to_document(self.pattern)
-        styles = self.rich_style, self.get_component_rich_style("board--faint")
+        data = to_data(self.pattern)
+        styles = self.rich_style, self.get_component_rich_style("canvas--faint")
 
         def strip(line: str) -> Strip:
             runs = enumerate(_FAINT_RUN.split(line))
             return Strip([Segment(run, styles[i % 2]) for i, run in runs if run], len(line))
 
-        return [strip(line) for line in self.camera.picture(document.cells, document.rule.grid)]
+        return [strip(line) for line in self.camera.picture(data.cells, data.rule.grid)]
 
     def on_resize(self, event: events.Resize) -> None:
         columns, lines = max(event.size.width, 1), max(event.size.height, 1)

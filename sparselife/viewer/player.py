@@ -12,7 +12,7 @@ from sparselife import limits
 from sparselife.cells import Cell
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
-from sparselife.pattern import Pattern, snapshot, to_document
+from sparselife.pattern import Pattern, snapshot, to_data
 from sparselife.support.numbers import brief
 
 FRAME_RATE = 32
@@ -20,7 +20,7 @@ FRAME_RATE = 32
 
 _SLOWEST = -5
 _FASTEST = limits.MAX_INTEGER_BITS - 1
-_GLIMPSE = 0.25  # seconds between the frames that are shown on the way to a distant goal
+_PREVIEW_INTERVAL = 0.25  # seconds between the frames that are shown on the way to a distant goal
 
 
 class Player:
@@ -88,7 +88,7 @@ class Player:
             self._keyframes = [*earlier, self.pattern]
 
     def _aim(self, generation: int) -> None:
-        limits.integer(generation, "the generation")
+        limits.checked_integer(generation, "the generation")
         before = [k for k in self._keyframes if k.generation <= generation]
         if not before:
             first = brief(self._keyframes[0].generation)
@@ -105,13 +105,13 @@ class Player:
         self._worker = threading.Thread(target=self._serve, args=[on_error], daemon=True)
         self._worker.start()
 
-    def close(self, patience: float) -> bool:
+    def close(self, timeout: float) -> bool:
         """Stop the worker. Returns whether it ended within so many seconds."""
         with self._changed:
             self._closed = True
             self._changed.notify()
         if self._worker:
-            self._worker.join(patience)
+            self._worker.join(timeout)
         return not (self._worker and self._worker.is_alive())
 
     def _serve(self, on_error: Callable[[BaseException], object]) -> None:
@@ -123,26 +123,30 @@ class Player:
                 on_error(error)
 
     def _work(self) -> None:
-        simulation, source, glimpse = None, None, 0.0
-        while wish := self._next_wish():
-            shown, goal = wish
+        simulation, source, preview = None, None, 0.0
+        while request := self._next_request():
+            shown, goal = request
             began = time.monotonic()
             if goal == shown.generation:
                 self._show(shown, shown, began)
                 continue
             if simulation is None or shown is not source or simulation.generation > goal:
                 simulation = None  # frees the old engine's memory before the new one takes any
-                simulation, source, glimpse = self._simulate(shown), shown, began + _GLIMPSE
+                simulation, source, preview = (
+                    self._simulate(shown),
+                    shown,
+                    began + _PREVIEW_INTERVAL,
+                )
             if simulation.generation < goal:
-                simulation.step(goal - simulation.generation)
+                simulation.advance_slice(goal - simulation.generation)
             reached, now = simulation.generation, time.monotonic()
-            if reached == goal or (reached > shown.generation and now > glimpse):
+            if reached == goal or (reached > shown.generation and now > preview):
                 frame = _ready_to_draw(snapshot(shown, simulation))
                 source = frame if self._show(shown, frame, began) else shown
                 # Copying a large pattern out of its engine must not take most of the time.
-                glimpse = now + _GLIMPSE + 5 * (time.monotonic() - now)
+                preview = now + _PREVIEW_INTERVAL + 5 * (time.monotonic() - now)
 
-    def _next_wish(self) -> tuple[Pattern, int] | None:
+    def _next_request(self) -> tuple[Pattern, int] | None:
         """Wait until there is a goal and its frame is due. None once the player is closed."""
         with self._changed:
             while not self._closed:
@@ -171,5 +175,5 @@ class Player:
 
 def _ready_to_draw(pattern: Pattern) -> Pattern:
     """Fill the caches that drawing needs, so that the viewer's thread need not."""
-    _ = to_document(pattern).cells.placed_tree.tree.populations
+    _ = to_data(pattern).cells.placed_tree.tree.populations
     return pattern

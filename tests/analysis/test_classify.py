@@ -190,7 +190,7 @@ def test_a_shuttle_is_one_object_beside_an_escaping_glider():
 def test_too_large_to_take_apart_is_still_classified(monkeypatch):
     for module in ("objects.periodic", "objects.ash", "classify"):
         monkeypatch.setattr(f"sparselife.analysis.{module}.MAX_LISTED_CELLS", 10)
-    periodic._known_orbits.cache_clear()
+    periodic._known_objects.cache_clear()
     found = sl.analyze(sl.named("pi-heptomino"))
     assert (found.kind, found.lifespan, found.period, found.census) == ("settles", 173, 2, None)
 

@@ -8,8 +8,8 @@ import pytest
 
 import sparselife as sl
 from sparselife.analysis.objects import separation
-from sparselife.analysis.objects.collisions import Traffic
-from sparselife.analysis.objects.periodic import place
+from sparselife.analysis.objects.collisions import CollisionFinder
+from sparselife.analysis.objects.periodic import find_object
 from sparselife.analysis.trend import find_trend
 from sparselife.engines.counter import next_on_plane
 from sparselife.formats import apgcode
@@ -40,7 +40,9 @@ def test_collisions_and_near_misses():
         x, y = (14, 14) if names[0] == "glider" else (-16, 0)
         other = other.rotate(chance.randrange(1, 4)).shift(x, y + chance.randint(-9, 9))
         parts = [frozenset(ship), frozenset(other)]
-        collision = Traffic([place(part, LIFE, 4) for part in parts]).first_collision()
+        collision = CollisionFinder(
+            [find_object(part, LIFE, 4) for part in parts]
+        ).first_collision()
         assert (collision and collision.first) == first_difference(parts, 90)
         outcomes.add(collision is None)
     assert outcomes == {True, False}
@@ -129,7 +131,7 @@ def test_still_lifes_are_split_into_as_many_parts_as_can_be():
         ways = [way for way in ways if all(next_on_plane(part, rule) == part for part in way)]
         most = max(map(len, ways))
         finest = {frozenset(way) for way in ways if len(way) == most}
-        assert separation.splits([cells], 0, 0, rule) == finest
+        assert separation.separate([cells], 0, 0, rule) == finest
 
 
 def test_a_trend_is_the_one_that_reaches_furthest_back():

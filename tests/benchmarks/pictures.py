@@ -39,13 +39,13 @@ async def viewer_frame_rate(seconds=4):
     """The generations a second that are painted, for a 512² soup at 200×50 characters."""
     player = Player(sl.Pattern(soup(512)), simulate)
     viewer, painted = Viewer(player, str), set()
-    render_line = viewer.board.render_line
+    render_line = viewer.canvas.render_line
 
     def counting(y):
-        painted.add(viewer.board.pattern.generation)
+        painted.add(viewer.canvas.pattern.generation)
         return render_line(y)
 
-    viewer.board.render_line = counting
+    viewer.canvas.render_line = counting
     async with viewer.run_test(size=(200, 50)):
         player.play()
         while player.pattern.generation < 20:  # start-up

@@ -93,11 +93,11 @@ def auto(folder, repeats):
     suite = [*workloads.TILES, *workloads.RULES, *workloads.HASHLIFE, *workloads.DENSE]
     for workload, job in _jobs(suite, folder):
         # An engine that takes far longer than auto is not the best one, and may never finish.
-        patience = 1 + 1.5 * runners.sparselife(*job, "auto").process_seconds
+        timeout = 1 + 1.5 * runners.sparselife(*job, "auto").process_seconds
         rivals = []
         for engine in ["dense"] if ":" in workload.rule else ["tiles", "hashlife"]:
             with suppress(runners.TooSlowError):
-                runners.sparselife(*job, engine, timeout=patience)
+                runners.sparselife(*job, engine, timeout=timeout)
                 rivals.append(engine)
         named = [partial(runners.sparselife, *job, engine) for engine in ("auto", *rivals)]
         chosen, *others = in_turn(named, repeats)

@@ -28,18 +28,23 @@ VECTORS = json.loads((Path(__file__).parents[1] / "data/steps.json").read_text()
 # With tiny tuning constants, the rare paths run all the time.
 TINY = {
     "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, coordinates: {"SPAN": 1}},
-    "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_CHORE": 500}},
-    "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_PATIENCE": 1}},
+    "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_SLICE": 500}},
+    "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_SAVE_INTERVAL": 1}},
     "auto": {
         auto: {"SETUP_COST": 20, "IMPORT_COST": 0},
         on_grid: {
-            "SHORTEST_LEG": 2,
-            "TUBE_LEG": 3,
+            "MIN_SEGMENT": 2,
+            "TUBE_SEGMENT": 3,
             "SMALL_AREA": 9,
             "AREA_PER_CELL_ON_PLANE": 1,
             "AREA_PER_CELL_IN_COUNTER": 3,
         },
-        on_plane: {"SMALLEST_STAKE": 0, "HANDOVER": 0, "STAKE_GROWTH": 0, "FIRST_MEASUREMENT": 2},
+        on_plane: {
+            "MIN_TRIAL_BUDGET": 0,
+            "SWITCH_SECONDS_PER_LEAF": 0,
+            "TRIAL_BUDGET_GROWTH": 0,
+            "FIRST_MEASUREMENT": 2,
+        },
     },
 }
 

@@ -2,19 +2,19 @@ import pytest
 
 import sparselife as sl
 from sparselife.engines.tiles.engine import TilesEngine
-from sparselife.pattern import simulate, snapshot, to_document
+from sparselife.pattern import simulate, snapshot, to_data
 from sparselife.support.resources import Resources
 from tests.strategies import soup
 
 
 def test_a_glider_leaves_no_trail_of_tiles():
-    glider = to_document(sl.named("glider"))
+    glider = to_data(sl.named("glider"))
 
     def tiles_held_after(generations):
         engine = TilesEngine(glider.cells, glider.rule, Resources())
         left = generations
         while left:
-            left -= engine.step(left)
+            left -= engine.advance_slice(left)
         assert engine.cells() == glider.cells.shift(generations // 4, generations // 4)
         return engine.field.capacity
 

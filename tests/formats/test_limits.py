@@ -12,7 +12,7 @@ import sparselife as sl
 from sparselife import limits
 from sparselife.formats import FORMAT_NAMES, runlength
 from sparselife.formats.common import size_checks
-from sparselife.pattern import to_document
+from sparselife.pattern import to_data
 from tests.strategies import clusters, soup
 
 
@@ -88,7 +88,7 @@ def test_a_writer_refuses_exactly_what_the_reader_would(format, cells, packed):
 @pytest.mark.parametrize("pattern", [sl.loads(diagonal(12)), sl.Pattern(soup(100))])
 def test_the_least_size_of_an_rle_is_near_its_size(pattern):
     size = len(sl.dumps(pattern))
-    assert size / 2 < size_checks.least_rle_size(to_document(pattern).cells) <= size
+    assert size / 2 < size_checks.least_rle_size(to_data(pattern).cells) <= size
 
 
 def test_small_files_need_no_numpy():

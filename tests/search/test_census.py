@@ -10,8 +10,8 @@ import pytest
 import sparselife as sl
 from sparselife.search import tally
 from sparselife.search.executors import dask_cluster, process_pool
-from sparselife.search.soups import Soups
-from sparselife.search.stabilizer import Settler
+from sparselife.search.soups import SoupSeries
+from sparselife.search.stabilizer import SoupStabilizer
 
 # The shares of all objects in Catagolue's census of B3/S23 soups (catagolue.hatsya.com).
 SHARES = {
@@ -60,11 +60,11 @@ def test_a_search_agrees_with_analyze(rule, count):
 
 
 def test_the_shares_of_common_objects_are_those_of_catagolue():
-    settler, batches = Settler(Soups("shares", "B3/S23")), []
+    stabilizer, batches = SoupStabilizer(SoupSeries("shares", "B3/S23")), []
     for start in range(0, 20_000, 500):
         batch = tally.Tally()
         for index in range(start, start + 500):
-            batch.add(index, settler.settle(index))
+            batch.add(index, stabilizer.settle(index))
         batches.append(batch.census)
     for name, share in SHARES.items():
         code = next(code for code in batches[0] if sl.object_name(code) == name)

@@ -32,13 +32,13 @@ class Session:
         return "\n".join(self.lines)
 
     @property
-    def board(self):
-        return self.lines[1 : 1 + self.pilot.app.board.size.height]
+    def canvas(self):
+        return self.lines[1 : 1 + self.pilot.app.canvas.size.height]
 
     @property
     def cells(self):
         """At the zoom where a cell is two characters."""
-        return {(x // 2, y) for x, y, character in characters(self.board) if character == "█"}
+        return {(x // 2, y) for x, y, character in characters(self.canvas) if character == "█"}
 
     async def shows(self, *texts):
         await self.until(lambda: all(text in self.text for text in texts))
@@ -56,7 +56,7 @@ class Session:
         await self.press("enter")
 
     async def click(self, cell):
-        await self.pilot.click("Board", (2 * cell[0], cell[1]))
+        await self.pilot.click("CellCanvas", (2 * cell[0], cell[1]))
 
 
 def watching(pattern, simulate=simulate):
@@ -124,13 +124,13 @@ async def test_each_zoom_shows_the_same_cells(session):
     assert at_origin(session.cells) == cells
     await session.press("-")
     await session.shows("zoom 2:1")
-    assert at_origin(from_halves(session.board)) == cells
+    assert at_origin(from_halves(session.canvas)) == cells
     await session.press("-")
     await session.shows("zoom 1:1")
-    assert at_origin(from_braille(session.board)) == cells
+    assert at_origin(from_braille(session.canvas)) == cells
     await session.press("-", "-")
     await session.shows("zoom 1:4")
-    assert at_origin(from_braille(session.board)) == {(x // 4, y // 4) for x, y in cells}
+    assert at_origin(from_braille(session.canvas)) == {(x // 4, y // 4) for x, y in cells}
     await session.press("f", "+")
     await session.shows("zoom 8:1")
     large = {(x // 2, y // 2) for x, y in session.cells}
@@ -142,15 +142,15 @@ async def test_keys_and_dragging_pan_and_the_wheel_zooms_at_the_pointer(session)
     await session.press("right", "up")
     await session.until(lambda: "following" not in session.text)
     assert session.cells == moved(GLIDER, 14, 11)
-    await session.pilot.mouse_down("Board", (10, 5))
-    await session.pilot.hover("Board", (16, 3))
-    await session.pilot.mouse_up("Board", (16, 3))
+    await session.pilot.mouse_down("CellCanvas", (10, 5))
+    await session.pilot.hover("CellCanvas", (16, 3))
+    await session.pilot.mouse_up("CellCanvas", (16, 3))
     await session.pilot.pause()
     assert session.cells == moved(GLIDER, 17, 9)
     wheel = events.MouseScrollDown(None, 34, 10, 0, 0, 0, shift=False, meta=False, ctrl=False)
     session.pilot.app.post_message(wheel)
     await session.shows("zoom 2:1")
-    assert from_halves(session.board) == moved(GLIDER, 34, 18)
+    assert from_halves(session.canvas) == moved(GLIDER, 34, 18)
 
 
 @watching(sl.named("gosper-glider-gun"))
@@ -160,7 +160,7 @@ async def test_going_far_ahead_and_back(session):
     await session.press("escape")
     await session.answer("g", "3e30")
     await session.shows("generation 3.000e+30", "population 5.000e+29", "zoom 1:2^")
-    assert len(from_braille(session.board)) > 30
+    assert len(from_braille(session.canvas)) > 30
     await session.answer("g", "30")
     await session.shows("generation 30 ", "population 41")
     await session.answer("g", "+30")
@@ -197,7 +197,7 @@ async def test_clicks_edit_and_the_edits_stay_in_the_history(session):
 
 @watching(sl.Pattern([(0, 0)], rule="B3/S23:T4,2"))
 async def test_a_grid_shows_its_edge_and_takes_no_cell_beyond_it(session):
-    drawn = [line.strip() for line in session.board if line.strip()]
+    drawn = [line.strip() for line in session.canvas if line.strip()]
     assert drawn == ["┌────────┐", "│· · · · │", "│· · ██· │", "└────────┘"]
     await session.click((1, 1))
     await session.shows("is outside the grid", "population 1")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import lcm
 
-from sparselife.analysis.objects.collisions import Traffic, cells_at
-from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, Placed, place
+from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
+from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject, find_object
 from sparselife.analysis.objects.shapes import Shape, clusters
 from sparselife.cells import Cell, Cells, Motion
 from sparselife.rules import Rule
@@ -16,55 +16,58 @@ from sparselife.rules import Rule
 class Ash:
     """Periodic objects. Generations count from the one at which they were found."""
 
-    objects: Sequence[Placed]
+    objects: Sequence[PlacedObject]
     collision: int | None = None
     """Up to this generation each object runs as if alone; if None, for ever."""
 
     @property
     def motion(self) -> Motion | None:
         """How the whole repeats; None if its parts drift apart."""
-        velocities = {orbit.velocity for orbit, _, _ in self.objects}
+        velocities = {periodic.velocity for periodic, _, _ in self.objects}
         if len(velocities) != 1:
             return None
-        period = lcm(*(orbit.motion.period for orbit, _, _ in self.objects))
+        period = lcm(*(periodic.motion.period for periodic, _, _ in self.objects))
         return Motion(period, *velocities.pop().drift(period))
 
     def census(self) -> dict[str, int]:
-        return by_count(Counter(code for orbit, _, _ in self.objects for code in orbit.objects))
+        return sorted_census(
+            Counter(code for periodic, _, _ in self.objects for code in periodic.objects)
+        )
 
     def holds_from(self, generation: int, cells: Cells) -> bool:
         """Whether `cells`, a pattern at that generation, are the objects and stay them."""
         population = sum(
-            len(orbit.phases[generation % orbit.motion.period]) for orbit, _, _ in self.objects
+            len(periodic.phases[generation % periodic.motion.period])
+            for periodic, _, _ in self.objects
         )
         return (
             cells.population == population
             and cells.to_set() == cells_at(self.objects, generation)
             # Objects can meet and yet come out as if they had not.
-            and not Traffic(self.objects).first_collision(generation)
+            and not CollisionFinder(self.objects).first_collision(generation)
         )
 
 
-def by_count(census: Mapping[str, int]) -> dict[str, int]:
+def sorted_census(census: Mapping[str, int]) -> dict[str, int]:
     """The commonest first, and otherwise by apgcode."""
     return dict(sorted(census.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
-def find_ash(cells: Cells, rule: Rule, horizon: int) -> Ash | None:
-    """The cells as objects with periods up to `horizon`, which don't collide before that time.
+def find_ash(cells: Cells, rule: Rule, max_period: int) -> Ash | None:
+    """The cells as objects with periods up to `max_period`, which don't collide before that time.
 
     It starts from the smallest clusters. One that does not repeat alone, such as a spark or the
     bee of a shuttle, takes in its surroundings; so do those that touch or soon collide.
     """
     if cells.population > MAX_LISTED_CELLS:
         return None
-    parts = _Parts(clusters(cells.to_set()), rule, horizon)
+    parts = _Parts(clusters(cells.to_set()), rule, max_period)
     while parts.place_all():
         objects = list(parts.placed.values())
-        traffic = Traffic(objects)
-        if pairs := list(traffic.neighbours()):
+        finder = CollisionFinder(objects)
+        if pairs := list(finder.neighbours()):
             parts.join(pairs)
-        elif (collision := traffic.first_collision()) and collision.first < horizon:
+        elif (collision := finder.first_collision()) and collision.first < max_period:
             parts.join([(collision.one, collision.other)])
         else:
             return Ash(objects, collision.first if collision else None)
@@ -83,11 +86,11 @@ def connected(pairs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
 class _Parts:
     """A pattern in parts: those known to repeat when alone, and loose ones."""
 
-    def __init__(self, parts: Iterable[Shape], rule: Rule, horizon: int) -> None:
-        self.placed: dict[Shape, Placed] = {}
+    def __init__(self, parts: Iterable[Shape], rule: Rule, max_period: int) -> None:
+        self.placed: dict[Shape, PlacedObject] = {}
         self._loose = list(parts)
         self._rule = rule
-        self._horizon = horizon
+        self._max_period = max_period
 
     def join(self, pairs: list[tuple[int, int]]) -> None:
         """Make one loose part of each linked group of placed ones, given by index."""
@@ -100,7 +103,7 @@ class _Parts:
     def place_all(self) -> bool:
         while self._loose:
             part, scale = self._loose.pop(), 1
-            while not (placed := place(part, self._rule, self._horizon)):
+            while not (placed := find_object(part, self._rule, self._max_period)):
                 if not self._loose and not self.placed:
                     return False
                 size = len(part)

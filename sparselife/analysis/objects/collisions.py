@@ -11,7 +11,7 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from sparselife.analysis.objects.periodic import Box, Orbit, Placed
+from sparselife.analysis.objects.periodic import Box, PeriodicObject, PlacedObject
 from sparselife.analysis.objects.shapes import Shape, halo
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
@@ -21,7 +21,7 @@ _Boxed = tuple[int, int, int, int, int]
 """The left, top, right and bottom of an object's box, and the object's index."""
 
 
-class Encounter(NamedTuple):
+class Approach(NamedTuple):
     """Two objects, by index, that can be in contact only from `first` to `last`."""
 
     first: int
@@ -30,23 +30,25 @@ class Encounter(NamedTuple):
     other: int
 
 
-class Traffic:
+class CollisionFinder:
     """Objects, sorted into fleets of one velocity."""
 
-    def __init__(self, objects: Sequence[Placed]) -> None:
+    def __init__(self, objects: Sequence[PlacedObject]) -> None:
         self._objects = objects
-        self._fleets: defaultdict[Motion, list[_Boxed]] = defaultdict(list)
-        for index, (orbit, x, y) in enumerate(objects):
-            left, top, right, bottom = orbit.box
-            self._fleets[orbit.velocity].append((left + x, top + y, right + x, bottom + y, index))
+        self._velocity_groups: defaultdict[Motion, list[_Boxed]] = defaultdict(list)
+        for index, (periodic, x, y) in enumerate(objects):
+            left, top, right, bottom = periodic.box
+            self._velocity_groups[periodic.velocity].append(
+                (left + x, top + y, right + x, bottom + y, index)
+            )
 
     def neighbours(self) -> Iterator[tuple[int, int]]:
         """The pairs of one velocity whose envelopes are in contact."""
-        for fleet in self._fleets.values():
-            fleet.sort()
-            for position, (_, top, right, bottom, one) in enumerate(fleet, 1):
-                for later in range(position, len(fleet)):
-                    other_left, other_top, _, other_bottom, other = fleet[later]
+        for velocity_group in self._velocity_groups.values():
+            velocity_group.sort()
+            for position, (_, top, right, bottom, one) in enumerate(velocity_group, 1):
+                for later in range(position, len(velocity_group)):
+                    other_left, other_top, _, other_bottom, other = velocity_group[later]
                     if other_left > right:
                         break
                     if other_top <= bottom and top <= other_bottom:
@@ -54,10 +56,13 @@ class Traffic:
                         if _overlap(a, b, bx - ax, by - ay):
                             yield one, other
 
-    def encounters(self, start: int = 0) -> Iterator[Encounter]:
+    def approaches(self, start: int = 0) -> Iterator[Approach]:
         """Every crossing of boxes at different velocities that is not over before `start`."""
-        fleets = [(velocity, fleet, _hull(fleet)) for velocity, fleet in self._fleets.items()]
-        for (u, ours, our_hull), (v, theirs, their_hull) in combinations(fleets, 2):
+        velocity_groups = [
+            (velocity, velocity_group, _hull(velocity_group))
+            for velocity, velocity_group in self._velocity_groups.items()
+        ]
+        for (u, ours, our_hull), (v, theirs, their_hull) in combinations(velocity_groups, 2):
             relative = Motion(
                 u.period * v.period,
                 v.dx * u.period - u.dx * v.period,
@@ -68,17 +73,17 @@ class Traffic:
             near = [box for box in theirs if _crossing(our_hull, box, relative, start)]
             for one, other in product(ours, near):
                 if times := _crossing(one, other, relative, start):
-                    yield Encounter(*times, one[4], other[4])
+                    yield Approach(*times, one[4], other[4])
 
-    def first_collision(self, start: int = 0) -> Encounter | None:
+    def first_collision(self, start: int = 0) -> Approach | None:
         """The first generation from `start` on at which a spaceship makes a difference to another
         object. None proves that this never happens. A near miss is no collision."""
-        earliest: Encounter | None = None
-        for first, last, one, other in sorted(self.encounters(start)):
+        earliest: Approach | None = None
+        for first, last, one, other in sorted(self.approaches(start)):
             end = min(last + 1, earliest.first) if earliest else last + 1
             for generation in range(first, end):
                 if self._disturbed(one, other, generation):
-                    earliest = Encounter(generation, generation, one, other)
+                    earliest = Approach(generation, generation, one, other)
                     break
         return earliest
 
@@ -93,32 +98,32 @@ class Traffic:
         actual = next_on_plane(cells_at(near, generation), self._objects[one][0].rule)
         return bool(ours & theirs or contact & (actual ^ cells_at(near, generation + 1)))
 
-    def _within(self, window: Box, generation: int) -> Iterator[Placed]:
-        for velocity, fleet in self._fleets.items():
+    def _within(self, window: Box, generation: int) -> Iterator[PlacedObject]:
+        for velocity, velocity_group in self._velocity_groups.items():
             dx, dy = velocity.drift(generation)
-            for left, top, right, bottom, index in fleet:
+            for left, top, right, bottom, index in velocity_group:
                 across = left + dx <= window.right and window.left <= right + dx
                 if across and top + dy <= window.bottom and window.top <= bottom + dy:
                     yield self._objects[index]
 
 
-def cells_at(objects: Iterable[Placed], generation: int) -> Shape:
+def cells_at(objects: Iterable[PlacedObject], generation: int) -> Shape:
     """Where the objects are at that generation, if each runs alone."""
-    return frozenset().union(*(orbit.at(generation, x, y) for orbit, x, y in objects))
+    return frozenset().union(*(periodic.at(generation, x, y) for periodic, x, y in objects))
 
 
 @lru_cache(maxsize=30_000)
-def _overlap(one: Orbit, other: Orbit, dx: int, dy: int) -> bool:
+def _overlap(one: PeriodicObject, other: PeriodicObject, dx: int, dy: int) -> bool:
     return not _reach(one).isdisjoint([(x + dx, y + dy) for x, y in _reach(other)])
 
 
 @lru_cache(maxsize=256)
-def _reach(orbit: Orbit) -> Shape:
-    return halo(orbit.envelope())
+def _reach(periodic: PeriodicObject) -> Shape:
+    return halo(periodic.envelope())
 
 
-def _hull(fleet: list[_Boxed]) -> _Edges:
-    lefts, tops, rights, bottoms, _ = zip(*fleet, strict=True)
+def _hull(velocity_group: list[_Boxed]) -> _Edges:
+    lefts, tops, rights, bottoms, _ = zip(*velocity_group, strict=True)
     return min(lefts), min(tops), max(rights), max(bottoms)
 
 

@@ -3,9 +3,9 @@
 from functools import cache
 
 from sparselife import catalog
-from sparselife.analysis.objects.periodic import place
+from sparselife.analysis.objects.periodic import find_object
 from sparselife.errors import quoted
-from sparselife.pattern import to_document
+from sparselife.pattern import to_data
 from sparselife.rules import parse_rule
 
 _LONGEST_PERIOD = 30  # of any bundled pattern
@@ -21,7 +21,7 @@ def object_name(apgcode: str, *, rule: str = "B3/S23") -> str | None:
 @cache
 def _names() -> dict[tuple[bytes, str], str | None]:
     names = {}
-    for document in (to_document(catalog.named(name)) for name in catalog.names()):
-        if placed := place(document.cells.to_set(), document.rule, _LONGEST_PERIOD):
-            names[document.rule.table, placed[0].apgcode] = document.name
+    for data in (to_data(catalog.named(name)) for name in catalog.names()):
+        if placed := find_object(data.cells.to_set(), data.rule, _LONGEST_PERIOD):
+            names[data.rule.table, placed[0].apgcode] = data.name
     return names

@@ -1,4 +1,4 @@
-"""Orbit: every phase of a shape that repeats, which gives its cells at any time at once."""
+"""Every phase of a shape that repeats, which gives its cells at any time at once."""
 
 from __future__ import annotations
 
@@ -29,7 +29,7 @@ class Box(NamedTuple):
     bottom: int
 
 
-class Orbit:
+class PeriodicObject:
     """A still life, oscillator or spaceship, or several that keep their distance."""
 
     def __init__(self, shape: Shape, motion: Motion, rule: Rule) -> None:
@@ -64,44 +64,48 @@ class Orbit:
     @cached_property
     def objects(self) -> tuple[str, ...]:
         """The apgcodes of its separate objects, which are the same in any orientation."""
-        ways = separation.splits(self.phases, self.motion.dx, self.motion.dy, self.rule)
+        ways = separation.separate(self.phases, self.motion.dx, self.motion.dy, self.rule)
         return min(tuple(sorted(map(self._apgcode_of, parts))) for parts in ways)
 
     def _apgcode_of(self, part: Shape) -> str:
         if part == self.phases[0]:
             return self.apgcode
-        orbit = find_orbit(normalized(part), self.rule, self.motion.period)
-        assert orbit, "a part of a periodic pattern that runs alone is periodic"
-        return orbit.apgcode
+        periodic = object_of_shape(normalized(part), self.rule, self.motion.period)
+        assert periodic, "a part of a periodic pattern that runs alone is periodic"
+        return periodic.apgcode
 
 
-Placed = tuple[Orbit, int, int]
-"""An orbit, and where the corner of its generation 0 lies."""
+class PlacedObject(NamedTuple):
+    """An object whose generation 0 has the corner of its bounds at (x, y)."""
+
+    periodic: PeriodicObject
+    x: int
+    y: int
 
 
-def place(cells: Shape, rule: Rule, horizon: int) -> Placed | None:
-    """The orbit of cells that, left alone, come back within `horizon` generations."""
+def find_object(cells: Shape, rule: Rule, max_period: int) -> PlacedObject | None:
+    """The orbit of cells that, left alone, come back within `max_period` generations."""
     x, y = corner(cells)
-    orbit = find_orbit(shifted(cells, -x, -y), rule, horizon)
-    return (orbit, x, y) if orbit else None
+    periodic = object_of_shape(shifted(cells, -x, -y), rule, max_period)
+    return PlacedObject(periodic, x, y) if periodic else None
 
 
-def find_orbit(shape: Shape, rule: Rule, horizon: int) -> Orbit | None:
-    known = _known_orbits(rule)
-    if orbit := known.get(shape):
+def object_of_shape(shape: Shape, rule: Rule, max_period: int) -> PeriodicObject | None:
+    known = _known_objects(rule)
+    if periodic := known.get(shape):
         # An answer must not depend on what was asked before.
-        return orbit if orbit.motion.period <= horizon else None
-    motion = find_motion(PlainCells(shape), rule, horizon, MAX_LISTED_CELLS)
+        return periodic if periodic.motion.period <= max_period else None
+    motion = find_motion(PlainCells(shape), rule, max_period, MAX_LISTED_CELLS)
     if not motion:
         return None
-    orbit = Orbit(shape, motion, rule)
-    if sum(map(len, orbit.phases)) <= _REMEMBERED_SIZE:
+    periodic = PeriodicObject(shape, motion, rule)
+    if sum(map(len, periodic.phases)) <= _REMEMBERED_SIZE:
         if len(known) >= REMEMBERED_SHAPES:
             known.clear()
-        known[shape] = orbit
-    return orbit
+        known[shape] = periodic
+    return periodic
 
 
 @lru_cache(maxsize=4)
-def _known_orbits(rule: Rule) -> dict[Shape, Orbit]:
+def _known_objects(rule: Rule) -> dict[Shape, PeriodicObject]:
     return {}

@@ -17,50 +17,52 @@ from sparselife.rules.rule import NEIGHBOURHOODS
 _MAX_CHOICES = 2000
 """The ways of grouping islands that are tried. Beyond it, the best so far is taken."""
 
-Event = tuple[int, Cell]
+PhaseCell = tuple[int, Cell]
 """A phase and a cell that is alive in it."""
 
-Crowd = frozenset[tuple[Event, int]]
+SuppressedBirth = frozenset[tuple[PhaseCell, int]]
 """Around a cell that is dead in the next phase: each island, and its part of the neighbourhood."""
 
 
-class _Groups(dict[Event, Event]):
+class UnionFind(dict[PhaseCell, PhaseCell]):
     """Disjoint sets. An event points towards the one that stands for its group.
 
     Its length is the number of joins.
     """
 
-    def find(self, event: Event) -> Event:
-        while event in self:
-            parent = self[event]
-            self[event] = self.get(parent, parent)
-            event = parent
-        return event
+    def find(self, phase_cell: PhaseCell) -> PhaseCell:
+        while phase_cell in self:
+            parent = self[phase_cell]
+            self[phase_cell] = self.get(parent, parent)
+            phase_cell = parent
+        return phase_cell
 
-    def join(self, one: Event, other: Event) -> None:
+    def join(self, one: PhaseCell, other: PhaseCell) -> None:
         one, other = self.find(one), self.find(other)
         if one != other:
             self[max(one, other)] = min(one, other)
 
 
-def splits(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[frozenset[Shape]]:
+def separate(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[frozenset[Shape]]:
     """Each way to get the most objects, as their first phases. There is nearly always just one.
 
     After the last phase comes the first, moved by (dx, dy).
     """
-    islands, crowds = _islands(phases, dx, dy, rule)
+    islands, births = _islands(phases, dx, dy, rule)
 
-    def objects(groups: _Groups) -> frozenset[Shape]:
+    def objects(groups: UnionFind) -> frozenset[Shape]:
         members = defaultdict(set)
         for cell in phases[0]:
             members[groups.find(islands.find((0, cell)))].add(cell)
         return frozenset(map(frozenset, members.values()))
 
-    return set(map(objects, _finest_groupings(crowds, rule.table)))
+    return set(map(objects, _finest_groupings(births, rule.table)))
 
 
-def _islands(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> tuple[_Groups, set[Crowd]]:
-    islands, crowded = _Groups(), []
+def _islands(
+    phases: Sequence[Shape], dx: int, dy: int, rule: Rule
+) -> tuple[UnionFind, set[SuppressedBirth]]:
+    islands, crowded = UnionFind(), []
     fertile = _with_fertile_part(rule.table)
     for phase, cells in enumerate(phases):
         for (x, y), seen in _neighbourhoods(cells, rule).items():
@@ -71,15 +73,15 @@ def _islands(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> tuple[_Gr
                     islands.join(child, (phase, parent))
             elif neighbourhood in fertile:
                 crowded.append([((phase, cell), weight) for cell, weight in seen.items()])
-    crowds = (_parts(islands, neighbours) for neighbours in crowded)
-    return islands, {frozenset(parts.items()) for parts in crowds if len(parts) > 1}
+    births = (_parts(islands, neighbours) for neighbours in crowded)
+    return islands, {frozenset(parts.items()) for parts in births if len(parts) > 1}
 
 
-def _parts(groups: _Groups, weights: Iterable[tuple[Event, int]]) -> dict[Event, int]:
+def _parts(groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]) -> dict[PhaseCell, int]:
     """What each group adds to a neighbourhood."""
-    parts: defaultdict[Event, int] = defaultdict(int)
-    for event, weight in weights:
-        parts[groups.find(event)] += weight
+    parts: defaultdict[PhaseCell, int] = defaultdict(int)
+    for phase_cell, weight in weights:
+        parts[groups.find(phase_cell)] += weight
     return parts
 
 
@@ -112,11 +114,11 @@ def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
     ]
 
 
-def _finest_groupings(crowds: set[Crowd], table: bytes) -> list[_Groups]:
+def _finest_groupings(births: set[SuppressedBirth], table: bytes) -> list[UnionFind]:
     """Search, depth first, for the fewest joins after which no group gives a birth of its own."""
-    ordered = sorted(crowds, key=sorted)
-    best: list[_Groups] = []
-    pending, tried = [_Groups()], 0
+    ordered = sorted(births, key=sorted)
+    best: list[UnionFind] = []
+    pending, tried = [UnionFind()], 0
     while pending and (not best or tried < _MAX_CHOICES):
         groups, tried = pending.pop(), tried + 1
         choice = _join_where_forced(groups, ordered, table)
@@ -125,34 +127,34 @@ def _finest_groupings(crowds: set[Crowd], table: bytes) -> list[_Groups]:
         if choice is None:
             best = [*(other for other in best if len(other) == len(groups)), groups]
             continue
-        needy, helpers = choice
-        for helper in helpers:
-            pending.append(_Groups(groups))
-            pending[-1].join(needy, helper)
+        unstable, stabilizers = choice
+        for stabilizer in stabilizers:
+            pending.append(UnionFind(groups))
+            pending[-1].join(unstable, stabilizer)
     return best
 
 
 def _join_where_forced(
-    groups: _Groups, crowds: list[Crowd], table: bytes
-) -> tuple[Event, list[Event]] | None:
+    groups: UnionFind, births: list[SuppressedBirth], table: bytes
+) -> tuple[PhaseCell, list[PhaseCell]] | None:
     """Then return a group that still needs one of several others, if there is one."""
     while True:
         choice, joins = None, len(groups)
-        for needy, helpers in _needs(groups, crowds, table):
-            if len(helpers) == 1:
-                groups.join(needy, helpers[0])
+        for unstable, stabilizers in _needs(groups, births, table):
+            if len(stabilizers) == 1:
+                groups.join(unstable, stabilizers[0])
             else:
-                choice = choice or (needy, helpers)
+                choice = choice or (unstable, stabilizers)
         if len(groups) == joins:
             return choice
 
 
 def _needs(
-    groups: _Groups, crowds: list[Crowd], table: bytes
-) -> Iterator[tuple[Event, list[Event]]]:
+    groups: UnionFind, births: list[SuppressedBirth], table: bytes
+) -> Iterator[tuple[PhaseCell, list[PhaseCell]]]:
     """Each group that would bring a cell to life on its own, with the others around that cell."""
-    for crowd in crowds:
-        parts = _parts(groups, crowd)
+    for birth in births:
+        parts = _parts(groups, birth)
         for group, part in parts.items():
             if table[part]:
                 yield group, sorted(parts.keys() - {group})

@@ -56,7 +56,10 @@ def population(
     """Chart a pattern's population over time."""
     kind, colours = _checked_kind(output), theme_named(theme)
     start = options.read_pattern(source, rule)
-    first, last = start.generation, limits.integer(start.generation + generations, "the generation")
+    first, last = (
+        start.generation,
+        limits.checked_integer(start.generation + generations, "the generation"),
+    )
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)
     if step is None:
         step = _default_step(generations)
@@ -129,5 +132,5 @@ def _summary_and_chart(start: Pattern, samples: list[Sample]) -> str:
     rows = {"name": start.name} if start.name else {}
     rows["rule"] = start.rule
     rows |= {label: f"{count:,} at generation {at:,}" for label, (at, count) in moments.items()}
-    columns, lines = terminal.room(reserved_lines=len(rows) + 3)
+    columns, lines = terminal.terminal_size(reserved_lines=len(rows) + 3)
     return f"{summary.table(rows)}\n\n{chart.in_text(samples, columns, min(lines, _CHART_LINES))}"

@@ -12,7 +12,7 @@ from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
 from sparselife.errors import quoted
-from sparselife.pattern import Pattern, to_document
+from sparselife.pattern import Pattern, to_data
 from sparselife.pictures.animation_plan import USUAL_FRAMES
 from sparselife.pictures.sizing import Style, checked_style
 from sparselife.support import files, numbers
@@ -90,7 +90,7 @@ def render(
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
         start.animate(frames, **looks)  # checks the options before any work is spent
         last = generations + ((frames or 2) - 1) * looks["step"]
-        limits.integer(start.generation + last, "the last frame's generation")
+        limits.checked_integer(start.generation + last, "the last frame's generation")
         _animate(_advanced(start, generations, running), output, frames, looks | running)
     else:
         _draw(_advanced(start, generations, running), output, style)
@@ -134,7 +134,7 @@ def _animate(first: Pattern, output: Path, frames: int | None, keywords: dict[st
 def _draw(pattern: Pattern, output: Path, style: Style) -> None:
     from sparselife.pictures import raster, svg
 
-    cells, grid = to_document(pattern).cells, to_document(pattern).rule.grid
+    cells, grid = to_data(pattern).cells, to_data(pattern).rule.grid
     if output.suffix.lower() == ".svg":
         data = svg.svg(cells, grid, style, pattern.name)
     else:

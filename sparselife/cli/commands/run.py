@@ -55,7 +55,7 @@ def run(
     if path:
         files.check_writable(path)
     start = options.read_pattern(source, rule)
-    job = _Job(start, _target(start.generation, generations, until), path, format)
+    job = _ResumableRun(start, _target(start.generation, generations, until), path, format)
 
     began = clock.now()
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)
@@ -76,7 +76,9 @@ def run(
 
 def _target(start: int, generations: int | None, until: int | None) -> int:
     if until is None:
-        return limits.integer(start + (1 if generations is None else generations), "the generation")
+        return limits.checked_integer(
+            start + (1 if generations is None else generations), "the generation"
+        )
     if generations is not None:
         raise CommandError("give either -g or --until, not both")
     if until < start:
@@ -85,7 +87,7 @@ def _target(start: int, generations: int | None, until: int | None) -> int:
 
 
 @dataclass
-class _Job:
+class _ResumableRun:
     start: Pattern
     target: int
     path: Path | None
@@ -126,7 +128,9 @@ class _Job:
                     result.save(self.path, format=self.format)
                 except LimitError as error:
                     console.note(f"error: {self.path} was not written: {error}")
-                    console.note(f"saved the result as {_rescue(result, self.path)} instead")
+                    console.note(
+                        f"saved the result as {_save_as_macrocell(result, self.path)} instead"
+                    )
                     raise typer.Exit(console.UNFINISHED) from None
         if self._signal:
             console.note(f"stopped, after saving {self.path}" if self.path else "stopped")
@@ -136,14 +140,14 @@ class _Job:
         console.note(reason)
         if self.path:
             with console.writing():
-                saved = _rescue(self._result(simulation), self.path)
+                saved = _save_as_macrocell(self._result(simulation), self.path)
             resume = ["sparselife", "run", str(saved), "--until", str(self.target)]
             resume += ["-o", str(self.path), *(["--format", self.format] if self.format else [])]
             console.note(f"saved {saved}; to resume: {shlex.join(resume)}")
         raise typer.Exit(status)
 
 
-def _rescue(pattern: Pattern, wanted: Path) -> Path:
+def _save_as_macrocell(pattern: Pattern, wanted: Path) -> Path:
     """Save as NAME.genN.mc beside the file that was wanted, overwriting nothing."""
     stem = Path(wanted.name.removesuffix(".gz")).stem
     copies = (f"-{number}" if number > 1 else "" for number in count(1))

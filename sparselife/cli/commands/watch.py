@@ -18,7 +18,7 @@ from sparselife.pictures import glyphs
 if TYPE_CHECKING:
     from sparselife.viewer.app import Viewer
 
-_PATIENCE = 0.15  # seconds that quitting waits for a busy engine
+_QUIT_TIMEOUT = 0.15  # seconds that quitting waits for a busy engine
 
 
 def watch(
@@ -61,7 +61,7 @@ def watch(
     for message in warned:
         console.note_warning(message)
     status = viewer.return_code or (0 if saved_all else console.UNFINISHED)
-    if not player.close(_PATIENCE):
+    if not player.close(_QUIT_TIMEOUT):
         os._exit(status)  # a normal exit would tear Python down under a thread in native code
     raise typer.Exit(status)
 

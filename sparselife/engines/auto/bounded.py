@@ -10,8 +10,8 @@ back, whole periods are skipped.
 from contextlib import suppress
 
 from sparselife.cells import Cells, Motion
-from sparselife.engines.auto.plane import Race
-from sparselife.engines.auto.switching import Relay
+from sparselife.engines.auto.plane import PlaneSelector
+from sparselife.engines.auto.switching import SwitchingEngine
 from sparselife.engines.base import Engine
 from sparselife.engines.counter import CounterEngine, workload
 from sparselife.engines.registry import engine_class
@@ -20,8 +20,8 @@ from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import Side
 from sparselife.support.resources import Resources
 
-SHORTEST_LEG = 64
-TUBE_LEG = 256
+MIN_SEGMENT = 64
+TUBE_SEGMENT = 256
 SMALL_AREA = 1 << 20
 """`dense` takes a grid of this size whatever is on it."""
 
@@ -30,76 +30,76 @@ AREA_PER_CELL_ON_PLANE = 1000
 AREA_PER_CELL_IN_COUNTER = 100_000
 
 
-class Voyage(Relay):
+class BoundedGridSelector(SwitchingEngine):
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         super().__init__(cells, rule, resources)
         assert rule.grid
         self._grid = rule.grid
-        self._leg = 0  # the generations that are left of it
-        self._remembered, self._age, self._patience = cells, 0, 1
+        self._segment_left = 0  # the generations that are left of it
+        self._saved, self._age, self._save_interval = cells, 0, 1
         self._cycle: Motion | None = None
 
-    def step(self, limit: int) -> int:
+    def advance_slice(self, limit: int) -> int:
         if self.name == "dense" and self._grid.is_finite:
-            return self._use("dense").step(limit)
+            return self._switch_to("dense").advance_slice(limit)
         if self._cycle and limit >= self._cycle.period:
             return self._skip(self._cycle, limit // self._cycle.period)
-        if not (self._leg and isinstance(self._holder, Engine)):
+        if not (self._segment_left and isinstance(self._current, Engine)):
             self._watch_for_cycle(self._release())
-            self._begin_leg(self.cells())
+            self._begin_segment(self.cells())
             return 0
-        gained = self._holder.step(min(limit, self._leg))
-        self._leg -= gained
+        gained = self._current.advance_slice(min(limit, self._segment_left))
+        self._segment_left -= gained
         self._age += gained
         return gained
 
-    def _begin_leg(self, cells: Cells) -> None:
-        grid, clearance = self._grid, _clearance(cells, self._grid)
-        is_inland = clearance >= SHORTEST_LEG
-        area_per_cell = AREA_PER_CELL_ON_PLANE if is_inland else AREA_PER_CELL_IN_COUNTER
+    def _begin_segment(self, cells: Cells) -> None:
+        grid, edge_distance = self._grid, _edge_distance(cells, self._grid)
+        is_far_from_edges = edge_distance >= MIN_SEGMENT
+        area_per_cell = AREA_PER_CELL_ON_PLANE if is_far_from_edges else AREA_PER_CELL_IN_COUNTER
         worthwhile = max(SMALL_AREA, area_per_cell * workload(cells.population, self._rule))
-        if _piece(cells, grid)[0].area <= worthwhile and (grid.is_finite or not is_inland):
+        if _window(cells, grid)[0].area <= worthwhile and (grid.is_finite or not is_far_from_edges):
             with suppress(BudgetError):
-                self._use("dense" if grid.is_finite else _TubePiece)
-                self._leg = TUBE_LEG
+                self._switch_to("dense" if grid.is_finite else _TubeWindow)
+                self._segment_left = TUBE_SEGMENT
                 return
-        if is_inland and not self._rule.fills_empty_space:
-            self._use(Race, self._rule.on(None))
-            self._leg = clearance
+        if is_far_from_edges and not self._rule.fills_empty_space:
+            self._switch_to(PlaneSelector, self._rule.on(None))
+            self._segment_left = edge_distance
         else:
-            self._use(CounterEngine)
-            self._leg = SHORTEST_LEG
+            self._switch_to(CounterEngine)
+            self._segment_left = MIN_SEGMENT
 
     def _watch_for_cycle(self, cells: Cells) -> None:
         if self._cycle or not self._age:
             return
-        old, new = self._remembered.bounds, cells.bounds
+        old, new = self._saved.bounds, cells.bounds
         dx = new.x - old.x if old and new and not self._grid.x.size else 0
         dy = new.y - old.y if old and new and not self._grid.y.size else 0
-        if cells.shift(-dx, -dy) == self._remembered:
+        if cells.shift(-dx, -dy) == self._saved:
             self._cycle = Motion(self._age, dx, dy)
-        elif self._age >= self._patience:
-            self._remembered, self._age, self._patience = cells, 0, 2 * self._age
+        elif self._age >= self._save_interval:
+            self._saved, self._age, self._save_interval = cells, 0, 2 * self._age
 
     def _skip(self, cycle: Motion, laps: int) -> int:
-        self._holder = self.cells().shift(laps * cycle.dx, laps * cycle.dy)
+        self._current = self.cells().shift(laps * cycle.dx, laps * cycle.dy)
         return laps * cycle.period
 
 
-class _TubePiece(Engine):
-    """`dense` on as much of a tube or strip as light can reach in TUBE_LEG generations."""
+class _TubeWindow(Engine):
+    """`dense` on as much of a tube or strip as light can reach in TUBE_SEGMENT generations."""
 
     name = "dense"
 
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         assert rule.grid
-        piece, self._x, self._y = _piece(cells, rule.grid)
+        window, self._x, self._y = _window(cells, rule.grid)
         self._dense = engine_class("dense")(
-            cells.shift(-self._x, -self._y), rule.on(piece), resources
+            cells.shift(-self._x, -self._y), rule.on(window), resources
         )
 
-    def step(self, limit: int) -> int:
-        return self._dense.step(limit)
+    def advance_slice(self, limit: int) -> int:
+        return self._dense.advance_slice(limit)
 
     def cells(self) -> Cells:
         return self._dense.cells().shift(self._x, self._y)
@@ -108,18 +108,20 @@ class _TubePiece(Engine):
         return self._dense.population()
 
 
-def _piece(cells: Cells, grid: Grid) -> tuple[Grid, int, int]:
+def _window(cells: Cells, grid: Grid) -> tuple[Grid, int, int]:
     """A finite grid that serves for one leg, and the x and y of its centre."""
 
     def finite(side: Side, start: int, length: int) -> tuple[Side, int]:
-        return (side, 0) if side.size else (Side(length + 2 * TUBE_LEG + 2), start + length // 2)
+        return (
+            (side, 0) if side.size else (Side(length + 2 * TUBE_SEGMENT + 2), start + length // 2)
+        )
 
     x, y, width, height = cells.bounds or (0, 0, 0, 0)
     (across, x), (down, y) = finite(grid.x, x, width), finite(grid.y, y, height)
     return Grid(grid.topology, across, down), x, y
 
 
-def _clearance(cells: Cells, grid: Grid) -> int:
+def _edge_distance(cells: Cells, grid: Grid) -> int:
     """The fewest empty lines between a live cell and an edge."""
     if not cells.bounds:
         return 0

@@ -7,9 +7,9 @@ Small jobs stay in `counter`, which needs no import. Larger ones go to `race` on
 import sys
 from contextlib import suppress
 
-from sparselife.engines.auto.bounded import Voyage
-from sparselife.engines.auto.plane import Race
-from sparselife.engines.auto.switching import Relay
+from sparselife.engines.auto.bounded import BoundedGridSelector
+from sparselife.engines.auto.plane import PlaneSelector
+from sparselife.engines.auto.switching import SwitchingEngine
 from sparselife.engines.counter import CounterEngine, workload
 from sparselife.errors import BudgetError
 
@@ -20,18 +20,20 @@ SETUP_COST = 200
 """Handing a small pattern to a fast engine and back."""
 
 
-class AutoEngine(Relay):
+class AutoEngine(SwitchingEngine):
     _counted = 0
     """The work that this process has given to `counter`: many small jobs repay the import."""
 
-    def step(self, limit: int) -> int:
-        if not isinstance(self._holder, Race | Voyage):
+    def advance_slice(self, limit: int) -> int:
+        if not isinstance(self._current, PlaneSelector | BoundedGridSelector):
             work = workload(self.population(), self._rule)
             if self._is_small(work * limit):
                 AutoEngine._counted += work
                 with suppress(BudgetError):  # the others need less memory
-                    return self._use(CounterEngine).step(limit)
-        return self._use(Voyage if self._rule.grid else Race).step(limit)
+                    return self._switch_to(CounterEngine).advance_slice(limit)
+        return self._switch_to(
+            BoundedGridSelector if self._rule.grid else PlaneSelector
+        ).advance_slice(limit)
 
     def _is_small(self, work: int) -> bool:
         is_loaded = "sparselife.jit.loader" in sys.modules

@@ -7,34 +7,34 @@ from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
 
-class Relay(Engine):
+class SwitchingEngine(Engine):
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         self._rule, self._resources = rule, resources
-        self._holder: Engine | Cells = cells
+        self._current: Engine | Cells = cells
 
     @property
     def name(self) -> str:  # type: ignore[override]
-        return self._holder.name if isinstance(self._holder, Engine) else "counter"
+        return self._current.name if isinstance(self._current, Engine) else "counter"
 
     def cells(self) -> Cells:
-        return self._holder.cells() if isinstance(self._holder, Engine) else self._holder
+        return self._current.cells() if isinstance(self._current, Engine) else self._current
 
     def population(self) -> int:
-        holder = self._holder
-        return holder.population() if isinstance(holder, Engine) else holder.population
+        current = self._current
+        return current.population() if isinstance(current, Engine) else current.population
 
-    def abandon_step(self) -> None:
-        if isinstance(self._holder, Engine):
-            self._holder.abandon_step()
+    def abandon_slice(self) -> None:
+        if isinstance(self._current, Engine):
+            self._current.abandon_slice()
 
-    def _use(self, kind: str | type[Engine], rule: Rule | None = None) -> Engine:
+    def _switch_to(self, kind: str | type[Engine], rule: Rule | None = None) -> Engine:
         """The engine of that kind, which takes the pattern over unless it has it already."""
         kind = engine_class(kind) if isinstance(kind, str) else kind
-        if not isinstance(self._holder, kind):
+        if not isinstance(self._current, kind):
             self._release()  # so that two engines never share the budget
-            self._holder = kind(self.cells(), rule or self._rule, self._resources)
-        return self._holder
+            self._current = kind(self.cells(), rule or self._rule, self._resources)
+        return self._current
 
     def _release(self) -> Cells:
-        self._holder = self.cells()
-        return self._holder
+        self._current = self.cells()
+        return self._current

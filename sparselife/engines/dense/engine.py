@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from sparselife.cells import Bounds, Cells, arrays
 from sparselife.engines.base import Engine
-from sparselife.engines.dense.layout import STRIP_WORDS, WORD, Border, Sheet
+from sparselife.engines.dense.layout import STRIP_WORDS, WORD, BitGrid, Border
 from sparselife.errors import RuleError
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
-from sparselife.jit.workers import Foreman
+from sparselife.jit.workers import WorkerPool
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
 from sparselife.support.resources import Resources
@@ -20,7 +20,7 @@ from sparselife.support.resources import Resources
 WORDS_PER_RUN = 1 << 24
 WORDS_PER_THREAD = 1 << 13
 """With less than this to do in a generation, one more thread costs more than it gains."""
-FIRST_PATIENCE = 64
+FIRST_SAVE_INTERVAL = 64
 
 _COPIES = 7  # three in the sheet, and the rest for handing the cells over and back
 
@@ -45,33 +45,35 @@ class DenseEngine(Engine):
         # One more row holds the padding that follows the lower border row.
         self._copies = [allocate(stride * (height + 3), np.uint64) for _ in range(3)]
         self._columns = _column_mask(width, strips)
-        self._sheet = sheet = Sheet(
+        self._bit_grid = bit_grid = BitGrid(
             advance_band=self._rule_code.address("advance_band"),
             width=width,
             height=height,
             stride=stride,
             strips=strips,
             columns=pointer(self._columns),
-            age=-FIRST_PATIENCE,
-            patience=FIRST_PATIENCE,
+            age=-FIRST_SAVE_INTERVAL,
+            save_interval=FIRST_SAVE_INTERVAL,
         )
-        sheet.current, sheet.other, sheet.remembered = map(pointer, self._copies)
+        bit_grid.current, bit_grid.other, bit_grid.saved = map(pointer, self._copies)
         if grid.topology != PLANE:
             self._sources = _border_sources(grid, stride)
             straight = grid.topology == TORUS and not grid.x.shift
-            sheet.border = Border(*map(pointer, self._sources), exists=1, is_straight=straight)
-        self._foreman = Foreman(sheet.crew, partial(self._kernels.assist, sheet), resources)
+            bit_grid.border = Border(*map(pointer, self._sources), exists=1, is_straight=straight)
+        self._workers = WorkerPool(
+            bit_grid.queue, partial(self._kernels.run_worker, bit_grid), resources
+        )
         self._bitmap()[:] = arrays.to_bitmap(cells, self._window)
 
-    def step(self, limit: int) -> int:
-        sheet = self._sheet
-        if sheet.period and limit >= sheet.period:
-            return limit - limit % sheet.period
-        words = sheet.stride * sheet.height
+    def advance_slice(self, limit: int) -> int:
+        bit_grid = self._bit_grid
+        if bit_grid.period and limit >= bit_grid.period:
+            return limit - limit % bit_grid.period
+        words = bit_grid.stride * bit_grid.height
         generations = min(limit, WORDS_PER_RUN // words + 1)
         is_brief = words * generations < WORDS_PER_RUN // 16
-        lead = partial(self._kernels.run, sheet, generations)
-        return self._foreman.run(lead, 1 if is_brief else words // WORDS_PER_THREAD)
+        lead = partial(self._kernels.run, bit_grid, generations)
+        return self._workers.run(lead, 1 if is_brief else words // WORDS_PER_THREAD)
 
     def cells(self) -> Cells:
         return arrays.from_bitmap(self._live_bits(), self._window.x, self._window.y)
@@ -85,10 +87,10 @@ class DenseEngine(Engine):
 
     def _bitmap(self) -> arrays.Words:
         """A view of the words that hold the grid's cells now."""
-        sheet = self._sheet
-        current = next(copy for copy in self._copies if pointer(copy) == sheet.current)
-        words = slice(STRIP_WORDS, STRIP_WORDS + -(-sheet.width // WORD))
-        return current.reshape(-1, sheet.stride)[1 : sheet.height + 1, words]
+        bit_grid = self._bit_grid
+        current = next(copy for copy in self._copies if pointer(copy) == bit_grid.current)
+        words = slice(STRIP_WORDS, STRIP_WORDS + -(-bit_grid.width // WORD))
+        return current.reshape(-1, bit_grid.stride)[1 : bit_grid.height + 1, words]
 
 
 def _column_mask(width: int, strips: int) -> arrays.Words:

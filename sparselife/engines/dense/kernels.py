@@ -1,15 +1,15 @@
 """Kernels that fill the border, run generations and notice when the grid repeats."""
 
-from sparselife.engines.dense.layout import STRIP_WORDS, WORD, Sheet
+from sparselife.engines.dense.layout import STRIP_WORDS, WORD, BitGrid
 from sparselife.jit.compiler import export, inline, kernel
 from sparselife.jit.intrinsics import call
 from sparselife.jit.structs import Array
-from sparselife.jit.worker_kernels import await_claim, await_parts, claim, finish_part, offer
+from sparselife.jit.worker_kernels import await_claim, await_tasks, claim, finish_task, offer
 
 BAND_BYTES = 8192
 """A band of this size stays in the first-level cache while its strips are walked."""
 FEWEST_BAND_ROWS = 16
-PARTS_PER_THREAD = 4
+TASKS_PER_THREAD = 4
 
 
 @inline
@@ -18,31 +18,36 @@ def bit_at(words: Array[int], number: int) -> int:
 
 
 @inline
-def fill_border_row(sheet: Sheet, row: int, opposite: int, sources: Array[int]) -> None:
-    cells = sheet.current
-    target = cells + (row * sheet.stride + STRIP_WORDS)
-    for word in range((sheet.width - 1) // WORD + 1):
-        if sheet.border.is_straight:
-            target[word] = cells[opposite * sheet.stride + STRIP_WORDS + word]
+def fill_border_row(bit_grid: BitGrid, row: int, opposite: int, sources: Array[int]) -> None:
+    cells = bit_grid.current
+    target = cells + (row * bit_grid.stride + STRIP_WORDS)
+    for word in range((bit_grid.width - 1) // WORD + 1):
+        if bit_grid.border.is_straight:
+            target[word] = cells[opposite * bit_grid.stride + STRIP_WORDS + word]
         else:
             bits = 0
-            for bit in range(min(WORD, sheet.width - word * WORD)):
+            for bit in range(min(WORD, bit_grid.width - word * WORD)):
                 bits |= bit_at(cells, sources[word * WORD + bit]) << bit
             target[word] = bits
 
 
 @kernel
-def fill_border(sheet: Sheet, top: int, bottom: int) -> None:
+def fill_border(bit_grid: BitGrid, top: int, bottom: int) -> None:
     """All of the border that the rows from `top` up to `bottom` read.
 
     Two threads may both fill the rows where their bands meet, but they write the same words.
     """
     if top == 1:
-        fill_border_row(sheet, 0, sheet.height, sheet.border.north)
-    if bottom == sheet.height + 1:
-        fill_border_row(sheet, bottom, 1, sheet.border.south)
-    cells, stride, west, east = sheet.current, sheet.stride, sheet.border.west, sheet.border.east
-    east_word, east_bit = sheet.width >> 6, sheet.width & WORD - 1
+        fill_border_row(bit_grid, 0, bit_grid.height, bit_grid.border.north)
+    if bottom == bit_grid.height + 1:
+        fill_border_row(bit_grid, bottom, 1, bit_grid.border.south)
+    cells, stride, west, east = (
+        bit_grid.current,
+        bit_grid.stride,
+        bit_grid.border.west,
+        bit_grid.border.east,
+    )
+    east_word, east_bit = bit_grid.width >> 6, bit_grid.width & WORD - 1
     for row in range(top - 1, bottom + 1):
         words = cells + (row * stride + STRIP_WORDS)
         words[-1] = bit_at(cells, west[row]) << WORD - 1
@@ -52,79 +57,79 @@ def fill_border(sheet: Sheet, top: int, bottom: int) -> None:
 
 
 @kernel
-def advance_rows(sheet: Sheet, start: int, end: int) -> None:
-    stride = sheet.stride
+def advance_rows(bit_grid: BitGrid, start: int, end: int) -> None:
+    stride = bit_grid.stride
     band = max(FEWEST_BAND_ROWS, BAND_BYTES // (8 * stride))
     for top in range(start, end, band):
         rows, first = min(band, end - top), top * stride + STRIP_WORDS
-        if sheet.border.exists:
-            fill_border(sheet, top, top + rows)
-        above, target = sheet.current + (first - stride), sheet.other + first
-        call(sheet.advance_band, above, target, sheet.columns, stride, sheet.strips, rows)
+        if bit_grid.border.exists:
+            fill_border(bit_grid, top, top + rows)
+        above, target = bit_grid.current + (first - stride), bit_grid.other + first
+        call(bit_grid.advance_band, above, target, bit_grid.columns, stride, bit_grid.strips, rows)
 
 
 @kernel
-def advance_part(sheet: Sheet, part: int) -> None:
-    end = 1 + part * sheet.part_rows
-    advance_rows(sheet, end - sheet.part_rows, min(end, sheet.height + 1))
-    finish_part(sheet.crew)
+def advance_task(bit_grid: BitGrid, task: int) -> None:
+    end = 1 + task * bit_grid.task_rows
+    advance_rows(bit_grid, end - bit_grid.task_rows, min(end, bit_grid.height + 1))
+    finish_task(bit_grid.queue)
 
 
 @kernel
-def advance_all(sheet: Sheet) -> None:
-    crew = sheet.crew
-    parts = PARTS_PER_THREAD * crew.size if crew.size > 1 else 1
-    sheet.part_rows = (sheet.height - 1) // parts + 1
-    offer(crew, (sheet.height - 1) // sheet.part_rows + 1)
-    part = claim(crew)
-    while part:
-        advance_part(sheet, part)
-        part = claim(crew)
-    await_parts(crew)
+def advance_all(bit_grid: BitGrid) -> None:
+    queue = bit_grid.queue
+    tasks = TASKS_PER_THREAD * queue.size if queue.size > 1 else 1
+    bit_grid.task_rows = (bit_grid.height - 1) // tasks + 1
+    offer(queue, (bit_grid.height - 1) // bit_grid.task_rows + 1)
+    task = claim(queue)
+    while task:
+        advance_task(bit_grid, task)
+        task = claim(queue)
+    await_tasks(queue)
 
 
 @kernel
-def repeats(sheet: Sheet, words: int) -> bool:
+def repeats(bit_grid: BitGrid, words: int) -> bool:
     """Whether this is the remembered generation. The word that differed last time mostly does."""
-    cells, remembered = sheet.current, sheet.remembered
-    if cells[sheet.last_difference] != remembered[sheet.last_difference]:
+    cells, saved = bit_grid.current, bit_grid.saved
+    if cells[bit_grid.last_difference] != saved[bit_grid.last_difference]:
         return False
     for word in range(words):
-        if cells[word] != remembered[word]:
-            sheet.last_difference = word
+        if cells[word] != saved[word]:
+            bit_grid.last_difference = word
             return False
     return True
 
 
 @kernel
-def watch_for_period(sheet: Sheet) -> None:
-    words = (sheet.height + 1) * sheet.stride
-    sheet.age += 1
-    if sheet.age > 0 and repeats(sheet, words):
-        sheet.period = sheet.age
-    elif sheet.age == 0 or sheet.age == sheet.patience:
+def watch_for_period(bit_grid: BitGrid) -> None:
+    words = (bit_grid.height + 1) * bit_grid.stride
+    bit_grid.age += 1
+    if bit_grid.age > 0 and repeats(bit_grid, words):
+        bit_grid.period = bit_grid.age
+    elif bit_grid.age == 0 or bit_grid.age == bit_grid.save_interval:
         for word in range(words):
-            sheet.remembered[word] = sheet.current[word]
-        sheet.age, sheet.patience = 0, 2 * sheet.patience
+            bit_grid.saved[word] = bit_grid.current[word]
+        bit_grid.age, bit_grid.save_interval = 0, 2 * bit_grid.save_interval
 
 
 @export
-def run(sheet: Sheet, generations: int) -> int:
+def run(bit_grid: BitGrid, generations: int) -> int:
     """Gives the generations done, which are fewer only if the period has just been found."""
     for done in range(generations):
-        advance_all(sheet)
-        sheet.current, sheet.other = sheet.other, sheet.current
-        if not sheet.period:
-            watch_for_period(sheet)
-            if sheet.period:
+        advance_all(bit_grid)
+        bit_grid.current, bit_grid.other = bit_grid.other, bit_grid.current
+        if not bit_grid.period:
+            watch_for_period(bit_grid)
+            if bit_grid.period:
                 return done + 1
     return generations
 
 
 @export
-def assist(sheet: Sheet) -> int:
-    part = await_claim(sheet.crew)
-    while part:
-        advance_part(sheet, part)
-        part = await_claim(sheet.crew)
+def run_worker(bit_grid: BitGrid) -> int:
+    task = await_claim(bit_grid.queue)
+    while task:
+        advance_task(bit_grid, task)
+        task = await_claim(bit_grid.queue)
     return 0

@@ -12,7 +12,7 @@ Invariant: beyond the grid, only the border's bits are ever set; on a plane, not
 """
 
 from sparselife.jit.structs import Array, Struct, struct
-from sparselife.jit.workers import Crew
+from sparselife.jit.workers import WorkQueue
 
 WORD = 64
 STRIP_WORDS = 4
@@ -34,7 +34,7 @@ class Border(Struct):
 
 
 @struct
-class Sheet(Struct):
+class BitGrid(Struct):
     advance_band: int
     """The address of the rule's kernel."""
     current: Array[int]
@@ -47,15 +47,15 @@ class Sheet(Struct):
     """A row's words with the bit of every column set."""
     border: Border
 
-    remembered: Array[int]
+    saved: Array[int]
     """An earlier generation, to notice when the grid repeats (Brent's method)."""
     age: int
     """The generations since then; below 0 until the first is remembered."""
-    patience: int
+    save_interval: int
     """The age at which a later generation is remembered instead."""
     last_difference: int
     period: int
     """0 until it is known."""
 
-    part_rows: int
-    crew: Crew
+    task_rows: int
+    queue: WorkQueue

@@ -9,14 +9,14 @@ from sparselife.engines.hashlife.layout import ENTRY_WORDS, LEAF_WORDS
 
 # The 16-bit pieces of 64×64 cells, in the order in which a block and its sixteen leaves keep them.
 # The halves and quarters choose the leaf; a row of the leaf is 4 * lane + word.
-_BLOCK_AXES = ("y half", "y quarter", "lane", "word", "x half", "x quarter")
+_TREE_LEAF_AXES = ("y half", "y quarter", "lane", "word", "x half", "x quarter")
 _LEAF_AXES = ("y half", "x half", "y quarter", "x quarter", "word", "lane")
 _SIZES = {"y half": 2, "x half": 2, "y quarter": 2, "x quarter": 2, "word": 4, "lane": 4}
 
 
-def put(arena: Arena, tree: Quadtree) -> int | None:
+def from_quadtree(arena: Arena, tree: Quadtree) -> int | None:
     """The index of the tree's root, or None if there is no room for the tree."""
-    pieces = _reordered(arrays.leaves_to_words(tree.leaves), _BLOCK_AXES, _LEAF_AXES)
+    pieces = _reordered(arrays.leaves_to_words(tree.leaves), _TREE_LEAF_AXES, _LEAF_AXES)
     indices = arena.add(pieces.reshape(-1, LEAF_WORDS), are_leaves=True)
     for layer in (None, None, *tree.layers):
         if indices is None:
@@ -26,7 +26,7 @@ def put(arena: Arena, tree: Quadtree) -> int | None:
     return None if indices is None else int(indices[tree.root])
 
 
-def take(arena: Arena, root: int, level: int) -> Quadtree:
+def to_quadtree(arena: Arena, root: int, level: int) -> Quadtree:
     nodes = np.array(sorted({0, root}), np.uint32)
     layers = []
     for _ in range(level - leaf.LEVEL):
@@ -35,7 +35,7 @@ def take(arena: Arena, root: int, level: int) -> Quadtree:
     starts = _quadrants(arena, _quadrants(arena, nodes)).astype(np.intp) * ENTRY_WORDS
     leaves = arena.entries.view(np.uint64)[starts[:, np.newaxis] + np.arange(LEAF_WORDS)]
     return Quadtree(
-        arrays.words_to_leaves(_reordered(leaves, _LEAF_AXES, _BLOCK_AXES)), layers[::-1]
+        arrays.words_to_leaves(_reordered(leaves, _LEAF_AXES, _TREE_LEAF_AXES)), layers[::-1]
     )
 
 

@@ -25,13 +25,18 @@ class TilesEngine(Engine):
 
     def _load(self, cells: Cells) -> None:
         placed = cells.placed_tree
-        self._resources.require(placed.tree.block_count * BYTES_PER_TILE, self.name)
-        blocks, axes = placed.tree.placed_leaves(), None
-        if blocks and 1 << placed.tree.height > coordinates.SPAN:
-            columns, rows, _ = zip(*blocks, strict=True)
-            axes = across, down = coordinates.Squeeze(columns), coordinates.Squeeze(rows)
-            blocks = [(across.near(column), down.near(row), leaf) for column, row, leaf in blocks]
-        table = np.array(blocks, np.int64).reshape(-1, 3)
+        self._resources.require(placed.tree.leaf_count * BYTES_PER_TILE, self.name)
+        leaves, axes = placed.tree.placed_leaves(), None
+        if leaves and 1 << placed.tree.height > coordinates.SPAN:
+            columns, rows, _ = zip(*leaves, strict=True)
+            axes = across, down = (
+                coordinates.CompressedAxis(columns),
+                coordinates.CompressedAxis(rows),
+            )
+            leaves = [
+                (across.compress(column), down.compress(row), leaf) for column, row, leaf in leaves
+            ]
+        table = np.array(leaves, np.int64).reshape(-1, 3)
         field = TileField(self._rule, self._resources)
         field.load(
             table[:, :2].copy(), table[:, 2].copy(), arrays.leaves_to_words(placed.tree.leaves)
@@ -41,7 +46,7 @@ class TilesEngine(Engine):
         self._elapsed = 0
         self._safe_until = min(axis.safe_generations for axis in axes) if axes else None
 
-    def step(self, limit: int) -> int:
+    def advance_slice(self, limit: int) -> int:
         if self._safe_until and not self.field.is_asleep:
             if self._elapsed >= self._safe_until:  # squeezed parts might soon meet
                 self._load(self.cells())
@@ -59,12 +64,12 @@ class TilesEngine(Engine):
         return self._elapsed % GENERATIONS_PER_ROUND
 
     def cells(self) -> Cells:
-        places, words = self.field.blocks(self._ahead)
+        places, words = self.field.leaves(self._ahead)
         columns, rows = places.T.tolist()
         if self._axes:
             across, down = self._axes
-            columns, rows = list(map(across.far, columns)), list(map(down.far, rows))
-        return arrays.from_blocks(columns, rows, words, *self._corner)
+            columns, rows = list(map(across.expand, columns)), list(map(down.expand, rows))
+        return arrays.from_leaves(columns, rows, words, *self._corner)
 
     def population(self) -> int:
         return self.field.population(self._ahead)

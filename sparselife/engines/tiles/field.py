@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells.arrays import Words
-from sparselife.engines.tiles.layout import BLOCK, DIRECTIONS, SIDE, Directory, Field, Request
+from sparselife.engines.tiles.layout import DIRECTIONS, LEAF_SIDE, SIDE, Field, Request, TileTable
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
-from sparselife.jit.workers import Foreman
+from sparselife.jit.workers import WorkerPool
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
@@ -34,14 +34,14 @@ class TileField:
         self._resources = resources
         self._kernels = loader.kernels("sparselife.engines.tiles.kernels")
         self._rule_code = loader.rule_code("sparselife.engines.tiles.simd", rule.table)
-        self._field = Field(visit=self._rule_code.address("visit"), restless_rounds=_COPIES)
+        self._field = Field(visit=self._rule_code.address("visit"), warmup_rounds=_COPIES)
         self._allocate(SMALLEST_CAPACITY)
-        assist = partial(self._kernels.assist, self._field)
-        self._foreman = Foreman(self._field.crew, assist, resources)
+        run_worker = partial(self._kernels.run_worker, self._field)
+        self._workers = WorkerPool(self._field.queue, run_worker, resources)
 
     @property
     def capacity(self) -> int:
-        return self._field.directory.capacity
+        return self._field.table.capacity
 
     @property
     def is_asleep(self) -> bool:
@@ -54,22 +54,22 @@ class TileField:
         if self.capacity > SMALLEST_CAPACITY:
             self._allocate(SMALLEST_CAPACITY)
         for array in (*self._squares, self._awake):
-            array[: field.directory.count] = 0
+            array[: field.table.count] = 0
         self._slots[:] = 0
-        field.directory.count, field.request_count.value = 1, 0
-        field.restless_rounds = _COPIES
+        field.table.count, field.request_count.value = 1, 0
+        field.warmup_rounds = _COPIES
 
-    def load(self, places: Places, leaves: NDArray[np.int64], words: Words) -> None:
-        """Put the block `words[leaves[i]]` at `places[i]`."""
+    def load(self, places: Places, indices: NDArray[np.int64], words: Words) -> None:
+        """Put the block `words[indices[i]]` at `places[i]`."""
         while len(places):
-            loaded = self._kernels.load_blocks(
-                self._field, pointer(places), pointer(leaves), pointer(words), len(places)
+            loaded = self._kernels.load_leaves(
+                self._field, pointer(places), pointer(indices), pointer(words), len(places)
             )
-            places, leaves = places[loaded:], leaves[loaded:]
+            places, indices = places[loaded:], indices[loaded:]
             if len(places):
                 self._make_room(expected=2 * len(places))
-        self._retry(lambda: self._kernels.surround(self._field))
-        self._field.work_count = self._field.directory.count - 1
+        self._retry(lambda: self._kernels.add_border_tiles(self._field))
+        self._field.work_count = self._field.table.count - 1
 
     def run(self, rounds: int) -> int:
         """Work for a moment. Gives the rounds done, which is all of them once all is asleep."""
@@ -78,32 +78,32 @@ class TileField:
             if rounds % _COPIES:
                 field.current, field.other = field.other, field.current
             return rounds
-        if field.request_count.value and field.directory.count == self.capacity:
+        if field.request_count.value and field.table.count == self.capacity:
             self._make_room()
         is_brief = field.work_count * rounds < VISITS_PER_RUN // 16
         lead = partial(self._kernels.run, field, min(rounds, VISITS_PER_RUN), VISITS_PER_RUN)
-        return self._foreman.run(lead, 1 if is_brief else field.work_count // TILES_PER_THREAD)
+        return self._workers.run(lead, 1 if is_brief else field.work_count // TILES_PER_THREAD)
 
     def population(self, ahead: int) -> int:
         self._prepare_to_look(ahead)
         return self._kernels.population(self._field, ahead)
 
-    def blocks(self, ahead: int) -> tuple[Places, Words]:
+    def leaves(self, ahead: int) -> tuple[Places, Words]:
         """The occupied blocks, `ahead` generations (less than a round) from now."""
         self._prepare_to_look(ahead)
-        capacity = self._field.directory.count // 3 + 8
+        capacity = self._field.table.count // 3 + 8
         while True:
-            directory = Directory()
-            places, _slots = _furnish(directory, capacity)
-            words = np.zeros((capacity, BLOCK), np.uint64)
-            if self._kernels.store_blocks(self._field, ahead, directory, pointer(words)):
-                return places[1 : directory.count], words[1 : directory.count]
+            table = TileTable()
+            places, _slots = _allocate_table(table, capacity)
+            words = np.zeros((capacity, LEAF_SIDE), np.uint64)
+            if self._kernels.store_leaves(self._field, ahead, table, pointer(words)):
+                return places[1 : table.count], words[1 : table.count]
             capacity *= 2
 
     def _prepare_to_look(self, ahead: int) -> None:
         # A blinker may poke into a missing tile in odd generations only.
         if ahead:
-            self._retry(lambda: self._kernels.surround(self._field), within_budget=False)
+            self._retry(lambda: self._kernels.add_border_tiles(self._field), within_budget=False)
 
     def _retry(self, kernel: Callable[[], int], *, within_budget: bool = True) -> None:
         while not kernel():
@@ -114,7 +114,7 @@ class TileField:
         kept = self._needed_tiles()
         least = max(len(kept) * 9 // 8 + DIRECTIONS, self._field.request_count.value + 1)
         capacity = max(SMALLEST_CAPACITY, least + max(len(kept), expected))
-        if within_budget and not self._resources.allow(capacity * BYTES_PER_TILE):
+        if within_budget and not self._resources.fits(capacity * BYTES_PER_TILE):
             capacity = self._resources.max_memory // BYTES_PER_TILE
             if capacity < least:
                 raise self._resources.exceeded("tiles")
@@ -122,7 +122,7 @@ class TileField:
 
     def _needed_tiles(self) -> NDArray[np.intp]:
         """Row by row, so that neighbours come to lie near each other in memory."""
-        tiles = slice(1, self._field.directory.count)
+        tiles = slice(1, self._field.table.count)
         first, second = (squares[tiles].any(axis=1) for squares in self._squares)
         needed = 1 + np.flatnonzero(first | second | self._awake[tiles])
         return needed[np.lexsort(self._places[needed].T)]
@@ -140,8 +140,8 @@ class TileField:
         self._requests[: len(requests)] = requests
 
     def _allocate(self, capacity: int) -> None:
-        directory = Directory()
-        places, slots = _furnish(directory, capacity)
+        table = TileTable()
+        places, slots = _allocate_table(table, capacity)
         squares = [allocate(capacity * SIDE, np.uint32).reshape(-1, SIDE) for _ in range(_COPIES)]
         links = allocate(capacity * DIRECTIONS, np.uint32)
         missing = np.zeros(capacity, np.uint8)
@@ -153,17 +153,17 @@ class TileField:
         self._places, self._slots, self._squares = places, slots, squares
         self._awake, self._requests, self._kept_alive = awake, requests, (links, missing, work)
         field = self._field
-        field.directory = directory
+        field.table = table
         field.current, field.other = map(pointer, squares)
         field.links, field.missing, field.work = pointer(links), pointer(missing), pointer(work)
         field.awake = field.awake_words = pointer(awake)
         field.requests = pointer(requests)
 
 
-def _furnish(directory: Directory, capacity: int) -> tuple[Places, NDArray[np.uint32]]:
+def _allocate_table(table: TileTable, capacity: int) -> tuple[Places, NDArray[np.uint32]]:
     """Give an empty directory its arrays, which the caller keeps alive."""
     places = np.empty((capacity, 2), np.int64)
     slots = np.zeros(2 << (capacity - 1).bit_length(), np.uint32)
-    directory.places, directory.count, directory.capacity = pointer(places), 1, capacity
-    directory.slots, directory.mask = pointer(slots), len(slots) - 1
+    table.places, table.count, table.capacity = pointer(places), 1, capacity
+    table.slots, table.mask = pointer(slots), len(slots) - 1
     return places, slots

@@ -1,25 +1,25 @@
 """Kernels that run rounds, and that move cells between tiles and 64×64 blocks."""
 
 from sparselife.engines.tiles.layout import (
-    BLOCK,
     CHANGED,
     DIRECTIONS,
     GENERATIONS_PER_ROUND,
     INNER,
+    LEAF_SIDE,
     MARGIN,
     SIDE,
-    Directory,
     Field,
     Place,
+    TileTable,
 )
-from sparselife.engines.tiles.table import NO_ROOM, enter, meet_requests, tile_at
+from sparselife.engines.tiles.table import NO_ROOM, find_or_insert, meet_requests, tile_at
 from sparselife.jit.compiler import export, kernel
 from sparselife.jit.intrinsics import atomic_add, bit_count, call, shift_right
 from sparselife.jit.structs import Array
-from sparselife.jit.worker_kernels import await_claim, await_parts, claim, finish_part, offer
+from sparselife.jit.worker_kernels import await_claim, await_tasks, claim, finish_task, offer
 
-PARTS_PER_THREAD = 8
-SMALLEST_PART = 64
+TASKS_PER_THREAD = 8
+SMALLEST_TASK = 64
 FLAGS_PER_WORD = 8
 FLAGS_PER_VISIT = 512  # scanning this many flags takes about as long as one visit
 INNER_BITS = (1 << INNER) - 1
@@ -31,7 +31,7 @@ def request_missing(field: Field, tile: int, reach: int) -> None:
     if directions:
         request, place = (
             field.requests[atomic_add(field.request_count, 1)],
-            field.directory.places[tile],
+            field.table.places[tile],
         )
         request.column, request.row, request.directions = place.column, place.row, directions
 
@@ -53,33 +53,33 @@ def visit_tiles(field: Field, start: int, end: int) -> None:
 
 
 @kernel
-def visit_part(field: Field, part: int) -> None:
-    end = part * field.part_size
-    visit_tiles(field, end - field.part_size, min(end, field.work_count))
-    finish_part(field.crew)
+def visit_task(field: Field, task: int) -> None:
+    end = task * field.task_size
+    visit_tiles(field, end - field.task_size, min(end, field.work_count))
+    finish_task(field.queue)
 
 
 @kernel
 def visit_all(field: Field) -> None:
-    crew = field.crew
-    if crew.size == 1 or field.work_count < 4 * SMALLEST_PART:
+    queue = field.queue
+    if queue.size == 1 or field.work_count < 4 * SMALLEST_TASK:
         visit_tiles(field, 0, field.work_count)
         return
-    field.part_size = max(SMALLEST_PART, field.work_count // (PARTS_PER_THREAD * crew.size) + 1)
-    offer(crew, (field.work_count - 1) // field.part_size + 1)
-    part = claim(crew)
-    while part:
-        visit_part(field, part)
-        part = claim(crew)
-    await_parts(crew)
+    field.task_size = max(SMALLEST_TASK, field.work_count // (TASKS_PER_THREAD * queue.size) + 1)
+    offer(queue, (field.work_count - 1) // field.task_size + 1)
+    task = claim(queue)
+    while task:
+        visit_task(field, task)
+        task = claim(queue)
+    await_tasks(queue)
 
 
 @kernel
 def list_awake(field: Field) -> None:
     """Turn the flags into the work list, in the order of memory, and clear them."""
-    awake, words, work, tiles = field.awake, field.awake_words, field.work, field.directory.count
-    if field.restless_rounds:
-        field.restless_rounds -= 1
+    awake, words, work, tiles = field.awake, field.awake_words, field.work, field.table.count
+    if field.warmup_rounds:
+        field.warmup_rounds -= 1
         for tile in range(tiles):
             awake[tile] = 1
     awake[0] = 0
@@ -106,18 +106,18 @@ def run(field: Field, rounds: int, visits: int) -> int:
         visit_all(field)
         field.current, field.other = field.other, field.current
         done += 1
-        visits -= field.work_count + field.directory.count // FLAGS_PER_VISIT
+        visits -= field.work_count + field.table.count // FLAGS_PER_VISIT
         if not field.work_count:
             break
     return done
 
 
 @export
-def assist(field: Field) -> int:
-    part = await_claim(field.crew)
-    while part:
-        visit_part(field, part)
-        part = await_claim(field.crew)
+def run_worker(field: Field) -> int:
+    task = await_claim(field.queue)
+    while task:
+        visit_task(field, task)
+        task = await_claim(field.queue)
     return 0
 
 
@@ -138,11 +138,11 @@ def peek(field: Field, tile: int, generations: int) -> int:
 
 
 @export
-def surround(field: Field) -> int:
+def add_border_tiles(field: Field) -> int:
     """Make every tile that a live cell can reach in a round. Gives 0 if there is no room."""
     if not meet_requests(field):
         return 0
-    for tile in range(1, field.directory.count):
+    for tile in range(1, field.table.count):
         if field.missing[tile]:
             request_missing(field, tile, peek(field, tile, 0))
     return meet_requests(field)
@@ -151,7 +151,7 @@ def surround(field: Field) -> int:
 @export
 def population(field: Field, generations: int) -> int:
     total = 0
-    for tile in range(1, field.directory.count):
+    for tile in range(1, field.table.count):
         peek(field, tile, generations)
         for row in range(SIDE):
             total += bit_count(field.scratch.rows[row])
@@ -171,13 +171,13 @@ def slide(bits: int, distance: int) -> int:
 
 
 @kernel
-def load_block(field: Field, left: int, top: int, block: Array[int]) -> bool:
-    for row in range(top // INNER, (top + BLOCK - 1) // INNER + 1):
-        for column in range(left // INNER, (left + BLOCK - 1) // INNER + 1):
+def load_leaf(field: Field, left: int, top: int, leaf: Array[int]) -> bool:
+    for row in range(top // INNER, (top + LEAF_SIDE - 1) // INNER + 1):
+        for column in range(left // INNER, (left + LEAF_SIDE - 1) // INNER + 1):
             dx, dy = left - column * INNER, top - row * INNER
             tile = 0
-            for y in range(max(dy, 0), min(dy + BLOCK, INNER)):
-                bits = slide(block[y - dy], dx) & INNER_BITS
+            for y in range(max(dy, 0), min(dy + LEAF_SIDE, INNER)):
+                bits = slide(leaf[y - dy], dx) & INNER_BITS
                 if bits:
                     tile = tile or tile_at(field, column, row)
                     if tile == NO_ROOM:
@@ -187,39 +187,39 @@ def load_block(field: Field, left: int, top: int, block: Array[int]) -> bool:
 
 
 @export
-def load_blocks(
-    field: Field, places: Array[Place], leaves: Array[int], words: Array[int], count: int
+def load_leaves(
+    field: Field, places: Array[Place], indices: Array[int], words: Array[int], count: int
 ) -> int:
-    """Put the block `leaves[i]` of `words` at `places[i]`. Gives how many there was room for."""
+    """Put the block `indices[i]` of `words` at `places[i]`. Gives how many there was room for."""
     for index in range(count):
-        left, top = places[index].column * BLOCK, places[index].row * BLOCK
-        if not load_block(field, left, top, words + leaves[index] * BLOCK):
+        left, top = places[index].column * LEAF_SIDE, places[index].row * LEAF_SIDE
+        if not load_leaf(field, left, top, words + indices[index] * LEAF_SIDE):
             return index
     return count
 
 
 @kernel
-def store_scratch(field: Field, left: int, top: int, blocks: Directory, words: Array[int]) -> bool:
-    for row in range(top // BLOCK, (top + INNER - 1) // BLOCK + 1):
-        for column in range(left // BLOCK, (left + INNER - 1) // BLOCK + 1):
-            dx, dy = left - column * BLOCK, top - row * BLOCK
-            block = 0
-            for y in range(max(-dy, 0), min(BLOCK - dy, INNER)):
+def store_scratch(field: Field, left: int, top: int, leaves: TileTable, words: Array[int]) -> bool:
+    for row in range(top // LEAF_SIDE, (top + INNER - 1) // LEAF_SIDE + 1):
+        for column in range(left // LEAF_SIDE, (left + INNER - 1) // LEAF_SIDE + 1):
+            dx, dy = left - column * LEAF_SIDE, top - row * LEAF_SIDE
+            leaf = 0
+            for y in range(max(-dy, 0), min(LEAF_SIDE - dy, INNER)):
                 bits = slide(field.scratch.rows[stored_row(y)] >> MARGIN, dx)
                 if bits:
-                    block = block or enter(blocks, column, row)
-                    if block == NO_ROOM:
+                    leaf = leaf or find_or_insert(leaves, column, row)
+                    if leaf == NO_ROOM:
                         return False
-                    words[block * BLOCK + y + dy] |= bits
+                    words[leaf * LEAF_SIDE + y + dy] |= bits
     return True
 
 
 @export
-def store_blocks(field: Field, generations: int, blocks: Directory, words: Array[int]) -> int:
+def store_leaves(field: Field, generations: int, leaves: TileTable, words: Array[int]) -> int:
     """Write the cells, `generations` on, as blocks. Gives 0 if there is no room for them."""
-    for tile in range(1, field.directory.count):
+    for tile in range(1, field.table.count):
         if peek(field, tile, generations):
-            place = field.directory.places[tile]
-            if not store_scratch(field, place.column * INNER, place.row * INNER, blocks, words):
+            place = field.table.places[tile]
+            if not store_scratch(field, place.column * INNER, place.row * INNER, leaves, words):
                 return 0
     return 1

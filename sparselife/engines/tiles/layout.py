@@ -18,14 +18,14 @@ Invariants between rounds:
 from typing import Annotated
 
 from sparselife.jit.structs import U8, U32, Array, Struct, struct
-from sparselife.jit.workers import Atomic, Crew
+from sparselife.jit.workers import Atomic, WorkQueue
 
 SIDE = 32
 MARGIN = 2
 INNER = SIDE - 2 * MARGIN
 GENERATIONS_PER_ROUND = MARGIN
 
-BLOCK = 64
+LEAF_SIDE = 64
 """The side of a leaf of the packed form, in which cells come and go."""
 
 DIRECTIONS = 8
@@ -52,7 +52,7 @@ class Place(Struct):
 
 
 @struct
-class Directory(Struct):
+class TileTable(Struct):
     """Numbers places from 1 and finds them again, by open addressing."""
 
     places: Array[Place]
@@ -75,7 +75,7 @@ class Request(Struct):
 class Field(Struct):
     visit: int
     """The address of the rule's kernel."""
-    directory: Directory
+    table: TileTable
     current: Array[Square]
     other: Array[Square]
     links: Array[Links]
@@ -86,10 +86,10 @@ class Field(Struct):
     """The same flags, eight at a time."""
     work: Array[U32]
     work_count: int
-    part_size: int
-    restless_rounds: int
+    task_size: int
+    warmup_rounds: int
     """Rounds left in which all tiles are awake, because `other` does not hold their past yet."""
     requests: Array[Request]
     scratch: Square
     request_count: Atomic
-    crew: Crew
+    queue: WorkQueue

@@ -1,6 +1,6 @@
 """Kernels that find tiles by their place, make them and link them."""
 
-from sparselife.engines.tiles.layout import DIRECTIONS, SE, Directory, E, Field
+from sparselife.engines.tiles.layout import DIRECTIONS, SE, E, Field, TileTable
 from sparselife.jit.compiler import kernel
 from sparselife.jit.intrinsics import mix
 
@@ -8,27 +8,27 @@ NO_ROOM = 0
 
 
 @kernel
-def slot_of(directory: Directory, column: int, row: int) -> int:
+def slot_of(table: TileTable, column: int, row: int) -> int:
     """The slot that holds this place, or else the free one where it belongs."""
-    slot = mix(column, row) & directory.mask
-    while directory.slots[slot]:
-        place = directory.places[directory.slots[slot]]
+    slot = mix(column, row) & table.mask
+    while table.slots[slot]:
+        place = table.places[table.slots[slot]]
         if place.column == column and place.row == row:
             break
-        slot = (slot + 1) & directory.mask
+        slot = (slot + 1) & table.mask
     return slot
 
 
 @kernel
-def enter(directory: Directory, column: int, row: int) -> int:
+def find_or_insert(table: TileTable, column: int, row: int) -> int:
     """The number of a place, which is added if it is new; or NO_ROOM."""
-    slot = slot_of(directory, column, row)
-    if not directory.slots[slot] and directory.count < directory.capacity:
-        place = directory.places[directory.count]
+    slot = slot_of(table, column, row)
+    if not table.slots[slot] and table.count < table.capacity:
+        place = table.places[table.count]
         place.column, place.row = column, row
-        directory.slots[slot] = directory.count
-        directory.count += 1
-    return directory.slots[slot]
+        table.slots[slot] = table.count
+        table.count += 1
+    return table.slots[slot]
 
 
 @kernel
@@ -40,14 +40,14 @@ def offset(direction: int) -> int:
 @kernel
 def tile_at(field: Field, column: int, row: int) -> int:
     """The tile in this place, which is made and linked if it is missing; or NO_ROOM."""
-    directory = field.directory
-    first_new = directory.count
-    tile = enter(directory, column, row)
+    table = field.table
+    first_new = table.count
+    tile = find_or_insert(table, column, row)
     if tile == first_new:
         field.missing[tile] = 0
         for direction in range(DIRECTIONS):
             dx, dy = offset(direction) % 3 - 1, offset(direction) // 3 - 1
-            neighbour = directory.slots[slot_of(directory, column + dx, row + dy)]
+            neighbour = table.slots[slot_of(table, column + dx, row + dy)]
             field.links[tile].neighbours[direction] = neighbour
             if neighbour:
                 field.links[neighbour].neighbours[SE - direction] = tile

@@ -43,7 +43,7 @@ def read_limited(stream: IO[bytes]) -> bytes:
 def to_text(data: str | bytes) -> str:
     """The text of a file, with every line ended by one newline."""
     check_bytes(len(data))
-    text = data if isinstance(data, str) else _decoded(_unpacked(data))
+    text = data if isinstance(data, str) else _decoded(_decompressed(data))
     if "\0" in text:
         raise FormatError("this is binary data, or UTF-16 with no byte-order mark: save as UTF-8")
     if "\r" in text:
@@ -55,7 +55,7 @@ def to_text(data: str | bytes) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
-def _unpacked(data: bytes) -> bytes:
+def _decompressed(data: bytes) -> bytes:
     if data.startswith(_GZIP):
         import gzip
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sparselife.cells import Cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.limits import parse_integer
-from sparselife.pattern_data import Document, clipped
+from sparselife.pattern_data import PatternData, clipped
 from sparselife.rules import LIFE, Rule, parse_rule
 from sparselife.support.printable import printable
 
@@ -42,7 +42,7 @@ def parse_stated_rule(text: str) -> StatedRule:
 
 
 @dataclass
-class Details:
+class Metadata:
     """A reader fills this in as it goes, and returns the cells."""
 
     override: Rule | None = None
@@ -64,14 +64,14 @@ class Details:
                 raise
             return StatedRule(self.override)
 
-    def note(self, tag: str, text: str) -> None:
+    def comment(self, tag: str, text: str) -> None:
         """Keep a `#` line that means nothing special in its format."""
         if tag == "N" and self.name is None:
             self.name = text.strip() or None
         else:
             self.comments.append(text)
 
-    def document(self, cells: Cells) -> Document:
+    def pattern_data(self, cells: Cells) -> PatternData:
         rule, states = self.stated_rule()
         if states > 2:
             message = f"read {quoted(self.rule_text.strip())} as {rule}, with odd states alive"
@@ -82,7 +82,7 @@ class Details:
             _warn_of_other_rule([self.name or "", *self.comments, *self.skipped])
         rule = self.override or rule
         comments = tuple(self.comments)
-        return Document(clipped(cells, rule), rule, self.generation, self.name, comments)
+        return PatternData(clipped(cells, rule), rule, self.generation, self.name, comments)
 
 
 def _warn_of_other_rule(lines: list[str]) -> None:
@@ -112,13 +112,13 @@ def parse_generation(text: str, line: int) -> int:
     return parse_integer(text, "the generation")
 
 
-def note_lines(document: Document, name_tag: str, comment_tag: str) -> Iterator[str]:
+def comment_lines(data: PatternData, name_tag: str, comment_tag: str) -> Iterator[str]:
     """The name and the comments, as lines that no program will take for anything else."""
-    if name := " ".join((document.name or "").splitlines()).strip():
+    if name := " ".join((data.name or "").splitlines()).strip():
         first, *rest = _safe_lines(name)
         yield f"{name_tag} {first}\n"
         yield from (f"{comment_tag} {line}\n" for line in rest)
-    for comment in document.comments:
+    for comment in data.comments:
         for line in _safe_lines(comment):
             yield f"{comment_tag} {line}\n" if line else f"{comment_tag}\n"
 

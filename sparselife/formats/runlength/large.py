@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import Cell, Cells
-from sparselife.cells.run_arrays import Canvas, Integers, Runs, integer_type, runs_of, spread
+from sparselife.cells.run_arrays import Integers, RunCollector, Runs, integer_type, runs_of, spread
 from sparselife.formats.common.decoding import chunks_of_lines
 from sparselife.limits import parse_run_length
 
@@ -25,12 +25,12 @@ _INT64_DIGITS = 18
 
 
 def decode_blocks(blocks: Sequence[tuple[str, Cell]]) -> Cells:
-    canvas = Canvas()
+    collector = RunCollector()
     left, top = blocks[0][1]  # counting from here keeps the numbers small
     for body, (x, y) in blocks:
         for runs in _live_runs(body, x - left, y - top):
-            canvas.add(runs)
-    return canvas.cells().shift(left, top)
+            collector.add(runs)
+    return collector.cells().shift(left, top)
 
 
 def _live_runs(body: str, left: int, top: int) -> Iterator[Runs]:
@@ -97,15 +97,15 @@ def encode(cells: Cells, corner: Cell, *, spelled_out: bool) -> Iterator[str]:
 
 def decode_coordinates(text: str) -> Cells:
     """From lines that are known to be blank or to hold two integers."""
-    canvas = Canvas()
+    collector = RunCollector()
     for chunk in chunks_of_lines(text, CHUNK):
         if chunk.isspace():
             continue
         numbers: Integers = np.fromstring(chunk, np.int64, sep=" ")  # too large a one saturates
         if integer_type(max(int(numbers.max()), -int(numbers.min()))) is object:
             numbers = np.array([int(word) for word in chunk.split()], object)
-        canvas.add(Runs(numbers[0::2], numbers[1::2], np.ones(len(numbers) // 2, np.int64)))
-    return canvas.cells()
+        collector.add(Runs(numbers[0::2], numbers[1::2], np.ones(len(numbers) // 2, np.int64)))
+    return collector.cells()
 
 
 def encode_coordinates(cells: Cells) -> Iterator[str]:

@@ -122,12 +122,12 @@ import os, sys
 from sparselife.cli import main
 from sparselife.engines import Simulation
 
-def step(self, limit, step=Simulation.step):
+def step(self, limit, step=Simulation.advance_slice):
     if self.generation > 0:
         os.kill(os.getpid(), int(sys.argv[1]))
     return step(self, min(limit, 20))
 
-Simulation.step = step
+Simulation.advance_slice = step
 main(sys.argv[2:])
 """
 
