@@ -78,7 +78,8 @@ def test_run_fits_its_summary_and_picture_in_the_terminal(cli):
 def test_text_pictures_load_no_heavy_library():
     script = (
         "import sys, sparselife as sl; str(sl.Pattern([(0, 0), (999, 9), (2**99, 5)]));"
-        "import sparselife.cli.render, sparselife.cli.commands.watch;"
+        "import sparselife.cli.commands.render;"
+        "import sparselife.cli.commands.watch;"
         "import sparselife.cli.commands.population;"
         "print(*{'numpy', 'PIL', 'textual', 'matplotlib'} & sys.modules.keys())"
     )
