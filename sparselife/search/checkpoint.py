@@ -34,7 +34,7 @@ def save(path: Path, soups: SoupSeries, tally: Tally) -> None:
 
 
 def load(path: Path, soups: SoupSeries) -> Tally:
-    """The tally so far, which is empty if there is no file yet."""
+    """Return the tally so far, which is empty if there is no file yet."""
     files.check_writable(path)
     if not path.is_file() or not path.stat().st_size:
         return Tally()

@@ -28,31 +28,35 @@ class _Pool(ProcessPoolExecutor):
 
 @contextmanager
 def process_pool(jobs: int) -> Iterator[Executor]:
-    """Workers that leave Ctrl-C to this process, and never outlive it. For the main thread."""
+    """Start workers that leave Ctrl-C to this process and never outlive it.
+
+    Only the main thread may call this, because it changes a signal's handler for a moment.
+    """
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
-    pool = _Pool(jobs, context, initializer=_follow_parent)
+    pool = _Pool(jobs, context, initializer=_set_up_worker)
     try:
         # A process inherits that a signal is ignored, so this covers the workers' start-up too.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
             for _ in range(jobs):
-                pool.submit(_get_ready)
+                pool.submit(_import_search)
         finally:
             signal.signal(signal.SIGINT, handler)
         yield pool
     finally:
         workers = set(multiprocessing.active_children()) - others
-        for worker in workers:  # rather than wait for batches that nobody will count
+        # Waiting would only finish batches that nobody will count.
+        for worker in workers:
             worker.terminate()
         pool.shutdown()
 
 
-def _get_ready() -> None:
+def _import_search() -> None:
     import_module("sparselife.search.census")
 
 
-def _follow_parent() -> None:
+def _set_up_worker() -> None:
     def exit_with_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
@@ -81,7 +85,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
 
 
 def _check_scheduler(distributed: Any, address: str) -> None:
-    """A Client that fails to start can hang when it is collected, so knock first."""
+    """Connect once without a Client, because one that fails to start can hang when collected."""
     import asyncio
 
     async def connect_once() -> None:
