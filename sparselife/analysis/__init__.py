@@ -1,1 +1,1 @@
-"""What a pattern becomes, and what random soups leave behind."""
+"""What one pattern is or becomes."""

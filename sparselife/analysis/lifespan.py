@@ -16,7 +16,7 @@ def find_lifespan(
     at_least: int = 0,
     engine: str = "auto",
 ) -> tuple[int, Cells]:
-    """The lifespan, and the cells at that generation.
+    """Return the lifespan of `start` and its cells then, given a proof that holds at `proved_at`.
 
     This is a bisection. Each run starts from the last generation that was found unsettled, so
     together they are no longer than one run from the start.

@@ -1,4 +1,4 @@
-"""Seeing a pattern come back, in the same place or in another."""
+"""Finding when a pattern repeats, in the same place or in another."""
 
 from sparselife.cells import Cell, Cells, Motion
 from sparselife.engines import Simulation
@@ -6,7 +6,7 @@ from sparselife.rules import Rule
 
 
 def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | None:
-    """How far the cells have moved, if the simulation now holds the same ones again."""
+    """Return how far the cells have moved, if the simulation now holds the same ones again."""
     if simulation.population() != before.population:
         return None
     after = simulation.cells()
@@ -17,14 +17,14 @@ def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | No
         return None
     dx, dy = new.x - old.x, new.y - old.y
     if rule.grid and ((dx and rule.grid.x.size) or (dy and rule.grid.y.size)):
-        return None  # what moves towards an edge does not go on like this
+        return None  # a pattern that moves towards an edge will reach it
     return (dx, dy) if before.shift(dx, dy) == after else None
 
 
 def find_motion(
     cells: Cells, rule: Rule, max_period: int, work: int, step: int = 1
 ) -> Motion | None:
-    """The first return of the cells at a multiple of `step`, if it comes within the horizon.
+    """Find the first multiple of `step`, up to `max_period`, at which the cells repeat.
 
     The search also ends once the populations that it has seen add up to more than `work`.
     """

@@ -1,4 +1,4 @@
-"""Running a pattern until its future is proved, or patience ends.
+"""Running a pattern until its future is proved, or a limit is reached.
 
 The population is only a hint: when it repeats, a proof is tried. There are two. Either the
 pattern falls apart into objects that never meet, or the whole of it comes back.
@@ -97,7 +97,7 @@ class StabilizationDetector:
             self._populations.append(population)
             self._work += population
             self._watched += 1
-            # After a leap, a return need not be the first.
+            # Once generations have been skipped, a return need not be the first.
             may_be_back = population == self._start.population and self._watched == self.generation
             if may_be_back and (offset := displacement(self._start, self._simulation, self._rule)):
                 return Motion(self.generation, *offset)

@@ -1,4 +1,4 @@
-"""Rhythm in a series of populations: a hint of what to prove, and the evidence for growth."""
+"""Periods in a series of populations, which hint at what to prove and are evidence of growth."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -14,7 +14,7 @@ class Trend(NamedTuple):
 
     span: int
     populations: list[int]
-    """Of the last period."""
+    """The populations in the last period, oldest first."""
     gains: list[int]
 
     @property
@@ -22,17 +22,17 @@ class Trend(NamedTuple):
         return len(self.gains)
 
     def gain(self, generations: int) -> int:
-        """Of the phase that comes so many generations after the series."""
+        """Return the gain of the phase that comes so many generations after the series."""
         return self.gains[(generations - 1) % self.period]
 
     def forecast(self, generations: int) -> int:
-        """The population so many generations after the series."""
+        """Predict the population so many generations after the series."""
         laps, phase = divmod(generations - 1, self.period)
         return self.populations[phase] + (laps + 1) * self.gains[phase]
 
 
 def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:
-    """The trend that reaches furthest back, among those seen at least three times over."""
+    """Find the trend that reaches furthest back, among those seen for at least three periods."""
     past = list(reversed(populations))
 
     def holds(period: int, age: int) -> bool:
@@ -43,7 +43,7 @@ def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:
         span = max(best_span + 1, _REPEATS * period)
         if span >= len(past):
             break
-        # The oldest first: that is where the multiples of a period already found will fail too.
+        # The oldest is tested first, since multiples of a period already found fail there too.
         if all(holds(period, age) for age in range(span, 2 * period - 1, -1)):
             while span + 1 < len(past) and holds(period, span + 1):
                 span += 1

@@ -22,7 +22,7 @@ class Ash:
 
     @property
     def motion(self) -> Motion | None:
-        """How the whole repeats; None if its parts drift apart."""
+        """The period and shift of all the objects together, or None if they drift apart."""
         velocities = {periodic.velocity for periodic, _, _ in self.objects}
         if len(velocities) != 1:
             return None
@@ -49,12 +49,12 @@ class Ash:
 
 
 def sorted_census(census: Mapping[str, int]) -> dict[str, int]:
-    """The commonest first, and otherwise by apgcode."""
+    """Order a census with the commonest objects first, and otherwise by apgcode."""
     return dict(sorted(census.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
 def find_ash(cells: Cells, rule: Rule, max_period: int) -> Ash | None:
-    """The cells as objects with periods up to `max_period`, which don't collide before that time.
+    """Split the cells into objects of periods up to `max_period` that don't collide before then.
 
     It starts from the smallest clusters. One that does not repeat alone, such as a spark or the
     bee of a shuttle, takes in its surroundings; so do those that touch or soon collide.
@@ -75,7 +75,7 @@ def find_ash(cells: Cells, rule: Rule, max_period: int) -> Ash | None:
 
 
 def connected(pairs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
-    """The groups that the pairs link up."""
+    """Return the groups of indices that the pairs link up."""
     group_of: dict[int, frozenset[int]] = {}
     for pair in pairs:
         group = frozenset(pair).union(*(group_of.get(member, ()) for member in pair))
@@ -114,7 +114,7 @@ class _Parts:
         return True
 
     def _with_surroundings(self, part: Shape, scale: int) -> Shape:
-        """The part with all that is in its cluster when squares of that side count as cells."""
+        """Join the part with its whole cluster, taking squares of that side for cells."""
 
         def squares(cells: Shape) -> set[Cell]:
             return {(x // scale, y // scale) for x, y in cells}

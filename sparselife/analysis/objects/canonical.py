@@ -1,4 +1,4 @@
-"""The turns and reflections that a rule allows, and the apgcode that is canonical under them."""
+"""The apgcode that is canonical under the turns and reflections that a rule allows."""
 
 from collections.abc import Iterable
 
@@ -6,9 +6,7 @@ from sparselife.analysis.objects.shapes import Shape, normalized
 from sparselife.cells import Motion
 from sparselife.formats import apgcode
 from sparselife.rules import Rule
-from sparselife.rules.symmetry import (
-    symmetries,
-)
+from sparselife.rules.symmetry import symmetries
 
 
 def canonical_apgcode(phases: Iterable[Shape], motion: Motion, rule: Rule) -> str:

@@ -11,14 +11,15 @@ from functools import lru_cache
 from itertools import combinations, product
 from typing import NamedTuple
 
-from sparselife.analysis.objects.periodic import Box, PeriodicObject, PlacedObject
-from sparselife.analysis.objects.shapes import Shape, halo
+from sparselife.analysis.objects.periodic import PeriodicObject, PlacedObject
+from sparselife.analysis.objects.shapes import Box, Shape, halo, hull
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
 
-_Edges = tuple[int, int, int, int]
-_Boxed = tuple[int, int, int, int, int]
-"""The left, top, right and bottom of an object's box, and the object's index."""
+
+class _IndexedBox(NamedTuple):
+    box: Box
+    object_index: int
 
 
 class Approach(NamedTuple):
@@ -31,53 +32,47 @@ class Approach(NamedTuple):
 
 
 class CollisionFinder:
-    """Objects, sorted into fleets of one velocity."""
+    """Finds the contacts among objects, which it keeps in groups of one velocity."""
 
     def __init__(self, objects: Sequence[PlacedObject]) -> None:
         self._objects = objects
-        self._velocity_groups: defaultdict[Motion, list[_Boxed]] = defaultdict(list)
+        self._velocity_groups: defaultdict[Motion, list[_IndexedBox]] = defaultdict(list)
         for index, (periodic, x, y) in enumerate(objects):
-            left, top, right, bottom = periodic.box
-            self._velocity_groups[periodic.velocity].append(
-                (left + x, top + y, right + x, bottom + y, index)
-            )
+            entry = _IndexedBox(periodic.box.shifted(x, y), index)
+            self._velocity_groups[periodic.velocity].append(entry)
 
     def neighbours(self) -> Iterator[tuple[int, int]]:
-        """The pairs of one velocity whose envelopes are in contact."""
-        for velocity_group in self._velocity_groups.values():
-            velocity_group.sort()
-            for position, (_, top, right, bottom, one) in enumerate(velocity_group, 1):
-                for later in range(position, len(velocity_group)):
-                    other_left, other_top, _, other_bottom, other = velocity_group[later]
-                    if other_left > right:
+        """Yield the pairs of one velocity whose envelopes are in contact."""
+        for group in self._velocity_groups.values():
+            group.sort()
+            for position, (box, one) in enumerate(group, 1):
+                for later in range(position, len(group)):
+                    other_box, other = group[later]
+                    if other_box.left > box.right:
                         break
-                    if other_top <= bottom and top <= other_bottom:
+                    if other_box.top <= box.bottom and box.top <= other_box.bottom:
                         (a, ax, ay), (b, bx, by) = self._objects[one], self._objects[other]
                         if _overlap(a, b, bx - ax, by - ay):
                             yield one, other
 
     def approaches(self, start: int = 0) -> Iterator[Approach]:
-        """Every crossing of boxes at different velocities that is not over before `start`."""
-        velocity_groups = [
-            (velocity, velocity_group, _hull(velocity_group))
-            for velocity, velocity_group in self._velocity_groups.items()
+        """Yield every crossing of boxes at different velocities that is not over before `start`."""
+        groups = [
+            (velocity, group, hull(entry.box for entry in group))
+            for velocity, group in self._velocity_groups.items()
         ]
-        for (u, ours, our_hull), (v, theirs, their_hull) in combinations(velocity_groups, 2):
-            relative = Motion(
-                u.period * v.period,
-                v.dx * u.period - u.dx * v.period,
-                v.dy * u.period - u.dy * v.period,
-            )
-            if not _crossing(our_hull, their_hull, relative, start):
+        for (u, ours, our_hull), (v, theirs, their_hull) in combinations(groups, 2):
+            relative = relative_velocity(u, v)
+            if not crossing(our_hull, their_hull, relative, start):
                 continue
-            near = [box for box in theirs if _crossing(our_hull, box, relative, start)]
+            near = [other for other in theirs if crossing(our_hull, other.box, relative, start)]
             for one, other in product(ours, near):
-                if times := _crossing(one, other, relative, start):
-                    yield Approach(*times, one[4], other[4])
+                if times := crossing(one.box, other.box, relative, start):
+                    yield Approach(*times, one.object_index, other.object_index)
 
     def first_collision(self, start: int = 0) -> Approach | None:
-        """The first generation from `start` on at which a spaceship makes a difference to another
-        object. None proves that this never happens. A near miss is no collision."""
+        """Find the first generation from `start` on at which a spaceship makes a difference to
+        another object. None proves that this never happens. A near miss is no collision."""
         earliest: Approach | None = None
         for first, last, one, other in sorted(self.approaches(start)):
             end = min(last + 1, earliest.first) if earliest else last + 1
@@ -95,20 +90,18 @@ class CollisionFinder:
         # Three objects can cause a birth that no two of them do, so all that are near take part.
         xs, ys = zip(*contact, strict=True)
         near = list(self._within(Box(min(xs), min(ys), max(xs), max(ys)), generation))
-        actual = next_on_plane(cells_at(near, generation), self._objects[one][0].rule)
+        actual = next_on_plane(cells_at(near, generation), self._objects[one].periodic.rule)
         return bool(ours & theirs or contact & (actual ^ cells_at(near, generation + 1)))
 
     def _within(self, window: Box, generation: int) -> Iterator[PlacedObject]:
-        for velocity, velocity_group in self._velocity_groups.items():
+        for velocity, group in self._velocity_groups.items():
             dx, dy = velocity.drift(generation)
-            for left, top, right, bottom, index in velocity_group:
-                across = left + dx <= window.right and window.left <= right + dx
-                if across and top + dy <= window.bottom and window.top <= bottom + dy:
-                    yield self._objects[index]
+            moved = window.shifted(-dx, -dy)
+            yield from (self._objects[index] for box, index in group if box.overlaps(moved))
 
 
 def cells_at(objects: Iterable[PlacedObject], generation: int) -> Shape:
-    """Where the objects are at that generation, if each runs alone."""
+    """Return the cells of the objects at that generation, if each runs alone."""
     return frozenset().union(*(periodic.at(generation, x, y) for periodic, x, y in objects))
 
 
@@ -122,20 +115,25 @@ def _reach(periodic: PeriodicObject) -> Shape:
     return halo(periodic.envelope())
 
 
-def _hull(velocity_group: list[_Boxed]) -> _Edges:
-    lefts, tops, rights, bottoms, _ = zip(*velocity_group, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
+def relative_velocity(observer: Motion, other: Motion) -> Motion:
+    """Return the velocity of `other` as seen by an observer who moves too."""
+    return Motion(
+        observer.period * other.period,
+        other.dx * observer.period - observer.dx * other.period,
+        other.dy * observer.period - observer.dy * other.period,
+    )
 
 
-def _crossing(
-    fixed: _Edges | _Boxed, moving: _Edges | _Boxed, motion: Motion, start: int
-) -> tuple[int, int] | None:
-    """The first and last generation, from `start` on, at which two boxes may overlap."""
+def crossing(fixed: Box, moving: Box, motion: Motion, start: int) -> tuple[int, int] | None:
+    """Return the first and last generation, from `start` on, at which two boxes may overlap."""
     first, lasts = start, []
-    for axis, step in (0, motion.dx), (1, motion.dy):
+    axes = (
+        (motion.dx, fixed.left - moving.right, fixed.right - moving.left),
+        (motion.dy, fixed.top - moving.bottom, fixed.bottom - moving.top),
+    )
+    for step, nearest, furthest in axes:
         # They overlap if low < step * generation < high. The extra 1 covers the rounded drift.
-        low = (fixed[axis] - moving[axis + 2] - 1) * motion.period
-        high = (fixed[axis + 2] - moving[axis] + 1) * motion.period
+        low, high = (nearest - 1) * motion.period, (furthest + 1) * motion.period
         if step < 0:
             step, low, high = -step, -high, -low
         if step:

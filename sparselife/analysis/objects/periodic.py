@@ -1,4 +1,4 @@
-"""Every phase of a shape that repeats, which gives its cells at any time at once."""
+"""A shape that repeats, kept in all its phases so that any generation can be looked up."""
 
 from __future__ import annotations
 
@@ -7,26 +7,17 @@ from typing import NamedTuple
 
 from sparselife.analysis.objects import separation
 from sparselife.analysis.objects.canonical import canonical_apgcode
-from sparselife.analysis.objects.shapes import Shape, corner, normalized, shifted
+from sparselife.analysis.objects.shapes import Box, Shape, corner, normalized, shifted
 from sparselife.analysis.periodicity import find_motion
 from sparselife.cells import Motion, PlainCells
 from sparselife.engines.counter import next_on_plane
 from sparselife.rules import Rule
 
 MAX_LISTED_CELLS = 500_000
-"""The cells of all phases together, in anything that is taken apart or given an apgcode."""
+"""Nothing is taken apart or given an apgcode if its phases together have more cells than this."""
 
-_REMEMBERED_SIZE = 200  # cells; larger shapes don't come again
+_REMEMBERED_SIZE = 200  # cells; larger shapes are too rare to be worth remembering
 REMEMBERED_SHAPES = 10_000
-
-
-class Box(NamedTuple):
-    """A rectangle, with its edges included."""
-
-    left: int
-    top: int
-    right: int
-    bottom: int
 
 
 class PeriodicObject:
@@ -53,7 +44,7 @@ class PeriodicObject:
 
     @cached_property
     def box(self) -> Box:
-        """The bounds of the envelope and its neighbours: all that the orbit can affect."""
+        """The bounds of the envelope and its neighbours, which hold all that it can affect."""
         xs, ys = zip(*self.envelope(), strict=True)
         return Box(min(xs) - 1, min(ys) - 1, max(xs) + 1, max(ys) + 1)
 
@@ -84,7 +75,7 @@ class PlacedObject(NamedTuple):
 
 
 def find_object(cells: Shape, rule: Rule, max_period: int) -> PlacedObject | None:
-    """The orbit of cells that, left alone, come back within `max_period` generations."""
+    """Return the cells as an object if, left alone, they repeat within `max_period` generations."""
     x, y = corner(cells)
     periodic = object_of_shape(shifted(cells, -x, -y), rule, max_period)
     return PlacedObject(periodic, x, y) if periodic else None

@@ -1,8 +1,8 @@
 """Splitting a periodic pattern into as many objects as can each run alone.
 
 A cell belongs with the cells that it was born of or survived among: that makes islands, which
-extend through time. An island may still need another, to crowd out a cell that it would bring
-to life on its own. So a bi-block is two objects, and the two hooks of an aircraft carrier are one.
+extend through time. An island may still need another, to suppress a birth that it would cause
+on its own. So a bi-block is two objects, and the two hooks of an aircraft carrier are one.
 """
 
 from collections import defaultdict
@@ -15,7 +15,7 @@ from sparselife.rules import WEIGHTS, Rule
 from sparselife.rules.rule import NEIGHBOURHOODS
 
 _MAX_CHOICES = 2000
-"""The ways of grouping islands that are tried. Beyond it, the best so far is taken."""
+"""At most so many ways of grouping islands are tried, and the best of them is taken."""
 
 PhaseCell = tuple[int, Cell]
 """A phase and a cell that is alive in it."""
@@ -25,7 +25,7 @@ SuppressedBirth = frozenset[tuple[PhaseCell, int]]
 
 
 class UnionFind(dict[PhaseCell, PhaseCell]):
-    """Disjoint sets. An event points towards the one that stands for its group.
+    """Disjoint sets. Each member points towards the one that stands for its group.
 
     Its length is the number of joins.
     """
@@ -44,9 +44,9 @@ class UnionFind(dict[PhaseCell, PhaseCell]):
 
 
 def separate(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[frozenset[Shape]]:
-    """Each way to get the most objects, as their first phases. There is nearly always just one.
+    """List each way to get the most objects, as their first phases.
 
-    After the last phase comes the first, moved by (dx, dy).
+    There is nearly always just one. After the last phase comes the first, moved by (dx, dy).
     """
     islands, births = _islands(phases, dx, dy, rule)
 
@@ -62,8 +62,8 @@ def separate(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[froze
 def _islands(
     phases: Sequence[Shape], dx: int, dy: int, rule: Rule
 ) -> tuple[UnionFind, set[SuppressedBirth]]:
-    islands, crowded = UnionFind(), []
-    fertile = _with_fertile_part(rule.table)
+    islands, suppressed = UnionFind(), []
+    productive = _with_productive_part(rule.table)
     for phase, cells in enumerate(phases):
         for (x, y), seen in _neighbourhoods(cells, rule).items():
             neighbourhood = sum(seen.values())
@@ -71,14 +71,14 @@ def _islands(
                 child = (phase + 1, (x, y)) if phase + 1 < len(phases) else (0, (x - dx, y - dy))
                 for parent in seen:
                     islands.join(child, (phase, parent))
-            elif neighbourhood in fertile:
-                crowded.append([((phase, cell), weight) for cell, weight in seen.items()])
-    births = (_parts(islands, neighbours) for neighbours in crowded)
+            elif neighbourhood in productive:
+                suppressed.append([((phase, cell), weight) for cell, weight in seen.items()])
+    births = (_parts(islands, neighbours) for neighbours in suppressed)
     return islands, {frozenset(parts.items()) for parts in births if len(parts) > 1}
 
 
 def _parts(groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]) -> dict[PhaseCell, int]:
-    """What each group adds to a neighbourhood."""
+    """Add up the weight that each group has in a neighbourhood."""
     parts: defaultdict[PhaseCell, int] = defaultdict(int)
     for phase_cell, weight in weights:
         parts[groups.find(phase_cell)] += weight
@@ -86,7 +86,7 @@ def _parts(groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]) -> dict[
 
 
 @lru_cache(maxsize=64)
-def _with_fertile_part(table: bytes) -> set[int]:
+def _with_productive_part(table: bytes) -> set[int]:
     """The neighbourhoods in which some of the live cells, without the rest, give a live cell."""
     found = set[int]()
     for n in NEIGHBOURHOODS:
@@ -106,7 +106,7 @@ def _neighbourhoods(cells: Shape, rule: Rule) -> dict[Cell, dict[Cell, int]]:
 
 @lru_cache(maxsize=64)
 def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
-    """A hexagonal rule, for one, is blind to two corners."""
+    """List the neighbours that the rule reads. A hexagonal rule, for one, ignores two corners."""
     return [
         (offset, weight)
         for offset, weight in WEIGHTS.items()
@@ -137,7 +137,7 @@ def _finest_groupings(births: set[SuppressedBirth], table: bytes) -> list[UnionF
 def _join_where_forced(
     groups: UnionFind, births: list[SuppressedBirth], table: bytes
 ) -> tuple[PhaseCell, list[PhaseCell]] | None:
-    """Then return a group that still needs one of several others, if there is one."""
+    """Make the forced joins, and return a group that still needs one of several others, if any."""
     while True:
         choice, joins = None, len(groups)
         for unstable, stabilizers in _needs(groups, births, table):
