@@ -34,7 +34,7 @@ def table(rows: dict[str, str]) -> str:
 
 
 def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
-    """The table and, below it, a picture that fits the rest of the terminal."""
+    """Return the table and, below it, a picture that fits the rest of the terminal."""
     if not pattern:
         return table(rows)
     data, room = to_data(pattern), terminal.terminal_size(reserved_lines=len(rows) + 3)
@@ -42,7 +42,7 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
 
 
 def census_table(census: Mapping[str, int], rule: str) -> str:
-    """A line for each object: its count, its name if it has one, and its apgcode."""
+    """Return a line for each object: its count, its name if it has one, and its apgcode."""
     from sparselife.analysis.objects.names import object_name
 
     names = {code: object_name(code, rule=rule) or "" for code in census}

@@ -1,1 +1,1 @@
-"""Frames of cells as text and images."""
+"""Draws cells as text, images and animations, and populations as charts."""

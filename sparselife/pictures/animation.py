@@ -1,4 +1,4 @@
-"""What `Pattern.animate` returns."""
+"""Animation, the GIF that `Pattern.animate` returns."""
 
 import base64
 import io
@@ -36,20 +36,22 @@ def checked_options(
 
 
 class Animation:
-    """A GIF that is computed when it is saved or shown in a notebook."""
+    """A looping GIF of a pattern, as `Pattern.animate` returns it.
+
+    Write it to a file with `save`, or make it the last value of a notebook cell. The frames are
+    computed each time that it is saved or shown, so errors of the run are raised then.
+    """
 
     def __init__(
         self, frame_source: FrameSource, grid: Grid | None, style: Style, options: AnimationOptions
     ) -> None:
-        self._frame_source, self._grid, self._style, self._options = (
-            frame_source,
-            grid,
-            style,
-            options,
-        )
+        self._frame_source = frame_source
+        self._grid = grid
+        self._style = style
+        self._options = options
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a GIF file."""
+        """Write the GIF to a path that ends in .gif. If that fails, an older file is kept."""
         path = Path(path)
         if path.suffix.lower() != ".gif":
             raise ArgumentError(f"an animation is a GIF: end {quoted(path.name)} in .gif")

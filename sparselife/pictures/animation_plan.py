@@ -16,7 +16,7 @@ FrameSource = Callable[[], Iterator[Cells]]
 """Each call starts again from the first frame, and gives frames without end."""
 
 Camera = Callable[[int, Bounds | None], Cell]
-"""How far the viewport has moved, given the number of a frame and its bounds."""
+"""Takes the number of a frame and its bounds, and returns how far the viewport has moved."""
 
 USUAL_FRAMES = 100
 _LONGEST_LOOP = 1000  # frames
@@ -33,22 +33,22 @@ class AnimationOptions(NamedTuple):
 class AnimationPlan(NamedTuple):
     frames: int
     extent: Bounds
-    """Holds every frame, as the camera sees it."""
+    """This rectangle holds every frame, once the camera's movement is taken off."""
     camera: Camera
 
 
 class _Survey(NamedTuple):
     extent: Bounds | None
-    """Around all frames."""
+    """This rectangle holds all frames."""
     largest: Bounds | None
-    """Around all frames, if each were centred on (0, 0)."""
+    """This rectangle would hold all frames if each were centred on (0, 0)."""
     period: int | None = None
     """After so many frames the first one is back, moved by `travel`."""
     travel: Cell = (0, 0)
 
 
 def plan(frame_source: FrameSource, grid: Grid | None, options: AnimationOptions) -> AnimationPlan:
-    """As many whole periods as fit in the motion's frames, if the pattern has a period."""
+    """Choose the length and the view. A periodic pattern gets a whole number of periods."""
     frames, step, _, follow = options
     wanted = frames or USUAL_FRAMES
     max_period = _LONGEST_LOOP if frames is None and step == 1 else 0
@@ -67,11 +67,9 @@ def plan(frame_source: FrameSource, grid: Grid | None, options: AnimationOptions
     return AnimationPlan(wanted, framing.subject(reduce(framing.union, seen), None), camera)
 
 
-def _survey(
-    frame_source: Iterator[Cells], frames: int, max_period: int, may_travel: bool
-) -> _Survey:
+def _survey(source: Iterator[Cells], frames: int, max_period: int, may_travel: bool) -> _Survey:
     """Measure so many frames. While the pattern is small, seek its period up to `max_period`."""
-    first = cells = next(frame_source)
+    first = cells = next(source)
     so_far = of_frames = _Survey(None, None)
     number = 0
     while number < frames or (number < max_period and cells.population <= _SMALL_POPULATION):
@@ -81,7 +79,7 @@ def _survey(
         number += 1
         if number <= frames:
             of_frames = so_far
-        cells = next(frame_source)
+        cells = next(source)
         travel = _travel(first, cells) if may_travel else (0, 0)
         if cells == (first if travel == (0, 0) else PackedCells(*first.placed_tree).shift(*travel)):
             return so_far._replace(period=number, travel=travel)
@@ -99,7 +97,7 @@ def _on_centre(_number: int, box: Bounds | None) -> Cell:
 
 
 def _at_steady_speed(travel: Cell, period: int) -> Camera:
-    """Unlike a spaceship's centre, this never steps back."""
+    """Return a camera that moves evenly, because a spaceship's centre also steps back."""
     return lambda number, _box: (number * travel[0] // period, number * travel[1] // period)
 
 

@@ -3,33 +3,37 @@
 import io
 from collections.abc import Iterable, Sequence
 from itertools import groupby, pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from sparselife.pictures import glyphs
 from sparselife.pictures.themes import Theme
 from sparselife.support.numbers import brief
-
-Sample = tuple[int, int]
-"""(generation, population)"""
 
 _STRETCHES = 4096  # more than any chart has dots across
 _FLOAT_DIGITS = 15
 _AXES, _ASCII_AXES = "┤│└─", "+|+-"
 
 
+class Sample(NamedTuple):
+    generation: int
+    population: int
+
+
 def thinned(samples: Iterable[Sample], first: int, last: int) -> list[Sample]:
-    """As few of the samples as draw the same chart: the ends and extremes of each stretch."""
+    """Keep only the ends and extremes of each stretch of time, which draw the same chart."""
     kept = []
-    for _, stretch in groupby(samples, lambda s: (s[0] - first) * _STRETCHES // (last - first + 1)):
+    span = last - first + 1
+    for _, stretch in groupby(samples, lambda s: (s.generation - first) * _STRETCHES // span):
         start = low = high = end = next(stretch)
         for end in stretch:  # noqa: B031 (one pass, after its first item)
-            low, high = end if end[1] < low[1] else low, end if end[1] > high[1] else high
+            low = end if end.population < low.population else low
+            high = end if end.population > high.population else high
         kept += sorted({start, low, high, end})
     return kept
 
 
 def in_text(samples: Sequence[Sample], columns: int, lines: int) -> str:
-    """A line chart from population 0 up, in at most `columns` × `lines` characters."""
+    """Draw a line chart from population 0 up, in at most `columns` × `lines` characters."""
     style = glyphs.printable_glyphs()[-1]
     tick, upright, corner, level = tuple(_AXES if glyphs.can_print(_AXES) else _ASCII_AXES)
     peak = max(1, *(population for _, population in samples))
@@ -42,14 +46,15 @@ def in_text(samples: Sequence[Sample], columns: int, lines: int) -> str:
         f"{label:>{indent - 1}} {tick if label else upright}{line}".rstrip()
         for label, line in zip(labels, curve, strict=True)
     ]
-    first, last = brief(samples[0][0]), brief(samples[-1][0])
+    first, last = brief(samples[0].generation), brief(samples[-1].generation)
     axis = [corner + level * width, f" {first} {last:>{max(width - len(first) - 1, 0)}}"]
     return "\n".join(rows + [" " * indent + line for line in axis])
 
 
 def _curve(samples: Sequence[Sample], peak: int, columns: int, rows: int) -> list[bytes]:
-    """Dots on straight lines between the samples."""
-    first, span = samples[0][0], max(samples[-1][0] - samples[0][0], 1)
+    """Return rows of dots, lit along straight lines between the samples."""
+    first = samples[0].generation
+    span = max(samples[-1].generation - first, 1)
     points = [
         (round((generation - first) / span * (columns - 1)), round((1 - count / peak) * (rows - 1)))
         for generation, count in samples
@@ -63,7 +68,7 @@ def _curve(samples: Sequence[Sample], peak: int, columns: int, rows: int) -> lis
 
 
 def figure(samples: Sequence[Sample], title: str, theme: Theme, format: str) -> bytes:
-    """The bytes of a "png" or "svg" file. This needs matplotlib."""
+    """Return the bytes of a "png" or "svg" file. This needs matplotlib."""
     from matplotlib import rc_context
     from matplotlib.figure import Figure
 
@@ -89,7 +94,7 @@ def figure(samples: Sequence[Sample], title: str, theme: Theme, format: str) -> 
 
 
 def _as_floats(values: list[int], name: str) -> tuple[list[float], str]:
-    """Values that floats can hold and tell apart, and the label that says how to read them."""
+    """Rescale the values so that floats tell them apart, and give the axis label that says how."""
     least, most = min(values), max(values)
     if most < 10**_FLOAT_DIGITS:
         return [float(value) for value in values], name

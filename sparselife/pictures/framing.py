@@ -1,5 +1,7 @@
 """Which rectangle of cells a picture shows, and at what zoom."""
 
+from typing import NamedTuple
+
 from sparselife.cells import Bounds, Cell
 from sparselife.pictures.density import Viewport
 from sparselife.rules import Grid
@@ -9,14 +11,26 @@ _GRID_TO_PATTERN = 8
 _EMPTY_EXTENT = Bounds(-4, -4, 8, 8)
 
 
+class Edges(NamedTuple):
+    """A rectangle in a picture. `right` and `bottom` are just past it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    def scaled(self, factor: int) -> "Edges":
+        return Edges(*(edge * factor for edge in self))
+
+
 def subject(bounds: Bounds | None, grid: Grid | None) -> Bounds:
-    """What to show of a pattern: its bounds, or its whole grid unless it would be lost in it."""
+    """Return the whole grid, or the bounds if there is no grid or it would dwarf the pattern."""
     box = bounds or _EMPTY_EXTENT
     if not grid:
         return box
     whole = Bounds(*grid.overlap(box))
-    roomy = max(_SMALL_GRID, _GRID_TO_PATTERN * max(box.width, box.height))
-    return box if bounds and max(whole.width, whole.height) > roomy else whole
+    longest_shown = max(_SMALL_GRID, _GRID_TO_PATTERN * max(box.width, box.height))
+    return box if bounds and max(whole.width, whole.height) > longest_shown else whole
 
 
 def union(first: Bounds | None, second: Bounds | None) -> Bounds | None:
@@ -33,24 +47,24 @@ def centre(box: Bounds) -> Cell:
 
 
 def dots(cells: int, level: int) -> int:
-    """How many dots it takes to cover that many cells in a line."""
+    """Return how many dots it takes to cover that many cells in a line."""
     return -(-cells >> level)
 
 
 def level_to_fit(box: Bounds, columns: int, rows: int) -> int:
-    """The closest zoom at which `columns` × `rows` dots hold the box."""
+    """Return the closest zoom at which `columns` × `rows` dots hold the box."""
     return max((box.width - 1) // columns, (box.height - 1) // rows).bit_length()
 
 
 def around(box: Bounds, columns: int, rows: int, level: int) -> Viewport:
-    """The viewport of that size with the box in its middle, to the nearest dot."""
+    """Return the viewport of that size with the box in its middle, to the nearest dot."""
     left = (columns - dots(box.width, level)) // 2
     top = (rows - dots(box.height, level)) // 2
     return Viewport(box.x - (left << level), box.y - (top << level), columns, rows, level)
 
 
-def grid_in_view(grid: Grid, view: Viewport) -> tuple[int, int, int, int]:
-    """The dots (left, top, right, bottom) that a grid covers; right and bottom are just past it.
+def grid_in_view(grid: Grid, view: Viewport) -> Edges:
+    """Return the dots that a grid covers.
 
     An edge that is out of view, or that the grid lacks, is put two dots outside the viewport.
     """
@@ -63,4 +77,4 @@ def grid_in_view(grid: Grid, view: Viewport) -> tuple[int, int, int, int]:
 
     left, right = span(grid.x.start - view.x, grid.x.size, view.columns)
     top, bottom = span(grid.y.start - view.y, grid.y.size, view.rows)
-    return left, top, right, bottom
+    return Edges(left, top, right, bottom)

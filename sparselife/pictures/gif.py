@@ -10,7 +10,7 @@ _KEEP_PREVIOUS = 1  # the disposal method with which a frame need hold only what
 
 
 def write(file: BinaryIO, images: Iterable[Image.Image], fps: float) -> None:
-    """An endless loop of images that share their size and palette."""
+    """Write an endless loop of images that share their size and palette."""
     milliseconds = 10 * round(100 / fps)  # GIF counts in hundredths of a second
     previous = None
     for image in images:

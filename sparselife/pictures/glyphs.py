@@ -1,8 +1,10 @@
-"""Dots as characters, several to a character."""
+"""Writes rows of dots as text, with several dots to a character."""
 
 import sys
 from collections.abc import Sequence
 from typing import NamedTuple
+
+from sparselife.pictures.framing import Edges
 
 _LIT = bytes([0] + [1] * 255)
 
@@ -16,7 +18,7 @@ class Glyphs(NamedTuple):
     """The character for each set of lit dots, where bit `across * y + x` is the dot (x, y)."""
 
     def write(self, dots: Sequence[bytes]) -> list[str]:
-        """Lines of text from rows of dots, which fill whole characters. Any byte but 0 is lit."""
+        """Turn rows of dots, which fill whole characters, into lines. Any byte but 0 is lit."""
         return [self._line(dots[y : y + self.down]) for y in range(0, len(dots), self.down)]
 
     def _line(self, rows: Sequence[bytes]) -> str:
@@ -42,7 +44,7 @@ ASCII_BOX = "+-+|++"
 
 
 def can_print(characters: str) -> bool:
-    """Whether the encoding of standard output has them all."""
+    """Say whether the encoding of standard output has all of these characters."""
     try:
         characters.encode(getattr(sys.stdout, "encoding", None) or "utf-8")
     except (UnicodeError, LookupError):
@@ -51,13 +53,13 @@ def can_print(characters: str) -> bool:
 
 
 def printable_glyphs() -> list[Glyphs]:
-    """The sets with square dots that standard output can take, from coarse to fine."""
+    """List the glyphs with square dots that standard output can take, from coarse to fine."""
     fine = [glyphs for glyphs in (HALF_BLOCKS, BRAILLE) if can_print(glyphs.alphabet)]
     return fine or [PUNCTUATION]
 
 
-def outlined(lines: list[str], inside: tuple[int, int, int, int], box: str = BOX) -> list[str]:
-    """With a line around the characters (left, top, right, bottom), and blanks beyond it."""
+def outlined(lines: list[str], inside: Edges, box: str = BOX) -> list[str]:
+    """Draw a line around the characters `inside`, and blank all that lies beyond it."""
     left, top, right, bottom = inside
     nw, level, ne, upright, sw, se = tuple(box)
 

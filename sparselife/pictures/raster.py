@@ -12,14 +12,14 @@ from sparselife.rules import Grid
 
 
 def draw(cells: Cells, grid: Grid | None, sizing: Sizing) -> Image.Image:
-    """An image in the palette of the layout's theme."""
+    """Draw the cells as a palette image in the colours of the theme."""
     view, scale, (width, height) = sizing.view, sizing.scale, sizing.size
     image = Image.frombytes("P", (view.columns, view.rows), b"".join(sizing.shades(cells)))
     if scale > 1:
         whole_dots = view.columns * scale, view.rows * scale
         image = image.resize(whole_dots, Image.Resampling.NEAREST).crop((0, 0, width, height))
     image.putpalette(b"".join(sizing.style.theme.palette()))
-    if sizing.is_ruled:
+    if sizing.has_grid_lines:
         for x in range(scale, width, scale):
             image.paste(GRID_LINE, (x, 0, x + 1, height))
         for y in range(scale, height, scale):
@@ -45,7 +45,7 @@ def png(image: Image.Image) -> bytes:
 
 
 def _mark_edges(image: Image.Image, left: int, top: int, right: int, bottom: int) -> None:
-    """Draw around the grid, and over none of its cells."""
+    """Draw the edge just outside the grid, so that it hides no cell."""
     inside = image.crop((left, top, right, bottom))
     image.paste(OUTSIDE, (0, 0, *image.size))
     ImageDraw.Draw(image).rectangle((left - 1, top - 1, right, bottom), fill=EDGE)

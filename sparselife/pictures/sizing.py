@@ -1,4 +1,4 @@
-"""From what the user asks of an image to its size in pixels and the dots that it shows."""
+"""Turns the options of an image into its size in pixels and the dots that it shows."""
 
 from __future__ import annotations
 
@@ -17,11 +17,11 @@ Size = tuple[int, int]
 
 STILL_SIDE = 1024
 INLINE_SIDE = 640
-"""The most pixels a side that we choose: for a still, and for an animation or a notebook."""
+"""Unless a size is given, these bound the side of a still, and of a GIF or a notebook's image."""
 
 _LARGEST_CELL = 20  # pixels, unless the user asks for more
 _FAR_DOT = 2  # pixels; a lone glider on a single one is hard to see
-_SMALLEST_RULED_CELL = 6
+_SMALLEST_RULED_CELL = 6  # pixels
 _MARGIN_CELLS = 2
 _LEAST_MARGIN = 8  # pixels
 _THE_LIMIT = (
@@ -30,7 +30,7 @@ _THE_LIMIT = (
 
 
 class Style(NamedTuple):
-    """What the user asked for. None leaves the choice to us."""
+    """The options of an image, as the user gave them. None leaves the choice to `choose_sizing`."""
 
     window: Bounds | None = None
     size: Size | None = None
@@ -80,18 +80,18 @@ class Sizing(NamedTuple):
     scale: int
     """The side of a dot, in pixels."""
     size: Size
-    """In pixels. The last column and row of dots may be cut off."""
+    """The width and height in pixels. The last column and row of dots may be cut off."""
 
     @property
-    def is_ruled(self) -> bool:
+    def has_grid_lines(self) -> bool:
         return self.style.grid_lines and self.scale >= _SMALLEST_RULED_CELL
 
     def shades(self, cells: Cells) -> list[bytes]:
         return shades(cells, self.view)
 
-    def edges(self, grid: Grid) -> tuple[int, ...]:
-        """The pixels (left, top, right, bottom) of a bounded grid."""
-        return tuple(edge * self.scale for edge in framing.grid_in_view(grid, self.view))
+    def edges(self, grid: Grid) -> framing.Edges:
+        """Return the pixels that a bounded grid covers."""
+        return framing.grid_in_view(grid, self.view).scaled(self.scale)
 
     def moved(self, dx: int, dy: int) -> Sizing:
         return self._replace(view=self.view._replace(x=self.view.x + dx, y=self.view.y + dy))

@@ -33,7 +33,7 @@ def svg(cells: Cells, grid: Grid | None, style: Style, title: str | None) -> byt
 
 
 def _layers(cells: Cells, grid: Grid | None, sizing: Sizing) -> Iterator[tuple[int, list[str]]]:
-    """Each colour with its rectangles, from the back. One inside another makes a hole."""
+    """Yield each colour with its rectangles, back to front. One inside another makes a hole."""
     scale, (width, height) = sizing.scale, sizing.size
     everything = _rectangle(0, 0, width, height)
     yield 0, [everything]
@@ -45,7 +45,7 @@ def _layers(cells: Cells, grid: Grid | None, sizing: Sizing) -> Iterator[tuple[i
             runs[run[1][0]].append(outline)
     yield from sorted(runs.items())
 
-    if sizing.is_ruled:
+    if sizing.has_grid_lines:
         yield GRID_LINE, [_rectangle(x, 0, 1, height) for x in range(scale, width, scale)]
         yield GRID_LINE, [_rectangle(0, y, width, 1) for y in range(scale, height, scale)]
     if grid:

@@ -9,17 +9,17 @@ from sparselife.pictures.glyphs import Glyphs
 from sparselife.rules import Grid
 from sparselife.support.numbers import dot_size
 
-_LEAST_ROOM = 8  # characters, each way
+_LEAST_SIZE = 8  # characters, each way
 
 
 def terminal_size(reserved_lines: int) -> tuple[int, int]:
-    """The columns and lines that are left of the terminal; without one, of 80 × 24."""
+    """Return the columns and the unreserved lines of the terminal, or of 80 × 24 without one."""
     columns, lines = shutil.get_terminal_size()
-    return max(columns, _LEAST_ROOM), max(lines - reserved_lines, _LEAST_ROOM)
+    return max(columns, _LEAST_SIZE), max(lines - reserved_lines, _LEAST_SIZE)
 
 
 def picture(cells: Cells, grid: Grid | None, columns: int, lines: int) -> str:
-    """All of the cells in at most `columns` × `lines` characters, and a caption if scaled down."""
+    """Draw all cells in at most `columns` × `lines` characters, with a caption if scaled down."""
     if not cells:
         return "(empty)"
     box = framing.subject(cells.bounds, grid)
@@ -36,7 +36,7 @@ def picture(cells: Cells, grid: Grid | None, columns: int, lines: int) -> str:
 
 
 def _finest(box: Bounds, columns: int, lines: int) -> tuple[Glyphs, int]:
-    """The largest glyphs that show every cell, or else the smallest and how far to zoom out."""
+    """Choose the largest glyphs that show every cell, or else the smallest and a zoom level."""
     for style in (glyphs.LETTERS, *glyphs.printable_glyphs()):
         if box.width <= columns * style.across and box.height <= lines * style.down:
             return style, 0
@@ -53,7 +53,7 @@ def _written(cells: Cells, box: Bounds, style: Glyphs, level: int) -> list[str]:
 
 
 def _bordered(text: list[str], sides: int, ends: int) -> list[str]:
-    inside = sides, ends, sides + len(text[0]), ends + len(text)
+    inside = framing.Edges(sides, ends, sides + len(text[0]), ends + len(text))
     padded = [" " * sides + line + " " * sides for line in text[:ends] + text + text[:ends]]
     box = glyphs.BOX if glyphs.can_print(glyphs.BOX) else glyphs.ASCII_BOX
     return glyphs.outlined(padded, inside, box)

@@ -1,24 +1,26 @@
 """The colours of images."""
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pictures.density import FULL
 
-# A palette starts with the shades, from 0 to FULL. These follow.
+ThemeName = Literal["light", "dark"]
+
+# A palette starts with the shades, from 0 to FULL. These three colours come after them.
 GRID_LINE, OUTSIDE, EDGE = range(FULL + 1, FULL + 4)
 
 
 class Theme(NamedTuple):
     background: str
     ramp: tuple[str, str, str]
-    """A dot with a lone cell, one that a line of cells crosses, and a live cell."""
+    """These colour a dot with a lone cell, a dot that a line of cells crosses, and a live cell."""
     grid_line: str
     outside: str
     edge: str
 
     def palette(self) -> list[bytes]:
-        """Red, green and blue for each shade, and then for GRID_LINE, OUTSIDE and EDGE."""
+        """List the RGB bytes of each shade, and then of GRID_LINE, OUTSIDE and EDGE."""
         sparse, middle, full = map(_rgb, self.ramp)
         positions = (2 * step / (FULL - 1) for step in range(FULL))
         ramp = [
@@ -28,7 +30,7 @@ class Theme(NamedTuple):
         return [_rgb(self.background), *ramp, *map(_rgb, (self.grid_line, self.outside, self.edge))]
 
 
-THEMES = {
+THEMES: dict[str, Theme] = {
     "light": Theme("#ffffff", ("#58a6e0", "#1f56b8", "#111827"), "#e3e7ed", "#d5dae2", "#c2410c"),
     "dark": Theme("#0d1117", ("#2f6fc0", "#4cc2f0", "#f0f6fc"), "#1f2630", "#2a313c", "#f0883e"),
 }

@@ -138,9 +138,9 @@ class Viewer(App[None]):
             for label, value in facts.items()
         )
 
-    def _attempt(self, order: Callable[[], object]) -> None:
+    def _attempt(self, action: Callable[[], object]) -> None:
         try:
-            order()
+            action()
         except SparseLifeError as error:
             self.tell(self._describe(error), "error")
         self._catch_up()
@@ -189,7 +189,7 @@ class Viewer(App[None]):
             self.player.go_to(origin + parse_count(text.removeprefix("+")))
 
         self._pause()
-        self._ask("Go to generation: 5000, 1e9, 2^40, or +100 from here", go)
+        self._ask("Go to generation: 5000, 1e12, 2**40, or +100 from here", go)
 
     def action_save(self) -> None:
         self._pause()

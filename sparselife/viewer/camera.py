@@ -1,4 +1,4 @@
-"""Space in the viewer: where it looks, how closely, and the characters that it sees."""
+"""Where the viewer looks, how closely, and the characters that show the cells there."""
 
 from dataclasses import dataclass
 
@@ -33,31 +33,31 @@ class Camera:
 
     @property
     def has_large_cells(self) -> bool:
-        """Whether a character belongs to a single cell."""
+        """Say whether each character belongs to a single cell, so that cells can be edited."""
         return self.distance <= _LARGE_CELLS
 
     @property
     def zoom(self) -> str:
-        """Braille dots to cells, as on a map."""
+        """Give the ratio of Braille dots to cells, like the scale of a map."""
         if self.distance < 0:
             return f"{1 << -self.distance}:1"
         return f"1:{power_of_two(self.distance)}"
 
     @property
     def view(self) -> Viewport:
-        """Its corner is a multiple of the dot, so that moving does not make the dots shimmer."""
+        """Give the dots in view, aligned to multiples of a dot so that moving keeps them whole."""
         columns, rows = self._dots(self.columns, self.lines)
         x, y = (coordinate >> self.level for coordinate in self.centre)
         left, top = (x - columns // 2) << self.level, (y - rows // 2) << self.level
         return Viewport(left, top, columns, rows, self.level)
 
     def _dots(self, columns: int, lines: int) -> tuple[int, int]:
-        """How many dots begin in so many characters."""
+        """Return how many dots begin in so many characters."""
         closeness = max(-self.distance, 0)
         return framing.dots(2 * columns, closeness), framing.dots(4 * lines, closeness)
 
     def cell_at(self, column: int, line: int) -> Cell:
-        """The top-left cell under a character."""
+        """Return the top-left cell under a character."""
         view, closeness = self.view, max(-self.distance, 0)
         x, y = 2 * column >> closeness, 4 * line >> closeness
         return view.x + (x << self.level), view.y + (y << self.level)
@@ -67,13 +67,13 @@ class Camera:
         return Camera(centre, self.distance, self.columns, self.lines)
 
     def panned(self, across: int, down: int) -> "Camera":
-        """By so many eighths of the screen."""
+        """Move by so many eighths of the screen."""
         view = self.view
         dx, dy = (max(dots // 8, 1) << self.level for dots in (view.columns, view.rows))
         return self.moved(across * dx, down * dy)
 
     def pinned(self, cell: Cell, column: int, line: int) -> "Camera":
-        """With that cell under that character."""
+        """Move so that the cell lies under the character at that column and line."""
         x, y = self.cell_at(column, line)
         return self.moved(cell[0] - x, cell[1] - y)
 
@@ -88,7 +88,7 @@ class Camera:
         return camera
 
     def holds(self, box: Bounds) -> bool:
-        """With a dot to spare on every side, where the edge of a grid is drawn."""
+        """Say whether the box is in view, with a dot to spare all round for a grid's edge."""
         x, y, width, height = self.view.window
         dot = 1 << self.level
         within = Bounds(x + dot, y + dot, width - 2 * dot, height - 2 * dot)
@@ -104,7 +104,7 @@ class Camera:
         return camera
 
     def picture(self, cells: Cells, grid: Grid | None) -> list[str]:
-        """The screen, line by line."""
+        """Draw the cells in view as lines of text."""
         dots = shades(cells, self.view)
         lines = self._large_cells(dots) if self.has_large_cells else self._glyphs.write(dots)
         return glyphs.outlined(lines, self._characters_of(grid)) if grid else lines
@@ -123,8 +123,7 @@ class Camera:
                 lines.append(row.replace(".", dead).replace("O", live)[: self.columns])
         return lines[: self.lines]
 
-    def _characters_of(self, grid: Grid) -> tuple[int, int, int, int]:
-        left, top, right, bottom = (
-            edge << max(-self.distance, 0) for edge in framing.grid_in_view(grid, self.view)
-        )
-        return left >> 1, top >> 2, framing.dots(right, 1), framing.dots(bottom, 2)
+    def _characters_of(self, grid: Grid) -> framing.Edges:
+        braille_dots = framing.grid_in_view(grid, self.view).scaled(1 << max(-self.distance, 0))
+        left, top, right, bottom = braille_dots
+        return framing.Edges(left >> 1, top >> 2, framing.dots(right, 1), framing.dots(bottom, 2))

@@ -60,7 +60,7 @@ class CellCanvas(Widget):
         self._look(self.camera.zoomed(closer))
 
     def move(self, camera: Camera) -> None:
-        """To where the user wants to be, so the camera stays there."""
+        """Put the camera where the user wants it, and stop following so that it stays there."""
         self.follows = self._is_fitted = False
         self._look(camera)
 

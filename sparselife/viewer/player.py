@@ -1,7 +1,7 @@
-"""Time in the viewer: which generation is on show, and a thread that works towards the next.
+"""Keeps the generation that the viewer shows, and runs a thread that works towards the next.
 
 The viewer's thread never waits for an engine. It sets `pattern` and `goal`, which takes no time.
-The worker looks at both between steps, and drops whatever it computed for an earlier wish.
+The worker looks at both between steps, and drops whatever it computed for an earlier request.
 """
 
 import threading
@@ -47,7 +47,7 @@ class Player:
 
     def play(self) -> None:
         with self._changed:
-            self._aim(self.pattern.generation + self.step)
+            self._set_goal(self.pattern.generation + self.step)
             self.playing = True
 
     def pause(self) -> None:
@@ -69,10 +69,10 @@ class Player:
     def go_to(self, generation: int) -> None:
         with self._changed:
             self.pause()
-            self._aim(generation)
+            self._set_goal(generation)
 
     def rewind(self) -> None:
-        """Back to the last edit, or to the start."""
+        """Go back to the last edit, or to the start."""
         with self._changed:
             earlier = [k for k in self._keyframes if k.generation < self.pattern.generation]
             self.go_to((earlier or self._keyframes[:1])[-1].generation)
@@ -87,7 +87,7 @@ class Player:
             earlier = [k for k in self._keyframes if k.generation < old.generation]
             self._keyframes = [*earlier, self.pattern]
 
-    def _aim(self, generation: int) -> None:
+    def _set_goal(self, generation: int) -> None:
         limits.checked_integer(generation, "the generation")
         before = [k for k in self._keyframes if k.generation <= generation]
         if not before:
@@ -101,12 +101,12 @@ class Player:
     # The worker
 
     def start(self, on_error: Callable[[BaseException], object]) -> None:
-        # A daemon, because nothing can interrupt the compiler, and quitting must not wait for it.
+        # It is a daemon, because quitting must not wait for a busy engine or for the compiler.
         self._worker = threading.Thread(target=self._serve, args=[on_error], daemon=True)
         self._worker.start()
 
     def close(self, timeout: float) -> bool:
-        """Stop the worker. Returns whether it ended within so many seconds."""
+        """Stop the worker. Return whether it ended within so many seconds."""
         with self._changed:
             self._closed = True
             self._changed.notify()
@@ -123,7 +123,7 @@ class Player:
                 on_error(error)
 
     def _work(self) -> None:
-        simulation, source, preview = None, None, 0.0
+        simulation, source, next_preview = None, None, 0.0
         while request := self._next_request():
             shown, goal = request
             began = time.monotonic()
@@ -132,22 +132,19 @@ class Player:
                 continue
             if simulation is None or shown is not source or simulation.generation > goal:
                 simulation = None  # frees the old engine's memory before the new one takes any
-                simulation, source, preview = (
-                    self._simulate(shown),
-                    shown,
-                    began + _PREVIEW_INTERVAL,
-                )
+                simulation, source = self._simulate(shown), shown
+                next_preview = began + _PREVIEW_INTERVAL
             if simulation.generation < goal:
                 simulation.advance_slice(goal - simulation.generation)
             reached, now = simulation.generation, time.monotonic()
-            if reached == goal or (reached > shown.generation and now > preview):
+            if reached == goal or (reached > shown.generation and now > next_preview):
                 frame = _ready_to_draw(snapshot(shown, simulation))
                 source = frame if self._show(shown, frame, began) else shown
                 # Copying a large pattern out of its engine must not take most of the time.
-                preview = now + _PREVIEW_INTERVAL + 5 * (time.monotonic() - now)
+                next_preview = now + _PREVIEW_INTERVAL + 5 * (time.monotonic() - now)
 
     def _next_request(self) -> tuple[Pattern, int] | None:
-        """Wait until there is a goal and its frame is due. None once the player is closed."""
+        """Wait until there is a goal and its frame is due. Return None once closed."""
         with self._changed:
             while not self._closed:
                 early = self._due - time.monotonic()

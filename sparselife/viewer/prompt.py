@@ -12,7 +12,7 @@ from textual.widgets import Input, Static
 from sparselife.support.printable import printable
 
 Answer = Callable[[str], str | None]
-"""Acts on what was typed, or returns an objection to it."""
+"""This function acts on what was typed, or returns an objection to it."""
 
 
 class Prompt(ModalScreen[None]):

@@ -19,7 +19,7 @@ def suggested_name(pattern: Pattern) -> str:
 
 
 class Save(threading.Thread):
-    """One pattern on its way to a file. A large one takes a while, hence the thread."""
+    """Writes one pattern to a file, in a thread because a large one takes a while."""
 
     def __init__(self, pattern: Pattern, on_end: Callable[["Save"], object]) -> None:
         super().__init__()

@@ -84,7 +84,7 @@ def population(
 
 
 def _checked_kind(output: str | None) -> str:
-    """What to make: "text", "csv", "png" or "svg"."""
+    """Return "text", "csv", "png" or "svg", once it is clear that this output can be made."""
     if output is None or output == "-":
         return "csv" if output else "text"
     kind = Path(output).suffix.lower().removeprefix(".")
@@ -97,7 +97,7 @@ def _checked_kind(output: str | None) -> str:
 
 
 def _default_step(generations: int) -> int:
-    """A power of two, which HashLife takes in one jump."""
+    """Choose a power of two, because HashLife takes that in one jump."""
     if generations <= _EVERY_GENERATION_UP_TO:
         return 1
     return 1 << ((generations - 1) // _SAMPLES).bit_length()
@@ -106,11 +106,11 @@ def _default_step(generations: int) -> int:
 def _samples(
     simulation: Simulation, last: int, step: int, report: Callable[[int], None] | None
 ) -> Iterator[Sample]:
-    """Now, every `step` generations, and at the last one."""
-    yield simulation.generation, simulation.population()
+    """Count the cells now, every `step` generations, and at the last one."""
+    yield Sample(simulation.generation, simulation.population())
     while simulation.generation < last:
         simulation.advance(min(step, last - simulation.generation), report)
-        yield simulation.generation, simulation.population()
+        yield Sample(simulation.generation, simulation.population())
 
 
 def _csv(samples: Iterable[Sample]) -> Iterator[str]:
@@ -125,8 +125,8 @@ def _write(path: Path, chunks: Iterable[bytes]) -> None:
 
 def _summary_and_chart(start: Pattern, samples: list[Sample]) -> str:
     moments = {
-        "lowest": min(samples, key=lambda sample: sample[1]),
-        "highest": max(samples, key=lambda sample: sample[1]),
+        "lowest": min(samples, key=lambda sample: sample.population),
+        "highest": max(samples, key=lambda sample: sample.population),
         "last": samples[-1],
     }
     rows = {"name": start.name} if start.name else {}

@@ -6,6 +6,7 @@ import pytest
 from PIL import Image
 
 from sparselife.pictures import chart
+from sparselife.pictures.chart import Sample
 from sparselife.pictures.themes import THEMES
 from tests.pictures.reading import HOSTILE, from_braille
 
@@ -57,14 +58,14 @@ def test_an_empty_pattern_is_charted_at_zero(cli, generations):
 
 def test_thinning_keeps_the_extremes_and_the_ends():
     spikes = {12_345: 99, 54_321: 0}
-    kept = chart.thinned(((i, spikes.get(i, 7)) for i in range(100_000)), 0, 99_999)
+    kept = chart.thinned((Sample(i, spikes.get(i, 7)) for i in range(100_000)), 0, 99_999)
     assert len(kept) < 10_000
     assert kept == sorted(kept)
     assert {(0, 7), (12_345, 99), (54_321, 0), (99_999, 7)} <= set(kept)
 
 
 def test_numbers_beyond_floats_are_charted():
-    samples = [(2**500 + i, i * 2**1030) for i in range(5)]
+    samples = [Sample(2**500 + i, i * 2**1030) for i in range(5)]
     assert "4.602e+310 ┤" in chart.in_text(samples, 60, 10)
     figure = chart.figure(samples, "", THEMES["light"], "svg").decode()
     assert "population, in units of 1e+310" in figure
