@@ -33,9 +33,9 @@ _CELLS = [sum(1 << n for n in range(512) if n & 256 >> place) for place in range
 @dataclass(frozen=True)
 class Circuit:
     across: Callable[[Bits, Bits, Bits], Planes]
-    """From a row's west, own and east cells to what the next stage needs of that row."""
+    """Turns a row's west, own and east cells into the planes that the next stage needs."""
     signals: Callable[[Planes, Planes, Planes], Sequence[Bits]]
-    """From the planes of three rows to the inputs of the formula."""
+    """Turns the planes of three rows into the inputs of the formula."""
     formula: Formula
 
     def decide(self, above: Planes, row: Planes, below: Planes) -> Bits:
@@ -64,7 +64,7 @@ class Circuit:
 
 
 def circuit_for(table: bytes) -> Circuit:
-    """The smallest circuit that we can find for a rule, checked on all 512 neighbourhoods."""
+    """Return the smallest circuit that we can find for a rule, checked on all 512 cases."""
     wanted = sum(alive << n for n, alive in enumerate(table))
     counting, diagram = _by_counting(wanted), _by_decision_diagram(wanted)
     is_smaller = _ADDER_GATES + _gate_count(counting.formula) < _gate_count(diagram.formula)
@@ -88,7 +88,7 @@ _GATES_TO_MAKE = {_ROUGH_FOURS: 1, _EIGHTS: 1, _FOURS: 3}
 
 
 def _row_sums(west: Bits, cell: Bits, east: Bits) -> Planes:
-    """The ones and twos of the sum of all three, the same of the outer two, and the cells."""
+    """Return the two bits of the sum of all three cells, those of the outer two, and the cells."""
     side_ones, side_twos = west ^ east, west & east
     return side_ones ^ cell, side_twos | side_ones & cell, side_ones, side_twos, west, cell, east
 
@@ -132,7 +132,7 @@ def _by_counting(wanted: int) -> Circuit:
 
 @lru_cache(maxsize=1 << 13)
 def _shortest(on: int, off: int, unused: frozenset[int]) -> Formula | None:
-    """The shortest formula in these signals that is true on all of `on` and false on `off`."""
+    """Find the shortest formula in these signals that is true on `on` and false on `off`."""
     if not (on and off):
         return ALWAYS if on else NEVER
     options = []
@@ -148,14 +148,14 @@ def _shortest(on: int, off: int, unused: frozenset[int]) -> Formula | None:
 
 
 def _cover(on: int, off: int) -> Formula:
-    """A quick formula in the cells that is true on all of `on` and false on `off`."""
+    """Greedily find a formula in the cells that is true on `on` and false on `off`."""
     terms = []
     while on:
         example = on & -on
         term = [(cell, bool(bits & example)) for cell, bits in enumerate(_CELLS)]
         # The count is known, so the fewer of the live and the dead cells tell the rest.
-        is_crowded = 2 * sum(alive for _, alive in term) > len(term)
-        for literal in sorted(term, key=lambda literal: literal[1] != is_crowded):
+        is_mostly_alive = 2 * sum(alive for _, alive in term) > len(term)
+        for literal in sorted(term, key=lambda literal: literal[1] != is_mostly_alive):
             shorter = [other for other in term if other != literal]
             term = term if _where(shorter) & off else shorter
         terms.append(term)
@@ -168,7 +168,7 @@ def _where(term: Term) -> int:
 
 
 def _factored(terms: list[Term]) -> Formula:
-    """True where any of the terms is."""
+    """Return a formula that is true where any of the terms is."""
     if not terms or not all(terms):
         return ALWAYS if terms else NEVER
     ((common, _),) = Counter(chain(*terms)).most_common(1)
@@ -222,7 +222,7 @@ def _select(signal: Formula, if_clear: Formula, if_set: Formula) -> Formula:
 
 
 def _gate_count(formula: Formula) -> int:
-    """Equal parts count once. Negation is free, since CPUs have an and-not instruction."""
+    """Count gates. Equal parts count once, and negation is free, since CPUs have an and-not."""
     parts, pending = set(), [formula]
     while pending:
         parts.add(part := pending.pop())

@@ -8,11 +8,20 @@ from typing import Any
 
 from llvmlite import ir
 
+from sparselife.jit import target
 from sparselife.jit.circuit import Circuit
 
 INTEGER = ir.IntType(64)
 POINTER = ir.PointerType()
 _BYTE, _INDEX = ir.IntType(8), ir.IntType(32)
+
+
+def vector_bits() -> int:
+    """Return the width of this CPU's widest integer vectors: 512, 256 or 128."""
+    features = set(target.target()[1].split(","))
+    if {"+avx512bw", "+avx512vl"} <= features:
+        return 512
+    return 256 if "+avx2" in features else 128
 
 
 class Value:
@@ -28,7 +37,7 @@ class Value:
         )
 
     def like(self, operand: Operand) -> Value:
-        """A number for all lanes, or one for each, as a constant of this type."""
+        """Make a number for all lanes, or a list with one for each, a constant of this type."""
         if isinstance(operand, Value):
             return operand
         return Value(self.builder, ir.Constant(self.raw.type, operand))
@@ -54,11 +63,50 @@ class Value:
     def __add__(self, other: Operand) -> Value:
         return self._apply("add", other)
 
+    def __sub__(self, other: Operand) -> Value:
+        return self._apply("sub", other)
+
+    def __floordiv__(self, other: Operand) -> Value:
+        return self._apply("udiv", other)
+
     def __mul__(self, other: Operand) -> Value:
         return self._apply("mul", other)
 
+    def compare(self, operator: str, other: Operand) -> Value:
+        """Return a condition, such as `self < other` for the operator "<". Integers are signed."""
+        return Value(
+            self.builder, self.builder.icmp_signed(operator, self.raw, self.like(other).raw)
+        )
+
+    def select(self, if_true: Value, if_false: Value) -> Value:
+        """Choose by this condition, without a branch that the CPU would have to predict."""
+        chosen = self.builder.select(self.raw, if_true.raw, if_false.raw)
+        chosen.set_metadata("unpredictable", self.builder.module.add_metadata([]))
+        return Value(self.builder, chosen)
+
+    def bit_count(self) -> Value:
+        return Value(self.builder, self.builder.ctpop(self.raw))
+
+    def resize(self, bits: int) -> Value:
+        """Cut an integer, or each lane of a vector, to this width, or extend it with zeros."""
+        old, new = self.raw.type, ir.IntType(bits)
+        if isinstance(old, ir.VectorType):
+            old, new = old.element, vector_type(old.count, bits)
+        convert = self.builder.trunc if bits < old.width else self.builder.zext
+        return Value(self.builder, convert(self.raw, new))
+
+    def broadcast(self, lanes: int) -> Value:
+        """Return a vector that has this integer in every lane."""
+        empty = ir.Constant(ir.VectorType(self.raw.type, lanes), None)
+        first = self.builder.insert_element(empty, self.raw, _INDEX(0))
+        return Value(self.builder, first).shuffle([0] * lanes)
+
+    @property
+    def lanes(self) -> int:
+        return int(self.raw.type.count)
+
     def shuffle(self, lanes: Iterable[int], other: Value | None = None) -> Value:
-        """A vector of the given lanes. Those of `other` are numbered after ours."""
+        """Return a vector of the given lanes. Those of `other` are numbered after ours."""
         order = list(lanes)
         indices = ir.Constant(ir.VectorType(_INDEX, len(order)), order)
         return Value(
@@ -67,16 +115,15 @@ class Value:
 
     def roll(self, by: int) -> Value:
         """Lane i takes the value of lane i - by."""
-        count = self.raw.type.count
-        return self.shuffle((lane - by) % count for lane in range(count))
+        return self.shuffle((lane - by) % self.lanes for lane in range(self.lanes))
 
     def view(self, bits: int) -> Value:
-        """The same vector, cut into lanes of another width."""
+        """Return the same vector, cut into lanes of another width."""
         lanes = self.raw.type.count * self.raw.type.element.width // bits
         return Value(self.builder, self.builder.bitcast(self.raw, vector_type(lanes, bits)))
 
     def nonzero_lanes(self) -> Value:
-        """An integer with bit i set if lane i is not 0."""
+        """Return an integer with bit i set if lane i is not 0."""
         flags = self.builder.icmp_unsigned("!=", self.raw, self.like(0).raw)
         packed = self.builder.bitcast(flags, ir.IntType(self.raw.type.count))
         return Value(self.builder, self.builder.zext(packed, INTEGER))
@@ -89,11 +136,23 @@ def vector_type(lanes: int, bits: int) -> Any:
     return ir.VectorType(ir.IntType(bits), lanes)
 
 
-class Function:
-    """A function being written. It takes pointers and integers, and gives an integer."""
+def concatenate(vectors: Sequence[Value]) -> Value:
+    """Join vectors of one type, whose number is a power of two, into one long vector."""
+    if len(vectors) == 1:
+        return vectors[0]
+    half = len(vectors) // 2
+    first, second = concatenate(vectors[:half]), concatenate(vectors[half:])
+    return first.shuffle(range(2 * first.lanes), second)
 
-    def __init__(self, name: str, *parameters: Any) -> None:
-        self.module = ir.Module()
+
+class Function:
+    """A function being written. It takes pointers and integers, and returns an integer.
+
+    It starts a new LLVM module, unless it is given the `module` of another function.
+    """
+
+    def __init__(self, name: str, *parameters: Any, module: Any = None) -> None:
+        self.module = module or ir.Module()
         function = ir.Function(self.module, ir.FunctionType(INTEGER, parameters), name)
         function.attributes.add("nounwind")
         self.builder = ir.IRBuilder(function.append_basic_block())
@@ -103,7 +162,7 @@ class Function:
         return Value(self.builder, INTEGER(number))
 
     def at(self, pointer: Value, offset: Value | int) -> Value:
-        """The pointer, `offset` bytes on."""
+        """Return the address that lies `offset` bytes after the pointer."""
         raw = self.constant(0).like(offset).raw
         return Value(self.builder, self.builder.gep(pointer.raw, [raw], source_etype=_BYTE))
 
@@ -117,7 +176,7 @@ class Function:
 
     @contextmanager
     def repeat(self, times: Value, state: list[Value]) -> Iterator[Value]:
-        """A loop that gives its index. The body replaces the items of `state`, which carry on."""
+        """Write a loop and yield its index. What the body puts in `state` goes to the next turn."""
         builder, before = self.builder, self.builder.block
         test, body, after = (builder.append_basic_block() for _ in range(3))
         builder.branch(test)
@@ -134,6 +193,18 @@ class Function:
         builder.branch(test)
         builder.position_at_end(after)
         state[:] = carried[1:]
+
+    @contextmanager
+    def when(self, condition: Value, state: list[Value]) -> Iterator[None]:
+        """Write a block that runs only if the condition holds. It may replace items of `state`."""
+        builder, before, unchanged = self.builder, self.builder.block, list(state)
+        with builder.if_then(condition.raw):
+            yield
+            inside = builder.block
+        for index, (old, new) in enumerate(zip(unchanged, state, strict=True)):
+            state[index] = Value(builder, builder.phi(old.raw.type))
+            state[index].raw.add_incoming(old.raw, before)
+            state[index].raw.add_incoming(new.raw, inside)
 
     def finish(self, result: Value | None = None) -> Any:
         self.builder.ret((result or self.constant(0)).raw)
@@ -152,7 +223,7 @@ ROWS = vector_type(SQUARE_LANES, 32)
 def advance_square(
     function: Function, circuit: Circuit, square: Sequence[Value], generations: Value
 ) -> list[Value]:
-    """Each generation spoils one more ring of cells at the square's edge."""
+    """Run a square for some generations. Each spoils one more ring of cells at its edge."""
     square = list(square)
     with function.repeat(generations, square):
         planes = [circuit.across(rows << 1, rows, rows >> 1) for rows in square]
