@@ -29,25 +29,6 @@ def test_every_periodic_pattern_names_its_own_apgcode():
         assert sl.object_name(found.apgcode) == pattern.name
 
 
-@pytest.mark.parametrize(
-    ("code", "name"),
-    [
-        ("xs4_33", "block"),
-        ("xq4_6frc", "lightweight spaceship"),
-        ("xs12_g8o653z11", "ship-tie"),
-        ("xs8_rr", None),
-        ("nonsense", None),
-    ],
-)
-def test_object_names(code, name):
-    assert sl.object_name(code) == name
-
-
-def test_a_name_belongs_to_its_rule():
-    assert sl.object_name("xs4_33", rule="23/3") == "block"
-    assert sl.object_name("xs4_33", rule="B36/S23") is None
-
-
 def test_spelling_is_free_and_a_slip_gets_a_hint():
     assert sl.named("Gosper_Glider Gun") == sl.named("gosper-glider-gun")
     with pytest.raises(ValueError, match="did you mean glider"):

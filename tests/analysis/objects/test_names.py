@@ -1,0 +1,36 @@
+import pytest
+
+import sparselife as sl
+from sparselife.analysis.objects.names import life_names
+
+
+@pytest.mark.parametrize(
+    ("code", "name"),
+    [
+        ("xs4_33", "block"),
+        ("xq4_6frc", "lightweight spaceship"),
+        ("xs12_g8o653z11", "ship-tie"),
+        ("xp4_37bkic", "mold"),
+        ("xp2_31ago", "bipole"),
+        ("xs8_rr", None),
+        ("nonsense", None),
+    ],
+)
+def test_object_names(code, name):
+    assert sl.object_name(code) == name
+
+
+def test_a_name_belongs_to_its_rule():
+    assert sl.object_name("xs4_33", rule="23/3") == "block"
+    assert sl.object_name("xs4_33", rule="B36/S23") is None
+
+
+def test_every_code_in_the_table_is_the_canonical_one_of_a_single_object():
+    codes = [code for code in life_names() if code.startswith("x")]
+    assert len(codes) > 300
+    for code in codes:
+        assert sl.analyze(sl.loads(code)).census == {code: 1}
+
+
+def test_no_two_objects_share_a_name():
+    assert len(set(life_names().values())) == len(life_names())
