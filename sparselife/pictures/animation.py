@@ -1,6 +1,5 @@
 """Animation, the GIF that `Pattern.animate` returns."""
 
-import base64
 import io
 from collections.abc import Iterator
 from os import PathLike
@@ -11,7 +10,7 @@ from PIL import Image
 from sparselife import limits
 from sparselife.cells import Bounds
 from sparselife.errors import ArgumentError, quoted
-from sparselife.pictures import gif, raster
+from sparselife.pictures import gif, notebook, raster
 from sparselife.pictures.animation_plan import AnimationOptions, FrameSource, plan
 from sparselife.pictures.sizing import INLINE_SIDE, Style, choose_sizing
 from sparselife.rules import Grid
@@ -68,8 +67,7 @@ class Animation:
     def _repr_html_(self) -> str:
         file = io.BytesIO()
         gif.write(file, self._images(), self._options.fps)
-        data = base64.b64encode(file.getvalue()).decode()
-        return f'<img src="data:image/gif;base64,{data}" alt="An animation of a Life pattern">'
+        return notebook.image(file.getvalue(), "gif", "An animation of a Life pattern")
 
     def __repr__(self) -> str:
         return "<Animation: save it as a GIF, or show it in a notebook>"

@@ -1,0 +1,70 @@
+"""HTML for notebooks: tables of facts with thumbnails. Every text is escaped here."""
+
+import base64
+from collections.abc import Iterable, Mapping, Sequence
+from html import escape
+
+from sparselife.cells import Cells
+from sparselife.pictures import raster
+from sparselife.pictures.sizing import Style
+from sparselife.support.numbers import brief
+from sparselife.support.printable import printable
+
+_THUMBNAIL = Style(size=(56, 56))
+
+
+def facts(title: str, rows: Mapping[str, object]) -> str:
+    """Return a table with a label and a value in each row. A value of None drops its row."""
+    known = [(label, value) for label, value in rows.items() if value is not None]
+    return _table(title, "".join(_row(_heading(label), _entry(value)) for label, value in known))
+
+
+def table(title: str, headings: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
+    """Return a table with a heading over each column.
+
+    Here and in `facts`, Cells become a thumbnail, an integer gets commas, a float three
+    significant digits, None an empty entry, and anything else its `str`.
+    """
+    head = _row(*map(_heading, headings))
+    return _table(title, "".join(_row(*map(_entry, row)) for row in rows), f"<thead>{head}</thead>")
+
+
+def image(data: bytes, format: str, description: str) -> str:
+    """Return an <img> that holds the bytes of a "png" or "gif" file."""
+    source = f"data:image/{format};base64,{base64.b64encode(data).decode()}"
+    return f'<img src="{source}" alt="{escape(printable(description))}">'
+
+
+def _table(title: str, body: str, head: str = "") -> str:
+    style = "caption-side: top; text-align: left; font-weight: bold; white-space: nowrap"
+    caption = f'<caption style="{style}">{_text(title)}</caption>'
+    # Jupyter centres a table unless it is given a margin.
+    return f'<table style="margin: 0 0 1em">{caption}{head}<tbody>{body}</tbody></table>'
+
+
+def _row(*entries: str) -> str:
+    return f"<tr>{''.join(entries)}</tr>"
+
+
+def _heading(text: str) -> str:
+    return f'<th style="text-align: left">{_text(text)}</th>'
+
+
+def _entry(value: object) -> str:
+    match value:
+        case None:
+            content = ""
+        case Cells():
+            content = image(raster.png(raster.still(value, None, _THUMBNAIL)), "png", "thumbnail")
+        case int():
+            content = brief(value)
+        case float():
+            content = f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
+        case _:
+            content = _text(str(value))
+    return f'<td style="text-align: left; overflow-wrap: anywhere">{content}</td>'
+
+
+def _text(text: str) -> str:
+    # Jupyter's MathJax would typeset what stands between two $, as in RLE, unless told not to.
+    return f'<span class="tex2jax_ignore mathjax_ignore">{escape(printable(text))}</span>'
