@@ -1,18 +1,19 @@
 """`sparselife population`: population over time, as a chart or as CSV."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from importlib.util import find_spec
+from itertools import chain, islice
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sparselife import limits
+from sparselife.analysis import population_history
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
-from sparselife.engines import Simulation
-from sparselife.errors import quoted
+from sparselife.errors import LimitError, quoted
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import chart, terminal
 from sparselife.pictures.chart import Sample
@@ -21,8 +22,7 @@ from sparselife.support import files
 from sparselife.support.numbers import brief
 from sparselife.support.printable import printable
 
-_EVERY_GENERATION_UP_TO = 10_000
-_SAMPLES = 512  # at most, in a longer run
+_CSV_HEADER = "generation,population"
 _CHART_LINES = 18
 
 
@@ -56,29 +56,30 @@ def population(
     """Chart a pattern's population over time."""
     kind, colours = _checked_kind(output), theme_named(theme)
     start = options.read_pattern(source, rule)
-    first, last = (
-        start.generation,
-        limits.checked_integer(start.generation + generations, "the generation"),
-    )
+    first = start.generation
+    last = limits.checked_integer(first + generations, "the generation")
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)
     if step is None:
-        step = _default_step(generations)
+        step = population_history.default_step(generations)
         if step > 1:
             console.note(f"counting every {brief(step)} generations; --step changes that")
 
     if output == "-":  # no progress bar, which would be drawn among the rows
-        for line in _csv(_samples(simulation, last, step, None)):
-            console.out(line)
+        console.out(_CSV_HEADER)
+        for sample in population_history.samples(simulation, last, step, None):
+            console.out(_csv_row(sample))
         return
     with progress_bar("generation", first, last) as report:
-        samples = _samples(simulation, last, step, report)
+        samples = population_history.samples(simulation, last, step, report)
         if kind == "csv":
-            _write(Path(str(output)), (f"{line}\n".encode() for line in _csv(samples)))
+            _write_csv(Path(str(output)), samples)
             return
         kept = chart.thinned(samples, first, last)
     if output:
         title = f"{printable(start.name)[:60]}, {start.rule}" if start.name else start.rule
-        _write(Path(output), [chart.figure(kept, title, colours, kind)])
+        figure = chart.figure(kept, title, colours, kind)
+        with console.writing(), files.atomic_write(Path(output)) as file:
+            file.write(figure)
     else:
         console.out(_summary_and_chart(start, kept))
 
@@ -91,36 +92,34 @@ def _checked_kind(output: str | None) -> str:
     if kind not in ("csv", "png", "svg"):
         raise CommandError(f"can't tell a format from {quoted(output)}: use .csv, .png or .svg")
     if kind != "csv" and not find_spec("matplotlib"):
-        raise CommandError("a figure needs matplotlib: pip install 'sparselife[plot]'")
+        raise CommandError(
+            "a figure needs matplotlib: run `pip install matplotlib`, "
+            "or with pipx `pipx inject sparselife matplotlib`"
+        )
     files.check_writable(Path(output))
     return kind
 
 
-def _default_step(generations: int) -> int:
-    """Choose a power of two, because HashLife takes that in one jump."""
-    if generations <= _EVERY_GENERATION_UP_TO:
-        return 1
-    return 1 << ((generations - 1) // _SAMPLES).bit_length()
+def _csv_row(sample: Sample) -> str:
+    return f"{sample.generation},{sample.population}"
 
 
-def _samples(
-    simulation: Simulation, last: int, step: int, report: Callable[[int], None] | None
-) -> Iterator[Sample]:
-    """Count the cells now, every `step` generations, and at the last one."""
-    yield Sample(simulation.generation, simulation.population())
-    while simulation.generation < last:
-        simulation.advance(min(step, last - simulation.generation), report)
-        yield Sample(simulation.generation, simulation.population())
-
-
-def _csv(samples: Iterable[Sample]) -> Iterator[str]:
-    yield "generation,population"
-    yield from (f"{generation},{count}" for generation, count in samples)
-
-
-def _write(path: Path, chunks: Iterable[bytes]) -> None:
+def _write_csv(path: Path, samples: Iterator[Sample]) -> None:
+    """Write the rows as they come. A run that is cut short keeps those that it has finished."""
+    # The file is opened only once the run has got somewhere, so that an older one is not
+    # replaced by one with no news in it.
+    first_rows = list(islice(samples, 2))
+    last, failure = first_rows[0], None
     with console.writing(), files.atomic_write(path) as file:
-        file.writelines(chunks)
+        file.write(f"{_CSV_HEADER}\n".encode())
+        try:
+            for last in chain(first_rows, samples):
+                file.write(f"{_csv_row(last)}\n".encode())
+        except (KeyboardInterrupt, SystemExit, LimitError, MemoryError) as error:
+            failure = error
+    if failure:
+        console.note(f"stopped early: {path} has the counts up to generation {last.generation:,}")
+        raise failure
 
 
 def _summary_and_chart(start: Pattern, samples: list[Sample]) -> str:

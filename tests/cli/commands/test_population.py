@@ -1,3 +1,4 @@
+import signal
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -5,6 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+from sparselife.engines import Simulation
+from sparselife.errors import BudgetError
 from sparselife.pictures import chart
 from sparselife.pictures.chart import Sample
 from sparselife.pictures.themes import THEMES
@@ -24,6 +27,44 @@ def test_csv_has_every_generation(cli):
     assert cli("population", "r-pentomino", "-g", 10, "-o", "p.csv") == (0, "", "")
     rows = [f"{generation},{count}" for generation, count in enumerate(R_PENTOMINO)]
     assert Path("p.csv").read_text().splitlines() == ["generation,population", *rows]
+
+
+def out_of_memory():
+    raise MemoryError
+
+
+def over_budget():
+    raise BudgetError("the engine needs more memory")
+
+
+ENDINGS = [
+    (lambda: signal.raise_signal(signal.SIGINT), 130),
+    (lambda: signal.raise_signal(signal.SIGTERM), 143),
+    (out_of_memory, 1),
+    (over_budget, 1),
+]
+
+
+@pytest.mark.parametrize("reached", [0, 1, 6])
+@pytest.mark.parametrize(("end", "status"), ENDINGS, ids=["ctrl-c", "term", "memory", "budget"])
+def test_a_run_that_is_cut_short_keeps_its_rows_or_else_the_older_file(
+    cli, monkeypatch, end, status, reached
+):
+    def advance_until_the_end(simulation, *arguments):
+        if simulation.generation == reached:
+            end()
+        advance(simulation, *arguments)
+
+    advance = Simulation.advance
+    monkeypatch.setattr(Simulation, "advance", advance_until_the_end)
+    Path("p.csv").write_text("older")
+    outcome = cli("population", "r-pentomino", "-o", "p.csv")
+    assert outcome.status == status
+    rows = [f"{generation},{R_PENTOMINO[generation]}" for generation in range(reached + 1)]
+    expected = ["generation,population", *rows] if reached else ["older"]
+    assert Path("p.csv").read_text().splitlines() == expected
+    assert (f"p.csv has the counts up to generation {reached}" in outcome.err) == bool(reached)
+    assert list(Path().iterdir()) == [Path("p.csv")]
 
 
 def test_a_step_starts_from_the_patterns_generation_and_ends_on_the_last(cli):
@@ -91,7 +132,7 @@ def test_without_matplotlib_the_message_says_how_to_install_it(cli, monkeypatch)
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     outcome = cli("population", "glider", "-o", "p.png")
     assert outcome.status == 2
-    assert "pip install 'sparselife[plot]'" in outcome.err
+    assert "`pip install matplotlib`" in outcome.err
 
 
 @pytest.mark.parametrize(("name", "message"), [("p.gif", ".csv, .png"), ("no/p.csv", "folder")])
