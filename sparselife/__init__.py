@@ -8,49 +8,62 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from sparselife.board import from_board, game_of_life, next_board, next_rows, to_board
-from sparselife.catalog import named, names
-from sparselife.cells import Bounds
-from sparselife.errors import (
-    BoardError,
-    FormatError,
-    LimitError,
-    RuleError,
-    SparseLifeError,
-    SparseLifeWarning,
-)
-from sparselife.pattern import Pattern, dumps, load, loads
-
 if TYPE_CHECKING:
-    from sparselife.analysis.classify import analyze
+    from sparselife.analysis.classify import Analysis, analyze
     from sparselife.analysis.objects.names import object_name
-    from sparselife.search.census import search_soups
+    from sparselife.board import from_board, game_of_life, next_board, next_rows, to_board
+    from sparselife.catalog import named, names
+    from sparselife.cells import Bounds
+    from sparselife.errors import (
+        BoardError,
+        FormatError,
+        LimitError,
+        RuleError,
+        SparseLifeError,
+        SparseLifeWarning,
+    )
+    from sparselife.pattern import Pattern, dumps, load, loads
+    from sparselife.pictures.animation import Animation
+    from sparselife.search.census import LongLived, SearchResult, search_soups
 else:
-    # Loaded on first use, to keep start-up quick. Type checkers must not see a __getattr__.
-    _LAZY = {
-        "analyze": "analysis.classify",
-        "object_name": "analysis.objects.names",
-        "search_soups": "search.census",
+    # Each name is loaded on first use, which keeps start-up quick and lets the command line catch
+    # Ctrl-C during its imports. Type checkers must not see a __getattr__, or any name would pass.
+    _NAMES_BY_MODULE = {
+        "analysis.classify": "Analysis analyze",
+        "analysis.objects.names": "object_name",
+        "board": "from_board game_of_life next_board next_rows to_board",
+        "catalog": "named names",
+        "cells": "Bounds",
+        "errors": "BoardError FormatError LimitError RuleError SparseLifeError SparseLifeWarning",
+        "pattern": "Pattern dumps load loads",
+        "pictures.animation": "Animation",
+        "search.census": "LongLived SearchResult search_soups",
     }
 
     def __getattr__(name):
-        if name not in _LAZY:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"sparselife.{_LAZY[name]}"), name)
+        for module, exports in _NAMES_BY_MODULE.items():
+            if name in exports.split():
+                globals()[name] = getattr(import_module(f"sparselife.{module}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
     def __dir__():
-        return [*globals(), *_LAZY]
+        return sorted({*globals(), *__all__})
 
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Analysis",
+    "Animation",
     "BoardError",
     "Bounds",
     "FormatError",
     "LimitError",
+    "LongLived",
     "Pattern",
     "RuleError",
+    "SearchResult",
     "SparseLifeError",
     "SparseLifeWarning",
     "analyze",

@@ -23,6 +23,7 @@ from sparselife.cells.cell_set import CellSet
 from sparselife.cells.quadtree import Operation
 from sparselife.engines import Simulation
 from sparselife.errors import RuleError, quoted
+from sparselife.long_runs import ResumableRun
 from sparselife.pattern_data import PatternData, clipped
 from sparselife.pictures import terminal
 from sparselife.rules import parse_rule
@@ -125,13 +126,28 @@ class Pattern:
         *,
         engine: str = "auto",
         threads: int | None = None,
-        max_memory: int | None = None,
+        max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
+        checkpoint: str | PathLike[str] | None = None,
     ) -> Pattern:
-        """The pattern that many generations later.
+        """Return the pattern that many generations later.
 
-        `max_memory` is in bytes. `on_progress` is called now and then with the generation reached.
+        `max_memory` is in bytes, or a text such as "1G". `on_progress` is called now and then with
+        the generation reached. A `checkpoint` file is kept up to date, and resumed if it exists.
         """
+        if checkpoint is not None:
+            target = self.generation + limits.checked_count(
+                generations, "the number of generations"
+            )
+            run = ResumableRun(
+                self._data,
+                target,
+                Path(checkpoint),
+                engine=engine,
+                threads=threads,
+                max_memory=max_memory,
+            )
+            return from_data(run.finish(on_progress))
         simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
         simulation.advance(generations, on_progress)
         return snapshot(self, simulation)
@@ -142,7 +158,7 @@ class Pattern:
         *,
         engine: str = "auto",
         threads: int | None = None,
-        max_memory: int | None = None,
+        max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
     ) -> Iterator[Pattern]:
         """This pattern, then every `step`-th generation, without end."""
@@ -270,7 +286,7 @@ class Pattern:
         grid_lines: bool = True,
         engine: str = "auto",
         threads: int | None = None,
-        max_memory: int | None = None,
+        max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
     ) -> Animation:
         """A looping GIF of every `step`-th generation, to `save` or to show in a notebook.
@@ -346,7 +362,7 @@ def simulate(
     *,
     engine: str = "auto",
     threads: int | None = None,
-    max_memory: int | None = None,
+    max_memory: int | str | None = None,
 ) -> Simulation:
     start = to_data(pattern)
     return Simulation(

@@ -24,8 +24,21 @@ class PatternData:
                 limits.checked_integer(coordinate, "a coordinate")
 
 
+def centred_on_grid(cells: Cells, box: Bounds, rule: Rule) -> Cells:
+    """Place the cells of a source that gives no position, and whose extent is `box`.
+
+    They stay where they are if all lie on the rule's grid. Otherwise the box is centred on the
+    grid as in Golly, so that a board fills a torus of its own size.
+    """
+    if not rule.grid or within_grid(cells, rule) is cells:
+        return cells
+    dx = -(box.width // 2) - box.x if rule.grid.x.size else 0
+    dy = -(box.height // 2) - box.y if rule.grid.y.size else 0
+    return cells.shift(dx, dy)
+
+
 def within_grid(cells: Cells, rule: Rule) -> Cells:
-    """The cells that lie on the rule's grid: `cells` itself if all do."""
+    """Return the cells that lie on the rule's grid, which is `cells` itself if all do."""
     if not (rule.grid and cells.bounds):
         return cells
     x, y, width, height = cells.bounds
@@ -35,7 +48,7 @@ def within_grid(cells: Cells, rule: Rule) -> Cells:
 
 
 def clipped(cells: Cells, rule: Rule) -> Cells:
-    """Like `within_grid`, with a warning if anything is dropped."""
+    """Return the cells that lie on the rule's grid, with a warning if any is dropped."""
     inside = within_grid(cells, rule)
     if dropped := cells.population - inside.population:
         warn(f"dropped {dropped:,} live cell{'s' * (dropped > 1)} outside the grid of {rule}")

@@ -1,25 +1,28 @@
-"""Standard output, standard error, and the exit status of everything that can go wrong."""
+"""Writes to standard output and standard error, and turns every failure into an exit status."""
 
 import errno
 import io
 import logging
 import os
+import re
+import shlex
 import signal
 import sys
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from types import FrameType
+from pathlib import Path
 
 import typer
 
 from sparselife.errors import BudgetError, SparseLifeError, SparseLifeWarning
+from sparselife.support.interrupts import SIGNALLED as SIGNALLED
+from sparselife.support.interrupts import STOP_SIGNALS
+from sparselife.support.interrupts import handling as handling
 from sparselife.support.printable import printable
 
 UNFINISHED = 1
 BAD_INPUT = 2
-SIGNALLED = 128
-"""Plus the number of the signal: 130 for Ctrl-C and 143 for SIGTERM."""
 
 
 class CommandError(Exception):
@@ -35,7 +38,19 @@ def out(text: str, end: str = "\n") -> None:
     if sys.stdout is None:
         raise CommandError("could not write: standard output is closed", UNFINISHED)
     with writing():
-        print(text, end=end, flush=True)
+        try:
+            print(text, end=end, flush=True)
+        except OSError as error:
+            if os.name == "nt" and error.errno == errno.EINVAL:  # That is Windows's closed pipe.
+                raise BrokenPipeError from error
+            raise
+
+
+def out_file(text: str) -> None:
+    """Write a file's content. Unless a terminal shows it, that is UTF-8 whatever the code page."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+    out(text, end="")
 
 
 def note(text: str) -> None:
@@ -49,7 +64,22 @@ def note_warning(text: str) -> None:
     note(f"warning: {text}")
 
 
+def command_line(words: list[str]) -> str:
+    """Return a command with its words quoted for this system's shell."""
+    if os.name == "nt":  # Both cmd.exe and PowerShell take double quotes.
+        return " ".join(
+            word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words
+        )
+    return shlex.join(words)
+
+
+def as_argument(path: Path) -> str:
+    """Return a path in a form that can't be taken for an option."""
+    return f".{os.sep}{path}" if str(path).startswith("-") else str(path)
+
+
 def describe(error: BaseException) -> str:
+    """Return the cause of an error in the words of the command line."""
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     if isinstance(error, MemoryError):
@@ -61,7 +91,7 @@ def describe(error: BaseException) -> str:
 
 @contextmanager
 def writing() -> Iterator[None]:
-    """Around output: what fails here is no bad input, but work that could not be finished."""
+    """Report a failure in this block as work that could not be finished, not as bad input."""
     try:
         yield
     except BrokenPipeError:
@@ -70,26 +100,13 @@ def writing() -> Iterator[None]:
         raise CommandError(f"could not write: {describe(error)}", UNFINISHED) from error
 
 
-@contextmanager
-def handling(handler: Callable[[int], None], *signals: int) -> Iterator[None]:
-    def handle(number: int, _frame: FrameType | None) -> None:
-        handler(number)
-
-    previous = {number: signal.signal(number, handle) for number in signals}
-    try:
-        yield
-    finally:
-        for number, old in previous.items():
-            signal.signal(number, old)
-
-
 def guarded(command: Callable[[], int | None]) -> int:
     """Run a command and return its exit status. What goes wrong is a line, not a traceback."""
     try:
         with (
             _standard_output(),
             reporting(note, note_warning),
-            handling(_terminate, signal.SIGTERM),
+            handling(_terminate, *set(STOP_SIGNALS) - {signal.SIGINT}),
         ):
             status = command() or 0
     except KeyboardInterrupt:
@@ -160,5 +177,5 @@ def _standard_output() -> Iterator[None]:
     finally:
         try:
             stream.flush()
-        except OSError:  # Python flushes once more at exit, and would print a second error
+        except OSError:  # Python flushes once more at exit, and would print a second error.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -3,16 +3,17 @@
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 
 from sparselife.support.numbers import brief
 
-_DELAY = 0.3  # seconds; a shorter job is done before Rich would be imported
+_DELAY = 0.3
+"""A job that takes fewer seconds than this is done before Rich would be imported."""
 
 
 @contextmanager
 def progress_bar(unit: str, start: int, end: int) -> Iterator[Callable[[int], None]]:
-    """Gives the function to call with the count reached, from `start` to `end`."""
+    """Give the function to call with the count reached, from `start` to `end`."""
     began = time.monotonic()
     show: Callable[[int], None] | None = None
 
@@ -34,9 +35,11 @@ def _rich_bar(unit: str, start: int, end: int, began: float) -> Iterator[Callabl
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
     columns = "{task.description}", BarColumn(), TimeElapsedColumn()
-    with Progress(
-        *columns, console=Console(stderr=True), transient=True, redirect_stdout=False
-    ) as progress:
+    console = Console(stderr=True)
+    progress = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    try:
+        with suppress(OSError):  # A closed terminal must not keep a run from being saved.
+            progress.start()
         task = progress.add_task("", total=1)
         progress.tasks[0].start_time = began
 
@@ -45,3 +48,6 @@ def _rich_bar(unit: str, start: int, end: int, began: float) -> Iterator[Callabl
             progress.update(task, completed=(reached - start) / (end - start), description=text)
 
         yield show
+    finally:
+        with suppress(OSError):
+            progress.stop()

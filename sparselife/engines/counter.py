@@ -11,13 +11,14 @@ from itertools import product
 from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.engines.base import Engine
 from sparselife.rules import WEIGHTS, Grid, Rule
+from sparselife.support.interrupts import interruptible
 from sparselife.support.resources import Resources
 
 
 def next_generation(
     live: Set[Cell], birth: Set[int] = frozenset({3}), survival: Set[int] = frozenset({2, 3})
 ) -> set[Cell]:
-    """One generation on the infinite plane, for all cells at once.
+    """Return the live cells one generation later, on the infinite plane.
 
     A live cell with two or three live neighbours lives on; with fewer or more, it dies.
     A dead cell with exactly three is born.
@@ -38,7 +39,7 @@ def neighbours(cell: Cell) -> tuple[Cell, ...]:
 
 
 def next_by_table(live: Set[Cell], table: bytes, also: Iterable[Cell] = ()) -> set[Cell]:
-    """One generation of any rule. `also` are cells to decide even if nothing lives near them."""
+    """Step any rule by its table. The cells in `also` are decided even if none lives near."""
     neighbourhoods = Counter(dict.fromkeys(also, 0))
     for (x, y), ((dx, dy), weight) in product(live, WEIGHTS.items()):
         neighbourhoods[x - dx, y - dy] += weight
@@ -46,6 +47,7 @@ def next_by_table(live: Set[Cell], table: bytes, also: Iterable[Cell] = ()) -> s
 
 
 def next_on_plane(live: Set[Cell], rule: Rule) -> set[Cell]:
+    """Step any rule once, as if no grid had edges."""
     if rule.grid and rule.fills_empty_space:
         return next_by_table(live, rule.table, also=rule.grid.cells())
     if rule.counts:
@@ -59,7 +61,7 @@ def next_on_grid(live: Set[Cell], rule: Rule, grid: Grid) -> set[Cell]:
 
 
 def ghosts(live: Set[Cell], grid: Grid) -> set[Cell]:
-    """The cells just outside the grid that stand for live ones."""
+    """Return the cells just outside the grid that stand for live ones across an edge."""
 
     def outside(cells: Iterable[Cell]) -> set[Cell]:
         edge = filter(grid.on_edge, cells)
@@ -71,11 +73,7 @@ def ghosts(live: Set[Cell], grid: Grid) -> set[Cell]:
 
 
 BYTES_PER_CELL = 1000
-"""The peak of a step: a live cell, its share of the Counter, and its successor."""
-
-
-class _AbandonedError(Exception):
-    pass
+"""A step takes this much for a live cell, its share of the Counter, and its successor."""
 
 
 class CounterEngine(Engine):
@@ -84,27 +82,16 @@ class CounterEngine(Engine):
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         self._rule = rule
         self._resources = resources
-        self._stepping = False
         self._check_memory(cells.population)
         self._live: Set[Cell] = cells.to_set()
 
     def advance_slice(self, limit: int) -> int:
         self._check_memory(len(self._live))
         live, rule = self._live, self._rule
-        try:
-            self._stepping = True
+        with interruptible():  # One generation of a million cells takes seconds.
             after = next_on_grid(live, rule, rule.grid) if rule.grid else next_on_plane(live, rule)
-            self._stepping = False
-        except _AbandonedError:
-            return 0
         self._live = after
         return limit if after == live else 1
-
-    def abandon_slice(self) -> None:
-        # One generation of a million cells takes seconds, and it changes nothing until it is done.
-        if self._stepping:
-            self._stepping = False
-            raise _AbandonedError
 
     def cells(self) -> Cells:
         return PlainCells(self._live)
@@ -117,5 +104,5 @@ class CounterEngine(Engine):
 
 
 def workload(population: int, rule: Rule) -> int:
-    """The cells that one generation visits, neighbours aside."""
+    """Return how many cells one generation visits, not counting their neighbours."""
     return rule.grid.area if rule.grid and rule.fills_empty_space else population

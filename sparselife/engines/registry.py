@@ -2,37 +2,60 @@
 
 from functools import cache
 from importlib import import_module
+from typing import Any, Literal, get_args
 
-from sparselife.engines.base import Engine
+from sparselife.cells import Cells
+from sparselife.engines.base import Engine, EngineFactory, FixedPolicy, Policy
 from sparselife.errors import ArgumentError, quoted
-from sparselife.support import resources
-from sparselife.support.clock import paused
+from sparselife.rules import Rule
+from sparselife.support import clock, forks
+from sparselife.support.resources import Resources, default_memory_budget
 
-_ENGINES = {
-    "auto": ("auto.engine", "AutoEngine"),
+EngineName = Literal["auto", "counter", "tiles", "hashlife", "dense"]
+ENGINE_NAMES: tuple[str, ...] = get_args(EngineName)
+
+_CLASSES = {
+    "auto": ("auto.engine", "AutoPolicy"),
     "counter": ("counter", "CounterEngine"),
     "tiles": ("tiles.engine", "TilesEngine"),
     "hashlife": ("hashlife.engine", "HashLifeEngine"),
     "dense": ("dense.engine", "DenseEngine"),
 }
-ENGINE_NAMES = tuple(_ENGINES)
 _ROOM_TO_IMPORT = 200 << 20
 
 
-def engine_class(name: str) -> type[Engine]:
+def checked_engine_name(name: str) -> str:
     if name not in ENGINE_NAMES:
         raise ArgumentError(f"there is no engine {quoted(name)}: choose {', '.join(ENGINE_NAMES)}")
-    return _imported(*_ENGINES[name])
+    return name
+
+
+def policy_for(name: str, rule: Rule, resources: Resources) -> Policy:
+    """Return the policy that a user's `engine=` stands for."""
+    if checked_engine_name(name) != "auto":
+        return FixedPolicy(engine_factory(name, rule, resources))
+    policy: Policy = _imported(name)(rule, resources)
+    return policy
+
+
+def engine_factory(name: str, rule: Rule, resources: Resources) -> EngineFactory:
+    """Return a function that starts the named engine. Nothing is imported until it is called."""
+
+    def start(cells: Cells) -> Engine:
+        engine: Engine = _imported(name)(cells, rule, resources)
+        return engine
+
+    return start
 
 
 @cache
-def _imported(module: str, attribute: str) -> type[Engine]:
-    with paused():
+def _imported(name: str) -> Any:
+    module, attribute = _CLASSES[name]
+    with clock.paused(), forks.postponed:
         try:
-            found: type[Engine] = getattr(import_module(f"sparselife.engines.{module}"), attribute)
+            return getattr(import_module(f"sparselife.engines.{module}"), attribute)
         except (ImportError, OSError) as error:
             # NumPy and llvmlite report a lack of address space as a broken installation.
-            if resources.default_memory_budget() < _ROOM_TO_IMPORT:
+            if default_memory_budget() < _ROOM_TO_IMPORT:
                 raise MemoryError from error
             raise
-    return found

@@ -1,18 +1,26 @@
-"""A run of one pattern. Its engine stays alive between calls, so loading is paid for once."""
+"""One run of one pattern: the only object that holds either an engine or the cells between two."""
 
 from collections.abc import Callable
-from functools import partial
 
 from sparselife import limits
 from sparselife.cells import Cells
-from sparselife.engines.base import Engine
-from sparselife.engines.registry import engine_class
+from sparselife.engines.base import Engine, EngineFactory, FixedPolicy
+from sparselife.engines.registry import policy_for
+from sparselife.errors import BudgetError
 from sparselife.rules import Rule
 from sparselife.support import clock
+from sparselife.support.interrupts import AbandonedError, StopRequest
 from sparselife.support.resources import Resources
+
+SECONDS_BETWEEN_REPORTS = 0.05
 
 
 class Simulation:
+    """Runs a pattern in slices, and asks a policy before each which engine is to run it.
+
+    The engine stays alive between calls, so the cells are handed over only if the choice changes.
+    """
+
     def __init__(
         self,
         cells: Cells,
@@ -21,65 +29,89 @@ class Simulation:
         *,
         engine: str = "auto",
         threads: int | None = None,
-        max_memory: int | None = None,
+        max_memory: int | str | None = None,
     ) -> None:
         self.generation = generation
-        self._start_engine = partial(
-            engine_class(engine), rule=rule, resources=Resources(threads, max_memory)
-        )
-        self._engine: Engine | None = self._start_engine(cells)
-        self.engine_name = self._engine.name
-        """Under `auto`, the engine that ran last."""
+        self.engine: Engine | None = None
+        self.engine_name = "counter"
+        """The engine that ran last."""
+        self.is_within_slice = False
+        """This stays true if an exception cut a slice short, and the cells may then be wrong."""
         self._cells: Cells | None = cells
-        self._stopping = False
+        """The present generation, unless only the engine has it."""
+        self._factory: EngineFactory | None = None
+        self._policy = policy_for(engine, rule, Resources(threads, max_memory))
+        if isinstance(self._policy, FixedPolicy):  # A named engine refuses a job at once.
+            self.engine_name = self._switch_to(self._policy.factory).name
 
-    def advance(self, generations: int, on_progress: Callable[[int], object] | None = None) -> None:
-        """Move on by `generations`, or less if `stop` is called.
+    def advance(
+        self,
+        generations: int,
+        on_progress: Callable[[int], object] | None = None,
+        stop: StopRequest | None = None,
+    ) -> None:
+        """Run that many generations, or fewer if a `stop` is requested meanwhile.
 
-        `on_progress` hears the generation reached at the end and, before that, whenever a
-        twentieth of a second has passed, even if a long jump has gained nothing yet.
+        `on_progress` is given the generation reached, at the end and about twenty times a second
+        before that, even while a long jump has gained nothing yet.
         """
         target = self.generation + limits.checked_count(generations, "the number of generations")
         limits.checked_integer(target, "the generation")
         reported = clock.now()
-        while self.generation < target and not self._stopping:
-            if on_progress and clock.now() - reported > 0.05:
+        while self.generation < target and not stop:
+            if on_progress and clock.now() - reported > SECONDS_BETWEEN_REPORTS:
                 on_progress(self.generation)
                 reported = clock.now()
             self.advance_slice(target - self.generation)
-        self._stopping = False
         if on_progress:
             on_progress(self.generation)
 
     def advance_slice(self, limit: int) -> int:
         """Work for a moment, and return the generations gained: from 0 to `limit`."""
-        self._engine = self._engine or self._start_engine(self.cells())
-        gained = self._engine.advance_slice(limit)
+        choice = self._policy.choose(self, limit)
+        try:
+            engine = self._switch_to(choice.factory)
+            began = clock.now()
+            self.is_within_slice = True
+            gained = engine.advance_slice(choice.limit)
+        except (BudgetError, MemoryError, AbandonedError) as error:
+            self.is_within_slice = False  # An engine promises to be whole after these.
+            if not isinstance(error, BudgetError):
+                raise
+            self._policy.recover(error)
+            return 0
         if gained:
-            self.engine_name = self._engine.name
+            self.engine_name, self._cells = engine.name, None
             self.generation += gained
-            self._cells = None
+        self.is_within_slice = False
+        self._policy.record(gained, clock.now() - began)
         return gained
 
-    def stop(self) -> None:
-        """Make `advance` return early. For a signal handler, which runs in the same thread."""
-        self._stopping = True
-        if self._engine:
-            self._engine.abandon_slice()
+    def _switch_to(self, factory: EngineFactory) -> Engine:
+        if self.engine is None or factory is not self._factory:
+            self.release()  # Two engines never share the memory budget.
+            self.engine, self._factory = factory(self.cells()), factory
+        return self.engine
 
     def release(self) -> None:
-        """Free the engine's memory. A later step starts a new one."""
+        """Keep the cells and free the engine's memory. A later slice starts a new engine."""
         self.cells()
-        self._engine = None
+        self.engine = None
 
     def cells(self) -> Cells:
         if self._cells is None:
-            assert self._engine
-            self._cells = self._engine.cells()
+            assert self.engine
+            self._cells = self.engine.cells()
         return self._cells
 
     def population(self) -> int:
-        """Cheaper than `cells().population`."""
-        if self._engine and self._cells is None:
-            return self._engine.population()
+        """Count the live cells, without exporting them from the engine."""
+        if self.engine and self._cells is None:
+            return self.engine.population()
         return self.cells().population
+
+    def leaf_count(self) -> int:
+        """Estimate how many 64×64 leaves hold cells, without exporting them from the engine."""
+        if self.engine and self._cells is None:
+            return self.engine.leaf_count()
+        return self.cells().placed_tree.tree.leaf_count

@@ -1,4 +1,4 @@
-"""Object files on disk. Whatever goes wrong here costs time, never the run."""
+"""Keeps object files on disk. Whatever goes wrong here costs time, never the run."""
 
 import hashlib
 import os
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-_MOST_FILES = 1000  # each rule adds a file of a few kilobytes
+_MOST_FILES = 1000  # Each rule adds a file of a few kilobytes.
 _CHECKSUM_BYTES = hashlib.sha256().digest_size
 
 
@@ -16,8 +16,8 @@ def folder() -> Path:
 
 
 def read(key: str) -> bytes | None:
-    """The code under `key`, unless it is missing or damaged."""
-    with suppress(OSError, RuntimeError):  # the latter if there is no home folder
+    """Return the code under `key`, unless it is missing or damaged."""
+    with suppress(OSError, RuntimeError):  # RuntimeError means that there is no home folder.
         data = (folder() / f"{key}.o").read_bytes()
         checksum, code = data[:_CHECKSUM_BYTES], data[_CHECKSUM_BYTES:]
         if checksum == _checksum(key, code):
@@ -26,7 +26,7 @@ def read(key: str) -> bytes | None:
 
 
 def write(key: str, code: bytes) -> bool:
-    """Whether it could be stored. A reader that meets half a file just compiles as well."""
+    """Store code, and say whether that worked. A reader that meets half a file compiles anew."""
     try:
         folder().mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder() / f"{key}.o").write_bytes(_checksum(key, code) + code)

@@ -50,7 +50,7 @@ for _reference in (StructReference, ArrayReference):
 
 
 def numba_type(hint: Any) -> Any:
-    """The type that a kernel sees for an annotation."""
+    """Return the type that a kernel sees for an annotation."""
     if get_origin(hint) is Annotated:
         hint = get_args(hint)[0]
     if get_origin(hint) is Array:

@@ -49,7 +49,7 @@ def field_hints(cls: type[Struct]) -> dict[str, Any]:
 
 
 def storage(hint: Any) -> Any:
-    """The ctypes type that holds a field or an item."""
+    """Return the ctypes type that holds a field or an item."""
     if hint is int:
         return ctypes.c_int64
     if get_origin(hint) is Array:
@@ -60,14 +60,19 @@ def storage(hint: Any) -> Any:
     return hint
 
 
+class Pointer(int):
+    """An address. It has its own type, so that a kernel's caller can't swap it with a count."""
+
+
 def pointer(array: NDArray[Any]) -> Array[Any]:
-    """The address of a contiguous array, for a field or an argument."""
-    assert array.flags.c_contiguous
-    return cast(Array[Any], array.ctypes.data)
+    """Return the address of a contiguous array, for a field or an argument."""
+    if not array.flags.c_contiguous:
+        raise TypeError("a kernel can read only a contiguous array")
+    return cast(Array[Any], Pointer(array.ctypes.data))
 
 
 def allocate(count: int, dtype: DTypeLike) -> NDArray[Any]:
-    """Zeros that start on a cache line. The system commits large arrays only as they are used."""
+    """Return zeros that start on a cache line. Linux commits their memory only as it is used."""
     size = count * np.dtype(dtype).itemsize
     raw = np.zeros(size + CACHE_LINE, np.uint8)
     return np.ndarray(count, dtype, raw, offset=-raw.ctypes.data % CACHE_LINE)

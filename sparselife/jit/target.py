@@ -1,7 +1,9 @@
-"""LLVM's view of this CPU: code in, object file out, and an object file back into memory."""
+"""Turns LLVM code into an object file for this CPU, and loads an object file into memory."""
 
 import os
 from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import llvmlite
@@ -12,20 +14,29 @@ _C_LIBRARY = {"memcpy", "memmove", "memset"}
 
 @cache
 def target() -> tuple[str, str]:
-    """The CPU's name and features. As for Numba, NUMBA_CPU_NAME=generic turns all features off."""
+    """Return the CPU's name and features. As in Numba, NUMBA_CPU_NAME=generic turns all off."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     if name := os.environ.get("NUMBA_CPU_NAME"):
         return name, os.environ.get("NUMBA_CPU_FEATURES", "")
     try:
         return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
-    except RuntimeError:  # some systems don't tell
+    except RuntimeError:  # Some systems don't tell.
         return "generic", ""
 
 
+@cache
 def identity() -> str:
-    """Everything outside our own source that an object file depends on."""
-    return " ".join([llvmlite.__version__, llvm.get_process_triple(), *target()])
+    """Return everything outside our own source that an object file depends on."""
+    return " ".join([numba_version(), llvmlite.__version__, llvm.get_process_triple(), *target()])
+
+
+def numba_version() -> str:
+    """Return the text of Numba's version file. Importing Numba would take longer than most jobs."""
+    package = find_spec("numba")
+    if not (package and package.origin):
+        raise ModuleNotFoundError("No module named 'numba'", name="numba")
+    return Path(package.origin).with_name("_version.py").read_text("utf-8")
 
 
 def _machine() -> Any:

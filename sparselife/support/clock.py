@@ -1,20 +1,26 @@
-"""A clock that stands still during start-up, so that imports and compiling count as no work."""
+"""A clock that stands still during imports and compiling, so that those count as no work."""
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 
-class _Stopped(threading.local):
-    seconds = 0.0
+class WorkClock(threading.local):
+    """Each thread has its own reading, since one thread's compiling pauses no other's work."""
+
+    def __init__(self, source: Callable[[], float] = time.perf_counter) -> None:
+        self.source = source
+        self.seconds_paused = 0.0
 
 
-_stopped = _Stopped()
+CLOCK = WorkClock()
+"""The process's one clock for decisions that rest on time. A test may replace it."""
 
 
 def now() -> float:
-    return time.perf_counter() - _stopped.seconds
+    """Return seconds from an arbitrary start, without those that this thread spent `paused`."""
+    return CLOCK.source() - CLOCK.seconds_paused
 
 
 @contextmanager
@@ -23,4 +29,4 @@ def paused() -> Iterator[None]:
     try:
         yield
     finally:
-        _stopped.seconds += now() - began
+        CLOCK.seconds_paused += now() - began

@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 
 from sparselife import limits
-from sparselife.errors import LimitError, quoted
+from sparselife.errors import ArgumentError, LimitError, quoted
 
 _LONGEST_IN_FULL = 10**15
 _DECIMAL = re.compile(r"\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+", re.ASCII)
@@ -42,10 +42,10 @@ def parse_count(value: str | int) -> int:
                 digits = limits.parse_integer(match[1] + decimals, quoted(text))
                 return _scaled_power(digits, 10, exponent, text)
     except LimitError as error:
-        raise ValueError(str(error)) from None
+        raise ArgumentError(str(error)) from None
     if re.match(r"-\d", text):
-        raise ValueError(f"{quoted(text)} is negative; a count is 0 or more")
-    raise ValueError(f"{quoted(text)} is not a whole number like 1000, 1e6 or 2^40")
+        raise ArgumentError(f"{quoted(text)} is negative; a count is 0 or more")
+    raise ArgumentError(f"{quoted(text)} is not a whole number like 1000, 1e6 or 2^40")
 
 
 def _scaled_power(factor: int, base: int, exponent: int, text: str) -> int:
@@ -61,4 +61,4 @@ def parse_size(text: str) -> int:
         scale = 1024 ** ["", "K", "M", "G", "T"].index(unit.upper())
         if size := int(whole + decimals) * scale // 10 ** len(decimals):
             return int(size)
-    raise ValueError(f"{quoted(text)} is not a size like 512M or 2G")
+    raise ArgumentError(f"{quoted(text)} is not a size like 512M or 2G")

@@ -9,6 +9,7 @@ from pathlib import Path
 from sparselife import limits
 from sparselife.errors import BudgetError
 from sparselife.support import resources
+from sparselife.support.numbers import parse_size
 
 _ASSUMED_MEMORY = 4 << 30  # where the system does not say
 
@@ -16,7 +17,9 @@ _ASSUMED_MEMORY = 4 << 30  # where the system does not say
 class Resources:
     """The threads and memory that a run may use. None leaves the choice to us."""
 
-    def __init__(self, threads: int | None = None, max_memory: int | None = None) -> None:
+    def __init__(self, threads: int | None = None, max_memory: int | str | None = None) -> None:
+        if isinstance(max_memory, str):
+            max_memory = parse_size(max_memory)
         self._threads = (
             None if threads is None else limits.checked_count(threads, "threads", least=1)
         )

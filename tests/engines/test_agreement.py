@@ -14,6 +14,7 @@ import sparselife as sl
 from sparselife.engines.auto import bounded as on_grid
 from sparselife.engines.auto import engine as auto
 from sparselife.engines.auto import plane as on_plane
+from sparselife.engines.auto import segments
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.hashlife import arena
 from sparselife.engines.tiles import coordinates, field
@@ -31,14 +32,14 @@ TINY = {
     "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_SLICE": 500}},
     "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_SAVE_INTERVAL": 1}},
     "auto": {
-        auto: {"SETUP_COST": 20, "IMPORT_COST": 0},
+        auto: {"SETUP_COST": 20, "STARTUP_BUDGET": auto.StartupBudget(0)},
         on_grid: {
             "MIN_SEGMENT": 2,
-            "TUBE_SEGMENT": 3,
             "SMALL_AREA": 9,
             "AREA_PER_CELL_ON_PLANE": 1,
             "AREA_PER_CELL_IN_COUNTER": 3,
         },
+        segments: {"TUBE_SEGMENT": 3, "BAND_DEPTH": 2, "BAND_WORK": 30},
         on_plane: {
             "MIN_TRIAL_BUDGET": 0,
             "SWITCH_SECONDS_PER_LEAF": 0,

@@ -1,12 +1,9 @@
 """`sparselife run`: advance a pattern, and keep the work if the run can't be finished."""
 
 import json
-import shlex
-import signal
-from dataclasses import dataclass
-from itertools import count
+import os
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated
 
 import typer
 
@@ -14,10 +11,12 @@ from sparselife import formats, limits
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
-from sparselife.engines import Simulation
 from sparselife.errors import LimitError
-from sparselife.pattern import Pattern, dumps, simulate, snapshot
-from sparselife.support import clock, files
+from sparselife.long_runs import ResumableRun, save_beside
+from sparselife.pattern import dumps, from_data, to_data
+from sparselife.pattern_data import PatternData
+from sparselife.support import files
+from sparselife.support.interrupts import SIGNALLED, STOP_SIGNALS, StopRequest, stop_on
 
 
 def run(
@@ -25,7 +24,7 @@ def run(
     generations: Annotated[
         int | None,
         options.count_option(
-            "-g", "--generations", help="How far to advance: 1000, 1e6 or 2^40. By default, 1."
+            "-g", "--generations", help="How far to advance: 1000, 1e6 or 2**40. By default, 1."
         ),
     ] = None,
     until: Annotated[
@@ -39,6 +38,10 @@ def run(
         ),
     ] = None,
     format: options.FormatOption = None,
+    checkpoint: Annotated[
+        Path | None,
+        typer.Option("--checkpoint", metavar="FILE", help="Keep progress here, and resume it."),
+    ] = None,
     rule: options.RuleOption = None,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
@@ -54,23 +57,34 @@ def run(
     written_as = formats.format_for(path, format)
     if path:
         files.check_writable(path)
-    start = options.read_pattern(source, rule)
-    job = _ResumableRun(start, _target(start.generation, generations, until), path, format)
+    if path and checkpoint and os.path.realpath(path) == os.path.realpath(checkpoint):
+        raise CommandError("the result would replace the checkpoint: give -o another file")
+    start = to_data(options.read_pattern(source, rule))
+    target = _target(start.generation, generations, until)
+    job = ResumableRun(
+        start, target, checkpoint, engine=engine, threads=threads, max_memory=max_memory
+    )
+    if job.simulation.generation > start.generation:
+        console.note(f"going on from generation {job.simulation.generation:,} in {checkpoint}")
 
-    began = clock.now()
-    simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)
-    with console.handling(job.stop, signal.SIGINT, signal.SIGTERM):
-        result = job.advance(simulation)
-        engine, seconds = simulation.engine_name, clock.now() - began
-        job.save(result)
+    with stop_on(STOP_SIGNALS) as stop:
+        if status := _advance(job, stop):
+            _keep_unfinished(job, path, format)
+            raise typer.Exit(status)
+        result = from_data(_save(job, path, format))
+    if stop:
+        console.note(f"stopped, after saving {path}" if path else "stopped")
+        raise typer.Exit(SIGNALLED + stop.signal)
+
+    engine_name = job.simulation.engine_name
     if output == "-":
         with console.writing():
-            console.out(dumps(result, format=written_as), end="")
+            console.out_file(dumps(result, format=written_as))
     elif as_json:
-        run_facts = {"engine": engine, "seconds": round(seconds, 6)}
+        run_facts = {"engine": engine_name, "seconds": round(job.seconds, 6)}
         console.out(json.dumps(summary.facts(result) | run_facts))
     else:
-        run_rows = {"engine": f"{engine}, {seconds:.3f} s"}
+        run_rows = {"engine": f"{engine_name}, {job.seconds:.3f} s"}
         console.out(summary.with_picture(summary.rows(result) | run_rows, result))
 
 
@@ -86,72 +100,55 @@ def _target(start: int, generations: int | None, until: int | None) -> int:
     return until
 
 
-@dataclass
-class _ResumableRun:
-    start: Pattern
-    target: int
-    path: Path | None
-    format: str | None
-    _simulation: Simulation | None = None
-    _signal: int = 0
+def _advance(job: ResumableRun, stop: StopRequest) -> int:
+    """Return 0 if the run reached its target. Otherwise say why not, and return the exit status."""
+    try:
+        with progress_bar("generation", job.simulation.generation, job.target) as report:
+            job.advance(stop, report)
+    except (LimitError, MemoryError) as error:
+        console.note(f"error: {console.describe(error)}")
+        return console.UNFINISHED
+    if job.is_finished:
+        return 0
+    console.note(f"stopped at generation {job.simulation.generation:,}")
+    return SIGNALLED + stop.signal
 
-    def stop(self, number: int) -> None:
-        """The first signal ends the run, but lets its file be written. The second ends all."""
-        if self._signal:
-            raise SystemExit(console.SIGNALLED + number)
-        self._signal = number
-        if self._simulation:
-            self._simulation.stop()
 
-    def advance(self, simulation: Simulation) -> Pattern:
-        self._simulation, failure = simulation, None
+def _keep_unfinished(job: ResumableRun, path: Path | None, format: str | None) -> None:
+    """Save the generation reached, if a file was asked for, and say how to go on from it."""
+    with console.writing():
+        if _save_checkpoint(job):
+            console.note("saved the checkpoint; the same command goes on from it")
+        elif wanted := path or (job.checkpoint and job.checkpoint.path):
+            saved = save_beside(job.reached(), wanted)
+            resume = ["sparselife", "run", console.as_argument(saved), "--until", str(job.target)]
+            resume += ["-o", str(path)] if path else []
+            resume += ["--format", format] if path and format else []
+            console.note(f"saved {saved}; to resume: {console.command_line(resume)}")
+
+
+def _save(job: ResumableRun, path: Path | None, format: str | None) -> PatternData:
+    """Write the checkpoint and the result. A result that can't be written is kept as macrocell."""
+    result = job.reached()
+    _save_checkpoint(job)
+    with console.writing():
         try:
-            with progress_bar("generation", self.start.generation, self.target) as report:
-                simulation.advance(self.target - self.start.generation, report)
-        except (LimitError, MemoryError) as error:
-            failure = f"error: {console.describe(error)}"  # the error itself would hold memory
-        if failure:
-            self._give_up(simulation, failure, console.UNFINISHED)
-        if simulation.generation < self.target:
-            reason = f"stopped at generation {simulation.generation:,}"
-            self._give_up(simulation, reason, console.SIGNALLED + self._signal)
-        return self._result(simulation)
-
-    def _result(self, simulation: Simulation) -> Pattern:
-        simulation.release()  # writing may need the engine's memory
-        return snapshot(self.start, simulation)
-
-    def save(self, result: Pattern) -> None:
-        if self.path:
-            with console.writing():
-                try:
-                    result.save(self.path, format=self.format)
-                except LimitError as error:
-                    console.note(f"error: {self.path} was not written: {error}")
-                    console.note(
-                        f"saved the result as {_save_as_macrocell(result, self.path)} instead"
-                    )
-                    raise typer.Exit(console.UNFINISHED) from None
-        if self._signal:
-            console.note(f"stopped, after saving {self.path}" if self.path else "stopped")
-            raise typer.Exit(console.SIGNALLED + self._signal)
-
-    def _give_up(self, simulation: Simulation, reason: str, status: int) -> NoReturn:
-        console.note(reason)
-        if self.path:
-            with console.writing():
-                saved = _save_as_macrocell(self._result(simulation), self.path)
-            resume = ["sparselife", "run", str(saved), "--until", str(self.target)]
-            resume += ["-o", str(self.path), *(["--format", self.format] if self.format else [])]
-            console.note(f"saved {saved}; to resume: {shlex.join(resume)}")
-        raise typer.Exit(status)
+            if path:
+                formats.save(result, path, format)
+        except (LimitError, PermissionError, MemoryError) as error:
+            assert path
+            console.note(f"error: {path} was not written: {console.describe(error)}")
+            console.note(f"saved the result as {save_beside(result, path)} instead")
+            raise typer.Exit(console.UNFINISHED) from None
+    return result
 
 
-def _save_as_macrocell(pattern: Pattern, wanted: Path) -> Path:
-    """Save as NAME.genN.mc beside the file that was wanted, overwriting nothing."""
-    stem = Path(wanted.name.removesuffix(".gz")).stem
-    copies = (f"-{number}" if number > 1 else "" for number in count(1))
-    names = (wanted.with_name(f"{stem}.gen{pattern.generation}{copy}.mc") for copy in copies)
-    path = next(name for name in names if not (name.exists() or name.is_symlink()))
-    pattern.save(path)
-    return path
+def _save_checkpoint(job: ResumableRun) -> bool:
+    """Say whether there is a checkpoint that now holds the generation reached."""
+    try:
+        if job.checkpoint:
+            job.checkpoint.save(job.reached())
+    except OSError as error:
+        console.note_warning(f"could not save the checkpoint: {console.describe(error)}")
+        return False
+    return job.checkpoint is not None

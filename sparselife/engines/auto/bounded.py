@@ -1,76 +1,105 @@
 """Chooses the engine on a bounded grid.
 
 `dense` pays for the whole area, so a few cells on a huge grid are better off without it, and an
-unbounded tube does not fit in it. Such a run goes in legs. Until light can reach an edge, the grid
-is as good as the plane. Near an edge, `counter` takes over, or `dense` on a piece of the tube.
-Between legs, the cells are compared with earlier ones (Brent's method), and once they have come
-back, whole periods are skipped.
+unbounded tube does not fit in it. Such a run goes in segments, each in the best engine of
+`segments`. Until light can reach an edge, the grid is as good as the plane. Between segments, the
+cells are compared with earlier ones (Brent's method), and once they have come back, whole periods
+are skipped.
 """
 
-from contextlib import suppress
+from functools import partial
 
 from sparselife.cells import Cells, Motion
+from sparselife.engines.auto import segments
 from sparselife.engines.auto.plane import PlaneSelector
-from sparselife.engines.auto.switching import SwitchingEngine
-from sparselife.engines.base import Engine
-from sparselife.engines.counter import CounterEngine, workload
-from sparselife.engines.registry import engine_class
+from sparselife.engines.base import Choice, EngineFactory, FixedPolicy, Policy, Run
+from sparselife.engines.counter import workload
+from sparselife.engines.registry import engine_factory
 from sparselife.errors import BudgetError
-from sparselife.rules import Grid, Rule
-from sparselife.rules.grid import Side
+from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
 MIN_SEGMENT = 64
-TUBE_SEGMENT = 256
+"""A pattern runs as on the plane only if that is safe for at least this many generations."""
 SMALL_AREA = 1 << 20
 """`dense` takes a grid of this size whatever is on it."""
 
-# The area that `dense` steps in the time that one live cell takes elsewhere.
+# These are the areas that `dense` steps in the time that one live cell takes elsewhere.
 AREA_PER_CELL_ON_PLANE = 1000
 AREA_PER_CELL_IN_COUNTER = 100_000
 
 
-class BoundedGridSelector(SwitchingEngine):
-    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
-        super().__init__(cells, rule, resources)
+class BoundedGridSelector(Policy):
+    def __init__(self, rule: Rule, resources: Resources) -> None:
         assert rule.grid
-        self._grid = rule.grid
-        self._segment_left = 0  # the generations that are left of it
-        self._saved, self._age, self._save_interval = cells, 0, 1
+        self._rule, self._grid, self._resources = rule, rule.grid, resources
+        self._segment: Policy | None = None
+        self._segment_left: int | None = 0
+        """The generations for which the segment's engine stays exact; None means for ever."""
+        self._is_dense, self._dense_fits = False, True
+        self._saved: Cells | None = None
+        self._age, self._save_interval = 0, 1
         self._cycle: Motion | None = None
 
-    def advance_slice(self, limit: int) -> int:
-        if self.name == "dense" and self._grid.is_finite:
-            return self._switch_to("dense").advance_slice(limit)
+    def choose(self, run: Run, limit: int) -> Choice:
+        if self._segment_left == 0:
+            self._watch_for_cycle(run.cells())
         if self._cycle and limit >= self._cycle.period:
-            return self._skip(self._cycle, limit // self._cycle.period)
-        if not (self._segment_left and isinstance(self._current, Engine)):
-            self._watch_for_cycle(self._release())
-            self._begin_segment(self.cells())
-            return 0
-        gained = self._current.advance_slice(min(limit, self._segment_left))
-        self._segment_left -= gained
-        self._age += gained
-        return gained
+            self._segment_left, self._segment = 0, None
+            return Choice(partial(segments.CycleEngine, self._cycle, run.engine_name), limit)
+        if not self._segment or self._segment_left == 0:
+            self._segment, self._segment_left = self._next_segment(run.cells())
+        return self._segment.choose(run, min(limit, self._segment_left or limit))
 
-    def _begin_segment(self, cells: Cells) -> None:
-        grid, edge_distance = self._grid, _edge_distance(cells, self._grid)
-        is_far_from_edges = edge_distance >= MIN_SEGMENT
-        area_per_cell = AREA_PER_CELL_ON_PLANE if is_far_from_edges else AREA_PER_CELL_IN_COUNTER
-        worthwhile = max(SMALL_AREA, area_per_cell * workload(cells.population, self._rule))
-        if _window(cells, grid)[0].area <= worthwhile and (grid.is_finite or not is_far_from_edges):
-            with suppress(BudgetError):
-                self._switch_to("dense" if grid.is_finite else _TubeWindow)
-                self._segment_left = TUBE_SEGMENT
-                return
-        if is_far_from_edges and not self._rule.fills_empty_space:
-            self._switch_to(PlaneSelector, self._rule.on(None))
-            self._segment_left = edge_distance
+    def record(self, gained: int, seconds: float) -> None:
+        if self._segment:
+            self._segment.record(gained, seconds)
+        if self._segment_left:
+            self._segment_left -= gained
+            self._age += gained
+
+    def recover(self, error: BudgetError) -> None:
+        assert self._segment
+        if self._is_dense:
+            self._dense_fits, self._segment, self._segment_left = False, None, 0
         else:
-            self._switch_to(CounterEngine)
-            self._segment_left = MIN_SEGMENT
+            self._segment.recover(error)
+
+    def _next_segment(self, cells: Cells) -> tuple[Policy, int | None]:
+        """Return the policy for the next segment, and how many generations that may last."""
+        rule, resources = self._rule, self._resources
+        distance = 0 if rule.fills_empty_space else segments.edge_distance(cells, self._grid)
+        self._is_dense = self._dense_fits and self._dense_pays(cells, distance)
+        if self._is_dense and self._grid.is_finite:
+            return FixedPolicy(engine_factory("dense", rule, resources)), None
+        if self._is_dense:
+            return self._fixed(segments.TubeEngine), segments.TUBE_SEGMENT
+        if distance >= MIN_SEGMENT:
+            # Until then, nothing can have crossed an edge.
+            return PlaneSelector(rule.on(None), resources), distance
+        interior = segments.interior(cells, self._grid, segments.BAND_DEPTH)
+        if interior and not rule.fills_empty_space:
+            return self._fixed(segments.BandEngine), segments.edge_distance(interior, self._grid)
+        return FixedPolicy(engine_factory("counter", rule, resources)), MIN_SEGMENT
+
+    def _fixed(self, engine: type[segments.TubeEngine | segments.BandEngine]) -> Policy:
+        factory: EngineFactory = partial(engine, rule=self._rule, resources=self._resources)
+        return FixedPolicy(factory)
+
+    def _dense_pays(self, cells: Cells, edge_distance: int) -> bool:
+        area = segments.tube_window(cells, self._grid).grid.area
+        work = workload(cells.population, self._rule)
+        if edge_distance >= MIN_SEGMENT:
+            return self._grid.is_finite and area <= max(SMALL_AREA, AREA_PER_CELL_ON_PLANE * work)
+        if area <= max(SMALL_AREA, AREA_PER_CELL_ON_PLANE * work):
+            return True
+        in_counter = work - segments.interior(cells, self._grid, segments.BAND_DEPTH).population
+        return area <= AREA_PER_CELL_IN_COUNTER * in_counter
 
     def _watch_for_cycle(self, cells: Cells) -> None:
+        """Compare the cells with the saved ones, and save them in their place ever less often."""
+        if self._saved is None:
+            self._saved = cells
         if self._cycle or not self._age:
             return
         old, new = self._saved.bounds, cells.bounds
@@ -80,54 +109,3 @@ class BoundedGridSelector(SwitchingEngine):
             self._cycle = Motion(self._age, dx, dy)
         elif self._age >= self._save_interval:
             self._saved, self._age, self._save_interval = cells, 0, 2 * self._age
-
-    def _skip(self, cycle: Motion, laps: int) -> int:
-        self._current = self.cells().shift(laps * cycle.dx, laps * cycle.dy)
-        return laps * cycle.period
-
-
-class _TubeWindow(Engine):
-    """`dense` on as much of a tube or strip as light can reach in TUBE_SEGMENT generations."""
-
-    name = "dense"
-
-    def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
-        assert rule.grid
-        window, self._x, self._y = _window(cells, rule.grid)
-        self._dense = engine_class("dense")(
-            cells.shift(-self._x, -self._y), rule.on(window), resources
-        )
-
-    def advance_slice(self, limit: int) -> int:
-        return self._dense.advance_slice(limit)
-
-    def cells(self) -> Cells:
-        return self._dense.cells().shift(self._x, self._y)
-
-    def population(self) -> int:
-        return self._dense.population()
-
-
-def _window(cells: Cells, grid: Grid) -> tuple[Grid, int, int]:
-    """A finite grid that serves for one leg, and the x and y of its centre."""
-
-    def finite(side: Side, start: int, length: int) -> tuple[Side, int]:
-        return (
-            (side, 0) if side.size else (Side(length + 2 * TUBE_SEGMENT + 2), start + length // 2)
-        )
-
-    x, y, width, height = cells.bounds or (0, 0, 0, 0)
-    (across, x), (down, y) = finite(grid.x, x, width), finite(grid.y, y, height)
-    return Grid(grid.topology, across, down), x, y
-
-
-def _edge_distance(cells: Cells, grid: Grid) -> int:
-    """The fewest empty lines between a live cell and an edge."""
-    if not cells.bounds:
-        return 0
-    x, y, width, height = cells.bounds
-    return min(
-        min(start - side.start, side.start + side.size - start - length)
-        for side, start, length in [(grid.x, x, width), (grid.y, y, height)]
-        if side.size
-    )

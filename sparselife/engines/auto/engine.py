@@ -1,40 +1,70 @@
-"""Chooses the engine, and chooses again as the run goes on.
+"""The policy behind `engine="auto"`.
 
-Small jobs stay in `counter`, which needs no import. Larger ones go to `race` on the plane, and to
-`voyage` on a bounded grid.
+A small job stays in `counter`, which needs no import. Once a job is too large for that, `plane` or
+`bounded` chooses for the rest of the run.
 """
 
-import sys
-from contextlib import suppress
+from dataclasses import dataclass
 
+from sparselife import jit
 from sparselife.engines.auto.bounded import BoundedGridSelector
 from sparselife.engines.auto.plane import PlaneSelector
-from sparselife.engines.auto.switching import SwitchingEngine
-from sparselife.engines.counter import CounterEngine, workload
+from sparselife.engines.base import Choice, Policy, Run
+from sparselife.engines.counter import workload
+from sparselife.engines.registry import engine_factory
 from sparselife.errors import BudgetError
+from sparselife.rules import Rule
+from sparselife.support.resources import Resources
 
 # Work is counted in cell-generations of the counter engine, which take about 2 µs each.
 IMPORT_COST = 80_000
-"""Loading NumPy and the kernels, once in a process."""
+"""Loading NumPy and the kernels costs this much, once in a process."""
 SETUP_COST = 200
-"""Handing a small pattern to a fast engine and back."""
+"""Handing a small pattern to a fast engine and back costs this much."""
 
 
-class AutoEngine(SwitchingEngine):
-    _counted = 0
-    """The work that this process has given to `counter`: many small jobs repay the import."""
+@dataclass
+class StartupBudget:
+    """The work that `counter` may do in this process before loading the kernels is cheaper."""
 
-    def advance_slice(self, limit: int) -> int:
-        if not isinstance(self._current, PlaneSelector | BoundedGridSelector):
-            work = workload(self.population(), self._rule)
-            if self._is_small(work * limit):
-                AutoEngine._counted += work
-                with suppress(BudgetError):  # the others need less memory
-                    return self._switch_to(CounterEngine).advance_slice(limit)
-        return self._switch_to(
-            BoundedGridSelector if self._rule.grid else PlaneSelector
-        ).advance_slice(limit)
+    left: int = IMPORT_COST
 
-    def _is_small(self, work: int) -> bool:
-        is_loaded = "sparselife.jit.loader" in sys.modules
-        return work <= SETUP_COST or (not is_loaded and self._counted + work <= IMPORT_COST)
+    def covers(self, work: int) -> bool:
+        return work <= self.left and not jit.is_loaded()
+
+    def spend(self, work: int) -> None:
+        self.left -= work
+
+
+STARTUP_BUDGET = StartupBudget()
+"""All runs share it, because many small jobs together repay the import too."""
+
+
+class AutoPolicy(Policy):
+    def __init__(self, rule: Rule, resources: Resources) -> None:
+        self._rule, self._resources = rule, resources
+        self._counter = engine_factory("counter", rule, resources)
+        self._selector: Policy | None = None
+
+    def choose(self, run: Run, limit: int) -> Choice:
+        if not self._selector:
+            work = workload(run.population(), self._rule)
+            if work * limit <= SETUP_COST or STARTUP_BUDGET.covers(work * limit):
+                STARTUP_BUDGET.spend(work)
+                return Choice(self._counter, limit)
+            self._selector = self._new_selector()
+        return self._selector.choose(run, limit)
+
+    def record(self, gained: int, seconds: float) -> None:
+        if self._selector:
+            self._selector.record(gained, seconds)
+
+    def recover(self, error: BudgetError) -> None:
+        if self._selector:
+            self._selector.recover(error)
+        else:  # The fast engines need less memory than `counter` does.
+            self._selector = self._new_selector()
+
+    def _new_selector(self) -> Policy:
+        selector = BoundedGridSelector if self._rule.grid else PlaneSelector
+        return selector(self._rule, self._resources)

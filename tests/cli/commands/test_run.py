@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 import sparselife as sl
+from sparselife import formats
 from tests.strategies import soup
 
 SPARSELIFE = [sys.executable, "-m", "sparselife"]
@@ -199,11 +200,11 @@ def test_warnings_stay_out_of_the_pattern_when_standard_error_is_closed():
 
 
 def test_a_signal_lets_the_file_be_finished(cli, monkeypatch):
-    def save(pattern, path, format, save=sl.Pattern.save):
+    def save(*arguments, save=formats.save):
         signal.raise_signal(signal.SIGINT)
-        save(pattern, path, format=format)
+        save(*arguments)
 
-    monkeypatch.setattr(sl.Pattern, "save", save)
+    monkeypatch.setattr(formats, "save", save)
     assert cli("run", "glider", "-g", 4, "-o", "g.rle") == (
         130,
         "",
