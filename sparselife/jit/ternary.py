@@ -102,12 +102,12 @@ def _last_gates(wanted: int) -> list[Gate] | None:
         cases = _cases(*signals[list(pair)])
         open_cases = [case * ((case & on != 0) & (case & off != 0)) for case in cases]
         for answers in product([on], *[(on, off)] * 3):
-            ones: Any = sum(c & answer for c, answer in zip(open_cases, answers, strict=True))
-            zeros = sum(open_cases) ^ ones
-            clashes = ((second_cases & ones != 0) & (second_cases & zeros != 0)).any(axis=1)
+            high: Any = sum(c & answer for c, answer in zip(open_cases, answers, strict=True))
+            low = sum(open_cases) ^ high
+            clashes = ((second_cases & high != 0) & (second_cases & low != 0)).any(axis=1)
             for triple, first in np.argwhere(~clashes):
                 known = signals[:, first].tolist()
-                second = _gate_for(int(ones[first]), triples[triple], known)
+                second = _gate_for(int(high[first]), triples[triple], known)
                 known.append(_apply(second.table, *(known[k] for k in second.inputs)))
                 return [firsts[first], second, _gate_for(on, (*pair, len(signals)), known)]
     return None
