@@ -1,0 +1,112 @@
+"""A pattern as the JSON that `web/loading.js` reads.
+
+Integers that may exceed 2^53 are decimal strings. The cells are their quadtree, so a pattern too
+large to list still fits: `data` is base64 of a zlib stream that holds the 64×64 leaves, and then
+each layer of nodes as four little-endian uint32 a node. `counts` has the length of each of those.
+"""
+
+import base64
+import struct
+import zlib
+from itertools import product
+
+from sparselife.cells import Bounds, Cell, Cells, leaf
+from sparselife.errors import LimitError
+from sparselife.pattern_data import PatternData
+from sparselife.rules import Grid, Rule
+from sparselife.rules.grid import PLANE, Side
+from sparselife.support.printable import printable
+
+MAX_NODES = 3_000_000
+"""Half of the nodes that `web/simulation.js` may hold, which leaves it room to run."""
+
+MAX_EDGE_CELLS = 1 << 16
+"""The live cells on one edge of a grid, which `web/grid.js` carries across one by one."""
+
+_NODES_PER_LEAF = 1 + 4 + 16 + 64  # The player divides a leaf into squares of 64, 32, 16 and 8.
+_NODE = struct.Struct("<4I")
+
+Json = dict[str, object]
+
+
+def encode(data: PatternData) -> Json:
+    """Raise LimitError for a pattern that the player could not run."""
+    rule = data.rule
+    _check_edges(data.cells, rule)
+    lines = (line for comment in data.comments for line in comment.splitlines() or [""])
+    return {
+        "details": {
+            "name": printable(" ".join((data.name or "").split())),
+            "comments": [printable(line) for line in lines],
+            "rule": str(rule),
+        },
+        "generation": str(data.generation),
+        "table": "".join(map(str, rule.table)),
+        "grid": rule.grid and _encode_grid(rule.grid),
+        "tree": _encode_tree(data.cells),
+    }
+
+
+def _encode_tree(cells: Cells) -> Json:
+    tree, x, y = cells.placed_tree
+    bitmaps, nodes = [], sum(map(len, tree.layers))
+    for bits in tree.leaves:
+        bitmaps.append(bitmap := bits.to_bytes(leaf.BYTES, "little"))
+        # A sparse leaf makes about one node for each byte that has a live cell.
+        nodes += min(leaf.BYTES - bitmap.count(0), _NODES_PER_LEAF)
+        if nodes > MAX_NODES:
+            raise LimitError(
+                f"the pattern is too intricate for the player, which holds {MAX_NODES:,} distinct "
+                "squares: crop it, or make a picture of it"
+            )
+    quads = [_NODE.pack(*quad) for layer in tree.layers for quad in layer]
+    return {
+        "centre": _encode_cell((x + tree.side // 2, y + tree.side // 2)),
+        "counts": [len(tree.leaves), *map(len, tree.layers)],
+        "data": base64.b64encode(zlib.compress(b"".join(bitmaps + quads))).decode(),
+    }
+
+
+def _encode_cell(cell: Cell) -> Json:
+    return {"x": str(cell[0]), "y": str(cell[1])}
+
+
+def _encode_grid(grid: Grid) -> Json:
+    def encode_side(side: Side) -> Json:
+        return {"size": str(side.size), "twisted": side.twisted, "shift": str(side.shift)}
+
+    beyond = ((side.start - 1, side.start + side.size) for side in (grid.x, grid.y))
+    return {
+        "topology": grid.topology,
+        "x": encode_side(grid.x),
+        "y": encode_side(grid.y),
+        "corners": [
+            {"ghost": _encode_cell(ghost), "source": _encode_cell(source)}
+            for ghost in product(*beyond)
+            if grid.is_finite and (source := grid.wrap(ghost))
+        ],
+    }
+
+
+def _check_edges(cells: Cells, rule: Rule) -> None:
+    grid = rule.grid
+    if not grid or grid.topology == PLANE:
+        return
+    if rule.fills_empty_space:
+        fullest = max(grid.x.size, grid.y.size)
+    else:
+        edges = _edges(grid, cells.bounds) if cells.bounds else []
+        fullest = max((cells.crop(edge).population for edge in edges), default=0)
+    if fullest > MAX_EDGE_CELLS:
+        raise LimitError(
+            f"the player carries at most {MAX_EDGE_CELLS:,} live cells across an edge of a grid, "
+            f"and this pattern puts {fullest:,} there: choose a smaller grid"
+        )
+
+
+def _edges(grid: Grid, bounds: Bounds) -> list[Bounds]:
+    """The outermost rows and columns of a grid, as far as cells within `bounds` can lie on them."""
+    x, y, width, height = grid.overlap(bounds)
+    rows = [Bounds(x, row, width, 1) for row in (y, y + height - 1) if grid.y.size]
+    columns = [Bounds(column, y, 1, height) for column in (x, x + width - 1) if grid.x.size]
+    return rows + columns

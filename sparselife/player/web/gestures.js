@@ -1,0 +1,75 @@
+/** Turns what a mouse, a pen or fingers do on the canvas into pans, zooms and strokes. */
+
+/** @import { Point } from "./view.js" */
+/**
+ * Points and distances are in device pixels.
+ * @typedef {object} GestureHandlers
+ * @property {(at: Point) => boolean} press Returns whether a stroke has begun. If not, a drag pans.
+ * @property {(to: Point) => void} stroke
+ * @property {() => void} cancelStroke
+ * @property {(dx: number, dy: number) => void} pan
+ * @property {(doublings: number, at: Point) => void} zoom
+ */
+
+/** How far a wheel turns to double the zoom, in pixels, lines and pages. */
+const WHEEL_PER_DOUBLING = [240, 6, 1];
+/** A touchpad reports a pinch as a wheel with Ctrl held down, in much smaller amounts. */
+const PINCH_GAIN = 3;
+
+/** @type {(canvas: HTMLCanvasElement, handlers: GestureHandlers) => void} */
+export function listenForGestures(canvas, handlers) {
+  /** @type {Map<number, Point>} */
+  const pointers = new Map();
+  let isStroke = false;
+
+  /** @type {(event: MouseEvent) => Point} */
+  const pointOf = ({ clientX, clientY }) => {
+    const { left, top } = canvas.getBoundingClientRect();
+    return { x: (clientX - left) * devicePixelRatio, y: (clientY - top) * devicePixelRatio };
+  };
+
+  canvas.addEventListener("pointerdown", (event) => {
+    canvas.setPointerCapture(event.pointerId);
+    pointers.set(event.pointerId, pointOf(event));
+    // A second finger shows that the first was the start of a pinch, and not meant to draw.
+    if (isStroke) handlers.cancelStroke();
+    isStroke = pointers.size === 1 && event.button === 0 && handlers.press(pointOf(event));
+  });
+
+  canvas.addEventListener("pointermove", (event) => {
+    if (!pointers.has(event.pointerId)) return;
+    const before = spanOf([...pointers.values()]);
+    pointers.set(event.pointerId, pointOf(event));
+    const after = spanOf([...pointers.values()]);
+    if (isStroke) return handlers.stroke(after);
+    handlers.pan(after.x - before.x, after.y - before.y);
+    if (before.length && after.length)
+      handlers.zoom(Math.log2(after.length / before.length), after);
+  });
+
+  canvas.addEventListener("lostpointercapture", (event) => {
+    pointers.delete(event.pointerId);
+    isStroke = false;
+  });
+
+  canvas.addEventListener(
+    "wheel",
+    (event) => {
+      // In a notebook, the wheel goes on scrolling the notebook until the player is clicked.
+      if (window.parent !== window && !document.hasFocus() && !event.ctrlKey) return;
+      event.preventDefault();
+      const doublings = -event.deltaY / WHEEL_PER_DOUBLING[event.deltaMode];
+      handlers.zoom(event.ctrlKey ? PINCH_GAIN * doublings : doublings, pointOf(event));
+    },
+    { passive: false },
+  );
+}
+
+/**
+ * The middle of the first two pointers, and the distance between them, which is 0 for one alone.
+ * @param {Point[]} points
+ */
+function spanOf([first, second = first]) {
+  const length = Math.hypot(first.x - second.x, first.y - second.y);
+  return { x: (first.x + second.x) / 2, y: (first.y + second.y) / 2, length };
+}

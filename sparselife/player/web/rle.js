@@ -1,0 +1,52 @@
+/** Writes the run-length format that Golly, LifeViewer and `sparselife.loads` read. */
+
+import { LimitError } from "./grid.js";
+import { brief } from "./numbers.js";
+
+/** @import { Details } from "./loading.js" */
+/** @import { Snapshot } from "./simulation.js" */
+/** @import { Cell } from "./tree.js" */
+
+const MAX_RLE_CELLS = 1_000_000n;
+const RLE_LINE_LENGTH = 70;
+
+/** @type {(snapshot: Snapshot, details: Details) => string} */
+export function toRle({ tree, generation }, { name, comments, rule }) {
+  if (tree.population > MAX_RLE_CELLS) {
+    throw new LimitError(`RLE is copied for at most ${brief(MAX_RLE_CELLS)} live cells.`);
+  }
+  const { left, top, right, bottom } = tree.bounds ?? { left: 0n, top: 0n, right: 0n, bottom: 0n };
+  const body = [""];
+  for (const item of rleItems(tree.cells(), left, top)) {
+    if (body[body.length - 1].length + item.length > RLE_LINE_LENGTH) body.push("");
+    body[body.length - 1] += item;
+  }
+  return [
+    `#CXRLE Pos=${left},${top}${generation ? ` Gen=${generation}` : ""}`,
+    ...(name ? [`#N ${name}`] : []),
+    ...comments.map((comment) => `#C ${comment}`),
+    `x = ${right - left}, y = ${bottom - top}, rule = ${rule}`,
+    ...body,
+    "",
+  ].join("\n");
+}
+
+/**
+ * The runs of dead cells, of live cells and of line ends, such as "3b", "o" and "2$".
+ * @param {Cell[]} cells
+ * @param {bigint} left
+ * @param {bigint} top
+ */
+function* rleItems(cells, left, top) {
+  /** @type {(count: bigint, tag: string) => string} */
+  const item = (count, tag) => (count > 1n ? `${count}${tag}` : tag.repeat(Number(count)));
+  let [column, row, run] = [left, top, 0n];
+  for (const { x, y } of cells.sort((a, b) => Number(a.y - b.y || a.x - b.x))) {
+    if (y > row || x > column) {
+      yield* [item(run, "o"), item(y - row, "$"), item(x - (y > row ? left : column), "b")];
+      run = 0n;
+    }
+    [column, row, run] = [x + 1n, y, run + 1n];
+  }
+  yield* [item(run, "o"), "!"];
+}
