@@ -18,7 +18,7 @@ def population_history(
     step: int | None = None,
     engine: str = "auto",
     threads: int | None = None,
-    max_memory: int | None = None,
+    max_memory: int | str | None = None,
     on_progress: Callable[[int], object] | None = None,
 ) -> list[tuple[int, int]]:
     """Return (generation, population) at the start, after every `step` generations, and at the end.

@@ -34,11 +34,12 @@ def table(rows: dict[str, str]) -> str:
 
 
 def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
-    """Return the table and, below it, a picture that fits the rest of the terminal."""
+    """Return the table and, below it, the bulk of the pattern in the rest of the terminal."""
     if not pattern:
         return table(rows)
     data, room = to_data(pattern), terminal.terminal_size(reserved_lines=len(rows) + 3)
-    return f"{table(rows)}\n\n{terminal.picture(data.cells, data.rule.grid, *room)}"
+    picture = terminal.picture(data.cells, data.rule.grid, *room, fit="bulk")
+    return f"{table(rows)}\n\n{picture}"
 
 
 def census_table(census: Mapping[str, int], rule: str) -> str:

@@ -58,7 +58,7 @@ class Animation:
             gif.write(file, self._images(), self._options.fps)
 
     def _images(self) -> Iterator[Image.Image]:
-        animation_plan = plan(self._frame_source, self._grid, self._options)
+        animation_plan = plan(self._frame_source, self._grid, self._options, self._style.fit)
         sizing = choose_sizing(animation_plan.extent, self._style, INLINE_SIDE)
         for number, cells in zip(range(animation_plan.frames), self._frame_source(), strict=False):
             dx, dy = animation_plan.camera(number, cells.bounds)

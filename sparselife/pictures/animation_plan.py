@@ -6,10 +6,12 @@ plan and again to draw.
 
 from collections.abc import Callable, Iterator
 from functools import reduce
+from itertools import islice
 from typing import NamedTuple
 
 from sparselife.cells import Bounds, Cell, Cells, PackedCells
 from sparselife.pictures import framing
+from sparselife.pictures.bulk import Fit, bounds_to_show
 from sparselife.rules import Grid
 
 FrameSource = Callable[[], Iterator[Cells]]
@@ -47,13 +49,15 @@ class _Survey(NamedTuple):
     travel: Cell = (0, 0)
 
 
-def plan(frame_source: FrameSource, grid: Grid | None, options: AnimationOptions) -> AnimationPlan:
+def plan(
+    frame_source: FrameSource, grid: Grid | None, options: AnimationOptions, fit: Fit
+) -> AnimationPlan:
     """Choose the length and the view. A periodic pattern gets a whole number of periods."""
     frames, step, _, follow = options
     wanted = frames or USUAL_FRAMES
     max_period = _LONGEST_LOOP if frames is None and step == 1 else 0
     # On a bounded grid a ship does not fly for ever, so coming back elsewhere proves no period.
-    survey = _survey(frame_source(), wanted, max_period, may_travel=follow and not grid)
+    survey = _survey(frame_source(), wanted, max_period, fit, may_travel=follow and not grid)
     if survey.period:
         wanted = frames - frames % survey.period if frames else survey.period
 
@@ -62,18 +66,20 @@ def plan(frame_source: FrameSource, grid: Grid | None, options: AnimationOptions
     if not survey.period or grid:
         return AnimationPlan(wanted, framing.subject(survey.largest, None), _on_centre)
     camera = _at_steady_speed(survey.travel, survey.period)
-    one_period = zip(range(survey.period), frame_source(), strict=False)
-    seen = (_seen_from(camera(i, cells.bounds), cells.bounds) for i, cells in one_period)
+    one_period = (bounds_to_show(cells, fit) for cells in islice(frame_source(), survey.period))
+    seen = (_seen_from(camera(number, box), box) for number, box in enumerate(one_period))
     return AnimationPlan(wanted, framing.subject(reduce(framing.union, seen), None), camera)
 
 
-def _survey(source: Iterator[Cells], frames: int, max_period: int, may_travel: bool) -> _Survey:
+def _survey(
+    source: Iterator[Cells], frames: int, max_period: int, fit: Fit, may_travel: bool
+) -> _Survey:
     """Measure so many frames. While the pattern is small, seek its period up to `max_period`."""
     first = cells = next(source)
     so_far = of_frames = _Survey(None, None)
     number = 0
     while number < frames or (number < max_period and cells.population <= _SMALL_POPULATION):
-        box = cells.bounds
+        box = bounds_to_show(cells, fit)
         centred = _seen_from(_on_centre(number, box), box)
         so_far = _Survey(framing.union(so_far.extent, box), framing.union(so_far.largest, centred))
         number += 1

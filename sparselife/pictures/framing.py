@@ -1,9 +1,9 @@
 """Which rectangle of cells a picture shows, and at what zoom."""
 
+from fractions import Fraction
 from typing import NamedTuple
 
 from sparselife.cells import Bounds, Cell
-from sparselife.pictures.density import Viewport
 from sparselife.rules import Grid
 
 _SMALL_GRID = 256  # cells a side
@@ -56,25 +56,19 @@ def level_to_fit(box: Bounds, columns: int, rows: int) -> int:
     return max((box.width - 1) // columns, (box.height - 1) // rows).bit_length()
 
 
-def around(box: Bounds, columns: int, rows: int, level: int) -> Viewport:
-    """Return the viewport of that size with the box in its middle, to the nearest dot."""
-    left = (columns - dots(box.width, level)) // 2
-    top = (rows - dots(box.height, level)) // 2
-    return Viewport(box.x - (left << level), box.y - (top << level), columns, rows, level)
+def grid_in_view(grid: Grid, window: Bounds, cells_per_dot: Fraction | int) -> Edges:
+    """Return the dots that a grid covers in a picture of the window.
 
-
-def grid_in_view(grid: Grid, view: Viewport) -> Edges:
-    """Return the dots that a grid covers.
-
-    An edge that is out of view, or that the grid lacks, is put two dots outside the viewport.
+    An edge that is out of view, or that the grid lacks, is put two dots outside the picture.
     """
 
-    def span(start: int, size: int, count: int) -> tuple[int, int]:
+    def span(start: int, size: int, shown: int) -> tuple[int, int]:
+        beyond = shown // cells_per_dot + 2
         if not size:
-            return -2, count + 2
-        first, end = start >> view.level, dots(start + size, view.level)
-        return min(max(first, -2), count + 2), min(max(end, -2), count + 2)
+            return -2, beyond
+        first, end = start // cells_per_dot, -(-(start + size) // cells_per_dot)
+        return min(max(first, -2), beyond), min(max(end, -2), beyond)
 
-    left, right = span(grid.x.start - view.x, grid.x.size, view.columns)
-    top, bottom = span(grid.y.start - view.y, grid.y.size, view.rows)
+    left, right = span(grid.x.start - window.x, grid.x.size, window.width)
+    top, bottom = span(grid.y.start - window.y, grid.y.size, window.height)
     return Edges(left, top, right, bottom)

@@ -1,16 +1,34 @@
-"""HTML for notebooks: tables of facts with thumbnails. Every text is escaped here."""
+"""HTML for notebooks: a pattern with its caption, and tables. Every text is escaped here."""
 
 import base64
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from sparselife.cells import Cells
+from sparselife.pattern_data import PatternData
 from sparselife.pictures import raster
-from sparselife.pictures.sizing import Style
+from sparselife.pictures.caption import caption_lines
+from sparselife.pictures.sizing import INLINE_SIDE, Style, sizing_of_still
 from sparselife.support.numbers import brief
 from sparselife.support.printable import printable
 
 _THUMBNAIL = Style(size=(56, 56))
+
+
+def figure(data: PatternData) -> str:
+    """Return a picture of the pattern's bulk, with its caption as text."""
+    sizing = sizing_of_still(data.cells, data.rule.grid, Style(fit="bulk"), INLINE_SIDE)
+    picture = image(raster.png(raster.picture(data, sizing)), "png", "A Life pattern")
+    what, state = map(_text, caption_lines(data, sizing.window))
+    caption = f"<figcaption><b>{what}</b><br>{state}</figcaption>"
+    return f'<figure style="margin: 0">{picture}{caption}</figure>'
+
+
+def captioned_png(data: PatternData) -> bytes:
+    """Return what `figure` shows as one image, for consoles and exports that take no HTML."""
+    style = Style(fit="bulk", caption=True)
+    sizing = sizing_of_still(data.cells, data.rule.grid, style, INLINE_SIDE)
+    return raster.png(raster.picture(data, sizing))
 
 
 def facts(title: str, rows: Mapping[str, object]) -> str:
@@ -55,7 +73,8 @@ def _entry(value: object) -> str:
         case None:
             content = ""
         case Cells():
-            content = image(raster.png(raster.still(value, None, _THUMBNAIL)), "png", "thumbnail")
+            thumbnail = raster.draw(value, None, sizing_of_still(value, None, _THUMBNAIL))
+            content = image(raster.png(thumbnail), "png", "thumbnail")
         case int():
             content = brief(value)
         case float():

@@ -1,22 +1,27 @@
 """Images in pixels, with Pillow."""
 
 import io
+import unicodedata
 
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageFont
 
 from sparselife.cells import Cells
-from sparselife.pictures import framing
+from sparselife.pattern_data import PatternData
+from sparselife.pictures import caption, framing
 from sparselife.pictures.sizing import INLINE_SIDE, Sizing, Style, choose_sizing, sizing_of_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
 
+_TEXT_COLOURS = 16  # they follow EDGE in the palette
+_SMALLEST_FONT = 8  # pixels
+
 
 def draw(cells: Cells, grid: Grid | None, sizing: Sizing) -> Image.Image:
     """Draw the cells as a palette image in the colours of the theme."""
-    view, scale, (width, height) = sizing.view, sizing.scale, sizing.size
-    image = Image.frombytes("P", (view.columns, view.rows), b"".join(sizing.shades(cells)))
+    scale, (width, height) = sizing.scale, sizing.size
+    image = Image.frombytes("P", sizing.dots, b"".join(sizing.shades(cells)))
     if scale > 1:
-        whole_dots = view.columns * scale, view.rows * scale
+        whole_dots = image.width * scale, image.height * scale
         image = image.resize(whole_dots, Image.Resampling.NEAREST).crop((0, 0, width, height))
     image.putpalette(b"".join(sizing.style.theme.palette()))
     if sizing.has_grid_lines:
@@ -27,6 +32,37 @@ def draw(cells: Cells, grid: Grid | None, sizing: Sizing) -> Image.Image:
     if grid:
         _mark_edges(image, *sizing.edges(grid))
     return image
+
+
+def picture(data: PatternData, sizing: Sizing) -> Image.Image:
+    """Draw the pattern, with a caption if the style has one."""
+    image = draw(data.cells, data.rule.grid, sizing)
+    if not sizing.style.caption:
+        return image
+    sheet, theme = Image.new("P", sizing.size_with_caption), sizing.style.theme
+    sheet.putpalette(b"".join(theme.palette() + theme.text_colours(_TEXT_COLOURS)))
+    sheet.paste(image, ((sheet.width - image.width) // 2, 0))
+    letters = _lettering(caption.caption_lines(data, sizing.window), sheet.width)
+    indices = letters.point([EDGE + 1 + grey * _TEXT_COLOURS // 256 for grey in range(256)])
+    sheet.paste(Image.frombytes("P", indices.size, indices.tobytes()), (0, image.height))
+    return sheet
+
+
+def _lettering(lines: tuple[str, str], width: int) -> Image.Image:
+    """Write a caption in white on black, with smaller letters for a line that needs them."""
+    letters = Image.new("L", (width, caption.HEIGHT))
+    pen = ImageDraw.Draw(letters)
+    for line, baseline in zip(lines, caption.BASELINES, strict=True):
+        # Pillow's own font, the only one that every machine has, lacks letters with accents.
+        text = "".join(
+            c for c in unicodedata.normalize("NFD", line) if not unicodedata.combining(c)
+        )
+        full_length = pen.textlength(text, font_size=caption.FONT_SIZE)
+        fitting = int(caption.FONT_SIZE * min(0.95 * width / full_length, 1))
+        font = ImageFont.load_default(max(fitting, _SMALLEST_FONT))
+        left = max((width - int(font.getlength(text))) // 2, 0)
+        pen.text((left, baseline), text, fill=255, font=font, anchor="ls")
+    return letters
 
 
 def still(cells: Cells, grid: Grid | None, style: Style) -> Image.Image:

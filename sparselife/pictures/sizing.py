@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import math
-from typing import NamedTuple
+from fractions import Fraction
+from typing import NamedTuple, get_args
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells
+from sparselife.cells import Bounds, Cell, Cells
 from sparselife.errors import ArgumentError, LimitError, quoted, warn
-from sparselife.pictures import framing
+from sparselife.pictures import caption, framing
+from sparselife.pictures.bulk import Fit, bounds_to_show
 from sparselife.pictures.density import Viewport, shades
+from sparselife.pictures.smoothing import smooth_shades
 from sparselife.pictures.themes import THEMES, Theme, theme_named
 from sparselife.rules import Grid
 
@@ -22,6 +25,8 @@ INLINE_SIDE = 640
 _LARGEST_CELL = 20  # pixels, unless the user asks for more
 _FAR_DOT = 2  # pixels; a lone glider on a single one is hard to see
 _SMALLEST_RULED_CELL = 6  # pixels
+_MOST_SMOOTHED_DOTS = 1 << 20  # smoothing takes up to 80 bytes a dot
+_ONE_CELL = Fraction(1)
 _MARGIN_CELLS = 2
 _LEAST_MARGIN = 8  # pixels
 _THE_LIMIT = (
@@ -34,9 +39,12 @@ class Style(NamedTuple):
 
     window: Bounds | None = None
     size: Size | None = None
+    """This leaves out the caption."""
     cell_size: int | None = None
     theme: Theme = THEMES["light"]
     grid_lines: bool = True
+    fit: Fit = "all"
+    caption: bool = False
 
 
 def checked_style(
@@ -45,29 +53,39 @@ def checked_style(
     cell_size: int | None,
     theme: str,
     grid_lines: bool,
+    fit: Fit = "all",
+    caption: bool = False,
 ) -> Style:
+    if fit not in get_args(Fit):
+        raise ArgumentError(f"there is no fit {quoted(fit)}: choose all or bulk")
+    if window is not None and fit != "all":
+        raise ArgumentError("a window says what to show, and so does a fit: give only one")
+    if isinstance(caption, str):
+        raise TypeError("caption is True or False; for a title, give the pattern a name")
     if window is not None:
         for number in window:
             limits.checked_integer(number, "the window")
         if min(window.width, window.height) < 1:
             raise ArgumentError("a picture's window must be at least 1 cell wide and high")
     if size is not None:
-        size = _checked_size(size)
+        size = _checked_size(size, caption)
     if cell_size is not None:
         cell_size = limits.checked_count(cell_size, "the cell size", least=1)
         if size and cell_size > min(size):
             raise ArgumentError(f"a cell of {cell_size} pixels is larger than the image")
-    return Style(window, size, cell_size, theme_named(theme), grid_lines)
+    return Style(window, size, cell_size, theme_named(theme), grid_lines, fit, caption)
 
 
-def _checked_size(size: int | Size) -> Size:
+def _checked_size(size: int | Size, has_caption: bool) -> Size:
     sides = size if isinstance(size, tuple | list) else (size, size)
     if len(sides) != 2:
         raise TypeError(f"a size is a number of pixels or (width, height), not {quoted(size)}")
     width, height = (limits.checked_count(side, "the size of an image", least=1) for side in sides)
     if not _within_limits((width, height)):
         raise LimitError(f"the size is too large: {_THE_LIMIT}")
-    return width, height
+    if has_caption and height <= caption.HEIGHT:
+        raise ArgumentError(f"an image with a caption must be over {caption.HEIGHT} pixels high")
+    return width, height - caption.HEIGHT if has_caption else height
 
 
 def _within_limits(size: Size) -> bool:
@@ -76,47 +94,77 @@ def _within_limits(size: Size) -> bool:
 
 class Sizing(NamedTuple):
     style: Style
-    view: Viewport
+    corner: Cell
+    """The top-left cell of the picture."""
+    cells_per_dot: Fraction
+    """The side of a dot in cells, which is 1 unless the picture is zoomed out."""
     scale: int
-    """The side of a dot, in pixels."""
+    """The side of a dot in pixels."""
     size: Size
     """The width and height in pixels. The last column and row of dots may be cut off."""
+
+    @property
+    def dots(self) -> Size:
+        return -(-self.size[0] // self.scale), -(-self.size[1] // self.scale)
+
+    @property
+    def window(self) -> Bounds:
+        return Bounds(*self.corner, *(math.ceil(count * self.cells_per_dot) for count in self.dots))
+
+    @property
+    def size_with_caption(self) -> Size:
+        width, height = self.size
+        if not self.style.caption:
+            return width, height
+        least_width = 0 if self.style.size else caption.LEAST_WIDTH
+        return max(width, least_width), height + caption.HEIGHT
 
     @property
     def has_grid_lines(self) -> bool:
         return self.style.grid_lines and self.scale >= _SMALLEST_RULED_CELL
 
+    @property
+    def is_smoothed(self) -> bool:
+        """If it is not, `cells_per_dot` is a power of two."""
+        return self.cells_per_dot > 1 and math.prod(self.dots) <= _MOST_SMOOTHED_DOTS
+
     def shades(self, cells: Cells) -> list[bytes]:
-        return shades(cells, self.view)
+        if self.is_smoothed:
+            return smooth_shades(cells, self.corner, *self.dots, self.cells_per_dot)
+        level = int(self.cells_per_dot).bit_length() - 1
+        return shades(cells, Viewport(*self.corner, *self.dots, level))
 
     def edges(self, grid: Grid) -> framing.Edges:
         """Return the pixels that a bounded grid covers."""
-        return framing.grid_in_view(grid, self.view).scaled(self.scale)
+        return framing.grid_in_view(grid, self.window, self.cells_per_dot).scaled(self.scale)
 
     def moved(self, dx: int, dy: int) -> Sizing:
-        return self._replace(view=self.view._replace(x=self.view.x + dx, y=self.view.y + dy))
+        return self._replace(corner=(self.corner[0] + dx, self.corner[1] + dy))
 
 
 def choose_sizing(subject: Bounds, style: Style, longest_side: int) -> Sizing:
     """Show the style's window, or else the subject with a margin."""
     if not style.cell_size:
         return _fitted(subject, style, style.size or (longest_side, longest_side))
-    sizing = _zoomed(subject, style, style.cell_size, 0)
-    box = style.window or subject
-    if style.size and (box.width > sizing.view.columns or box.height > sizing.view.rows):
+    sizing = _zoomed(subject, style, style.cell_size)
+    box, (columns, rows) = style.window or subject, sizing.dots
+    if style.size and (box.width > columns or box.height > rows):
         warn("the picture shows only the middle: give a larger size or a smaller cell size")
-    if not _within_limits(sizing.size):
+    if not _within_limits(sizing.size_with_caption):
         warn(f"scaled the picture down: {_THE_LIMIT}")
-    while not _within_limits(sizing.size):
+    while not _within_limits(sizing.size_with_caption):
         if sizing.scale > 1:
-            sizing = _zoomed(subject, style, sizing.scale * 7 // 8, 0)
+            sizing = _zoomed(subject, style, sizing.scale * 7 // 8)
         else:
-            sizing = _zoomed(subject, style, 1, sizing.view.level + 1)
+            sizing = _zoomed(subject, style, 1, 2 * sizing.cells_per_dot)
     return sizing
 
 
-def sizing_of_still(cells: Cells, grid: Grid | None, style: Style) -> Sizing:
-    return choose_sizing(framing.subject(cells.bounds, grid), style, STILL_SIDE)
+def sizing_of_still(
+    cells: Cells, grid: Grid | None, style: Style, longest_side: int = STILL_SIDE
+) -> Sizing:
+    subject = framing.subject(bounds_to_show(cells, style.fit), grid)
+    return choose_sizing(subject, style, longest_side)
 
 
 def _fitted(subject: Bounds, style: Style, room: Size) -> Sizing:
@@ -128,22 +176,32 @@ def _fitted(subject: Bounds, style: Style, room: Size) -> Sizing:
         for side, count in ((width, box.width), (height, box.height))
     )
     if scale:
-        return _zoomed(subject, style, scale if style.size else min(scale, _LARGEST_CELL), 0, room)
+        scale = scale if style.size else min(scale, _LARGEST_CELL)
+        return _zoomed(subject, style, scale, room=room)
     scale = min(_FAR_DOT, *room)
     columns, rows = (max((side - pixels) // scale, 1) for side in room)
-    return _zoomed(subject, style, scale, framing.level_to_fit(box, columns, rows), room)
+    filling = max(Fraction(box.width, columns), Fraction(box.height, rows), _ONE_CELL)
+    sizing = _zoomed(subject, style, scale, filling, room)
+    if sizing.is_smoothed:
+        return sizing
+    power_of_two = Fraction(1 << framing.level_to_fit(box, columns, rows))
+    return _zoomed(subject, style, scale, power_of_two, room)
 
 
 def _zoomed(
-    subject: Bounds, style: Style, scale: int, level: int, room: Size | None = None
+    subject: Bounds,
+    style: Style,
+    scale: int,
+    cells_per_dot: Fraction = _ONE_CELL,
+    room: Size | None = None,
 ) -> Sizing:
+    """Put the window or the subject in the middle of the picture, to the nearest cell."""
     box = style.window or subject
+    columns, rows = math.ceil(box.width / cells_per_dot), math.ceil(box.height / cells_per_dot)
     margin = 0 if style.window else max(_MARGIN_CELLS, -(-_LEAST_MARGIN // scale))
-    width, height = style.size or (
-        (framing.dots(side, level) + 2 * margin) * scale for side in (box.width, box.height)
-    )
+    width, height = style.size or ((columns + 2 * margin) * scale, (rows + 2 * margin) * scale)
     if room:
         width, height = min(width, room[0]), min(height, room[1])
-    view = framing.around(box, width // scale, height // scale, level)
-    view = view._replace(columns=-(-width // scale), rows=-(-height // scale))
-    return Sizing(style, view, scale, (width, height))
+    left = (width // scale * cells_per_dot - box.width) // 2
+    top = (height // scale * cells_per_dot - box.height) // 2
+    return Sizing(style, (box.x - left, box.y - top), cells_per_dot, scale, (width, height))

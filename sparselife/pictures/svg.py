@@ -6,30 +6,49 @@ from collections.abc import Iterator
 from html import escape
 
 from sparselife.cells import Cells
-from sparselife.pictures.sizing import Sizing, Style, sizing_of_still
+from sparselife.pattern_data import PatternData
+from sparselife.pictures import caption
+from sparselife.pictures.sizing import Sizing
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
 from sparselife.support.printable import printable
 
 _RUN = re.compile(rb"([^\0])\1*")
+_LETTER_WIDTH = 0.55  # of the font's size, on average; the reader's machine picks the font
 
 
-def svg(cells: Cells, grid: Grid | None, style: Style, title: str | None) -> bytes:
-    sizing = sizing_of_still(cells, grid, style)
-    width, height = sizing.size
+def svg(data: PatternData, sizing: Sizing) -> bytes:
+    width, height = sizing.size_with_caption
     palette = sizing.style.theme.palette()
+    paths = [
+        f'<path fill="#{palette[colour].hex()}" d="{"".join(outlines)}"/>'
+        for colour, outlines in _layers(data.cells, data.rule.grid, sizing)
+        if outlines
+    ]
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" shape-rendering="crispEdges" fill-rule="evenodd">',
-        *([f"<title>{escape(printable(title))}</title>"] if title else []),
-        *(
-            f'<path fill="#{palette[colour].hex()}" d="{"".join(outlines)}"/>'
-            for colour, outlines in _layers(cells, grid, sizing)
-            if outlines
-        ),
+        *([f"<title>{escape(printable(data.name))}</title>"] if data.name else []),
+        *(_with_caption(paths, data, sizing) if sizing.style.caption else paths),
         "</svg>\n",
     ]
     return "\n".join(lines).encode()
+
+
+def _with_caption(paths: list[str], data: PatternData, sizing: Sizing) -> Iterator[str]:
+    theme, (width, height) = sizing.style.theme, sizing.size
+    whole_width, whole_height = sizing.size_with_caption
+    yield f'<path fill="{theme.background}" d="{_rectangle(0, 0, whole_width, whole_height)}"/>'
+    yield f'<svg x="{(whole_width - width) // 2}" width="{width}" height="{height}">'
+    yield from paths
+    yield "</svg>"
+    lines = caption.caption_lines(data, sizing.window)
+    for line, baseline in zip(lines, caption.BASELINES, strict=True):
+        size = min(caption.FONT_SIZE, whole_width / (_LETTER_WIDTH * len(line)))
+        yield (
+            f'<text x="50%" y="{height + baseline}" text-anchor="middle" fill="{theme.ink}" '
+            f'font-family="sans-serif" font-size="{size:.1f}">{escape(line)}</text>'
+        )
 
 
 def _layers(cells: Cells, grid: Grid | None, sizing: Sizing) -> Iterator[tuple[int, list[str]]]:

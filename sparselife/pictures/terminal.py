@@ -1,15 +1,20 @@
 """A pattern as characters, in as much detail as the terminal has room for."""
 
 import shutil
+from bisect import bisect_left
 
-from sparselife.cells import Bounds, Cells
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.pictures import framing, glyphs
+from sparselife.pictures.bulk import Fit, bounds_to_show, count_outside
+from sparselife.pictures.caption import outside_note
 from sparselife.pictures.density import Viewport, shades
 from sparselife.pictures.glyphs import Glyphs
 from sparselife.rules import Grid
 from sparselife.support.numbers import dot_size
 
 _LEAST_SIZE = 8  # characters, each way
+_SCATTERED = 25  # cells of area for each live one; the ash of a soup has about 35
+_LEAST_SHARE = 1 / 3  # of the cells, for a close-up to be shown
 
 
 def terminal_size(reserved_lines: int) -> tuple[int, int]:
@@ -18,27 +23,62 @@ def terminal_size(reserved_lines: int) -> tuple[int, int]:
     return max(columns, _LEAST_SIZE), max(lines - reserved_lines, _LEAST_SIZE)
 
 
-def picture(cells: Cells, grid: Grid | None, columns: int, lines: int) -> str:
-    """Draw all cells in at most `columns` × `lines` characters, with a caption if scaled down."""
+def picture(cells: Cells, grid: Grid | None, columns: int, lines: int, fit: Fit = "all") -> str:
+    """Draw the cells in at most `columns` × `lines` characters.
+
+    A caption says if they are scaled down, and how many are left out. Under the fit "bulk", that
+    happens only to a pattern that would be scaled down otherwise.
+    """
     if not cells:
         return "(empty)"
     box = framing.subject(cells.bounds, grid)
+    if fit == "bulk" and not grid and _finest(box, columns, lines)[1]:
+        box = _best_part(cells, columns, lines - 1)
+    outside = count_outside(cells, box)
     # A border stands for each pair of the grid's edges that the picture reaches.
     sides = int(grid is not None and box.width == grid.x.size)
     ends = int(grid is not None and box.height == grid.y.size)
-    style, level = _finest(box, columns - 2 * sides, lines - 2 * ends)
+    style, level = _finest(box, columns - 2 * sides, lines - 2 * ends, has_caption=outside > 0)
 
-    text = _written(cells, box, style, level)
+    text = _written(cells.crop(box) if outside else cells, box, style, level)
     if sides or ends:
         text = _bordered(text, sides, ends)
-    caption = [f"1 dot = {dot_size(level)}"] if level else []
-    return "\n".join([line.rstrip() for line in text] + caption)
+    notes = [f"1 dot = {dot_size(level)}"] if level else []
+    notes += [outside_note(outside, cells.population)] if outside else []
+    return "\n".join([line.rstrip() for line in text] + (["; ".join(notes)] if notes else []))
 
 
-def _finest(box: Bounds, columns: int, lines: int) -> tuple[Glyphs, int]:
+def _best_part(cells: Cells, columns: int, lines: int) -> Bounds:
+    """Choose the bulk or, if that is scattered objects, the fullest part that fits unscaled.
+
+    Scaled down, small objects would be specks, and together they have no shape to show.
+    """
+    bulk = framing.subject(bounds_to_show(cells, "bulk"), None)
+    style = glyphs.printable_glyphs()[-1]
+    width, height = columns * style.across, lines * style.down
+    if cells.population > width * height:  # too many to list, and to show a good share of
+        return bulk
+    scattered = list(cells.crop(bulk))
+    if len(scattered) * _SCATTERED > bulk.width * bulk.height:
+        return bulk
+    close_up = _fullest_span(_fullest_span(scattered, 1, height), 0, width)
+    if len(close_up) < _LEAST_SHARE * cells.population:
+        return bulk
+    return PlainCells(close_up).bounds or bulk
+
+
+def _fullest_span(cells: list[Cell], axis: int, length: int) -> list[Cell]:
+    """Return the most cells that lie within `length` along x (axis 0) or y (axis 1)."""
+    cells = sorted(cells, key=lambda cell: cell[axis])
+    positions = [cell[axis] for cell in cells]
+    spans = [range(i, bisect_left(positions, at + length)) for i, at in enumerate(positions)]
+    return [cells[i] for i in max(spans, key=len)]
+
+
+def _finest(box: Bounds, columns: int, lines: int, has_caption: bool = False) -> tuple[Glyphs, int]:
     """Choose the largest glyphs that show every cell, or else the smallest and a zoom level."""
     for style in (glyphs.LETTERS, *glyphs.printable_glyphs()):
-        if box.width <= columns * style.across and box.height <= lines * style.down:
+        if box.width <= columns * style.across and box.height <= (lines - has_caption) * style.down:
             return style, 0
     above_caption = lines - 1
     return style, framing.level_to_fit(box, columns * style.across, above_caption * style.down)

@@ -19,6 +19,16 @@ class Theme(NamedTuple):
     outside: str
     edge: str
 
+    @property
+    def ink(self) -> str:
+        return self.ramp[-1]
+
+    def text_colours(self, count: int) -> list[bytes]:
+        """List RGB bytes in even steps from the background to the ink, for smooth letters."""
+        return [
+            _blend(_rgb(self.background), _rgb(self.ink), i / (count - 1)) for i in range(count)
+        ]
+
     def palette(self) -> list[bytes]:
         """List the RGB bytes of each shade, and then of GRID_LINE, OUTSIDE and EDGE."""
         sparse, middle, full = map(_rgb, self.ramp)

@@ -124,6 +124,6 @@ class Camera:
         return lines[: self.lines]
 
     def _characters_of(self, grid: Grid) -> framing.Edges:
-        braille_dots = framing.grid_in_view(grid, self.view).scaled(1 << max(-self.distance, 0))
-        left, top, right, bottom = braille_dots
+        dots = framing.grid_in_view(grid, self.view.window, 1 << self.level)
+        left, top, right, bottom = dots.scaled(1 << max(-self.distance, 0))  # in Braille dots
         return framing.Edges(left >> 1, top >> 2, framing.dots(right, 1), framing.dots(bottom, 2))

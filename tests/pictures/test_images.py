@@ -7,6 +7,7 @@ from PIL import Image
 
 import sparselife as sl
 from sparselife import limits
+from sparselife.pictures import sizing
 from tests.pictures.reading import INK, WHITE, at_origin, from_pixels
 from tests.strategies import clusters, soup
 
@@ -90,10 +91,46 @@ def test_zoomed_out_a_fuller_dot_is_darker_and_a_lone_cell_still_shows():
     pattern = sl.Pattern({(3, 20), (9999, 0)}.union(*squares))
     image = pattern.to_image(window=(0, 0, 512, 512), size=64)
     dots = [(4 * i, 2) for i in range(4)]
-    assert marked(image) == {(x + i, y + j) for x, y in dots for i in (0, 1) for j in (0, 1)}
+    near = {(x + i, y + j) for x, y in dots for i in range(-2, 4) for j in range(-2, 4)}
+    assert (
+        {(x + i, y + j) for x, y in dots for i in (0, 1) for j in (0, 1)} <= marked(image) <= near
+    )
     brightness = [sum(image.getpixel(dot)) for dot in dots]
     assert sorted(set(brightness), reverse=True) == brightness
     assert brightness[0] < 0.7 * sum(WHITE)
+
+
+@given(cell=st.tuples(*[st.integers(0, 999)] * 2), unit=st.sampled_from([1, 3, 10**9, 2**400]))
+def test_zoomed_out_a_cell_marks_its_own_dot_and_at_most_the_next_ones(cell, unit):
+    x, y = cell
+    window = 0, 0, 1000 * unit, 1000 * unit
+    image = sl.Pattern([(x * unit, y * unit)]).to_image(window=window, size=74)
+    dots = {(i // 2, j // 2) for i, j in marked(image)}
+    assert any(abs(i + 0.5 - x * 0.037) < 0.8 > abs(j + 0.5 - y * 0.037) for i, j in dots)
+    assert all(abs(i + 0.5 - x * 0.037) < 1.3 > abs(j + 0.5 - y * 0.037) for i, j in dots)
+
+
+@pytest.mark.parametrize("width", [1009, 1100, 2049, 10**6, 10**40])
+def test_zoomed_out_a_pattern_takes_the_whole_width(width):
+    image = sl.Pattern([(0, 0), (width - 1, width // 3)]).to_image()
+    columns = {x for x, _ in marked(image)}
+    assert image.width == 1024
+    assert min(columns) <= 8
+    assert max(columns) >= 1015
+
+
+def test_zoomed_out_an_even_lattice_has_an_even_shade():
+    """Were each cell counted in one dot, some dots would get four times as many as others."""
+    lattice = sl.Pattern((x, y) for x in range(0, 700, 7) for y in range(0, 700, 7))
+    image = lattice.to_image(window=(30, 30, 640, 640), size=160).crop((4, 4, 156, 156))
+    darkest, brightest = image.convert("L").getextrema()
+    assert brightest - darkest < 15
+
+
+def test_a_very_large_image_is_drawn_without_smoothing(monkeypatch):
+    monkeypatch.setattr(sizing, "_MOST_SMOOTHED_DOTS", 100)
+    image = sl.Pattern([(3, 20), (500, 499)]).to_image(window=(0, 0, 512, 512), size=64)
+    assert {(x // 2, y // 2) for x, y in marked(image)} == {(0, 1), (31, 31)}
 
 
 def test_the_stream_of_the_gun_is_unbroken_at_10_to_the_30():

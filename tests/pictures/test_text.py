@@ -75,6 +75,35 @@ def test_run_fits_its_summary_and_picture_in_the_terminal(cli):
     assert from_braille(out[out.index("") + 1 :]) == {(x // 2, y // 2) for x, y in cells}
 
 
+def drawn_by_run(cli, name, generation):
+    """The cells in the picture, which must be unscaled and true, and its last line."""
+    out = cli("run", name, "-g", generation).out.splitlines()
+    assert len(out) < 24
+    assert max(map(len, out)) <= 80
+    dots, cells = from_braille(out[out.index("") + 1 :]), sl.named(name).advance(generation)
+    (first_x, first_y), (_, _, width, height) = min(dots), sl.Pattern(dots).bounds
+    corners = [(x - first_x, y - first_y) for x, y in cells]
+    assert any(cells.crop((x, y, width, height)).shift(-x, -y).cells == dots for x, y in corners)
+    return dots, out[-1]
+
+
+def test_run_leaves_out_escaped_gliders_and_counts_them(cli):
+    dots, caption = drawn_by_run(cli, "r-pentomino", 1103)
+    assert (len(dots), caption) == (86, "30 of 116 cells lie outside the picture")
+
+
+def test_run_shows_scattered_debris_close_up(cli):
+    dots, caption = drawn_by_run(cli, "acorn", 5206)
+    assert len(dots) > 250
+    assert caption == f"{633 - len(dots)} of 633 cells lie outside the picture"
+
+
+def test_run_scales_down_a_dense_bulk_and_says_both(cli):
+    cells = soup(200, 100) | {(5000, 0)}
+    out = cli("run", "-", "-g", 0, stdin=sl.dumps(sl.Pattern(cells))).out.splitlines()
+    assert out[-1] == f"1 dot = 2 x 2 cells; 1 of {len(cells):,} cells lies outside the picture"
+
+
 def test_text_pictures_load_no_heavy_library():
     script = (
         "import sys, sparselife as sl; str(sl.Pattern([(0, 0), (999, 9), (2**99, 5)]));"

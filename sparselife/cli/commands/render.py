@@ -14,7 +14,9 @@ from sparselife.cli.progress import progress_bar
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures.animation_plan import USUAL_FRAMES
-from sparselife.pictures.sizing import Style, checked_style
+from sparselife.pictures.bulk import count_outside
+from sparselife.pictures.caption import outside_note
+from sparselife.pictures.sizing import Style, checked_style, sizing_of_still
 from sparselife.support import files, numbers
 
 _EXTENSIONS = (".png", ".svg", ".gif")
@@ -134,10 +136,11 @@ def _animate(first: Pattern, output: Path, frames: int | None, keywords: dict[st
 def _draw(pattern: Pattern, output: Path, style: Style) -> None:
     from sparselife.pictures import raster, svg
 
-    cells, grid = to_data(pattern).cells, to_data(pattern).rule.grid
-    if output.suffix.lower() == ".svg":
-        data = svg.svg(cells, grid, style, pattern.name)
-    else:
-        data = raster.png(raster.still(cells, grid, style))
+    data = to_data(pattern)
+    sizing = sizing_of_still(data.cells, data.rule.grid, style)
+    is_svg = output.suffix.lower() == ".svg"
+    content = svg.svg(data, sizing) if is_svg else raster.png(raster.picture(data, sizing))
     with console.writing(), files.atomic_write(output) as file:
-        file.write(data)
+        file.write(content)
+    if style.fit == "bulk" and (outside := count_outside(data.cells, sizing.window)):
+        console.note(outside_note(outside, pattern.population))
