@@ -1,4 +1,7 @@
-"""Immutable sets of live cells, in a plain form and a packed one."""
+"""Immutable sets of live cells, in three forms: plain, packed and scattered.
+
+The modules that import NumPy, `scattered` among them, are imported only where they are used.
+"""
 
 from sparselife.cells.base import Cells
 from sparselife.cells.geometry import Bounds, Cell, Motion

@@ -1,4 +1,4 @@
-"""What both forms of a set of cells can do."""
+"""The interface that every form of a set of cells has."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ FINGERPRINT_BASE = 0x1B873593_CC9E2D51
 
 
 def weight(x: int, y: int) -> int:
-    """What the cell (x, y) adds to a fingerprint."""
+    """Return what the cell (x, y) adds to a fingerprint."""
     prime = FINGERPRINT_PRIME
     return pow(2, x, prime) * pow(FINGERPRINT_BASE, y, prime) % prime
 
@@ -40,18 +40,18 @@ class Cells(ABC):
     @property
     @abstractmethod
     def placed_tree(self) -> PlacedTree:
-        """The cells as a quadtree, which the plain form builds when it is first asked."""
+        """The cells as a quadtree, which the other forms build when they are first asked."""
 
     @abstractmethod
     def to_set(self) -> frozenset[Cell]:
-        """Every cell, listed. The caller makes sure that there are few enough."""
+        """List every cell. The caller makes sure that there are few enough."""
 
     @abstractmethod
     def __contains__(self, cell: Cell) -> bool: ...
 
     @abstractmethod
     def __iter__(self) -> Iterator[Cell]:
-        """The cells, lazily, row by row from the top and from left to right."""
+        """Yield the cells lazily, row by row from the top and from left to right."""
 
     @abstractmethod
     def shift(self, dx: int, dy: int) -> Cells: ...
@@ -61,21 +61,25 @@ class Cells(ABC):
 
     @abstractmethod
     def flip_x(self) -> Cells:
-        """x -> -x"""
+        """Send each cell (x, y) to (-x, y)."""
 
     @abstractmethod
     def flip_y(self) -> Cells:
-        """y -> -y"""
+        """Send each cell (x, y) to (x, -y)."""
 
     @abstractmethod
     def transpose(self) -> Cells:
-        """(x, y) -> (y, x)"""
+        """Send each cell (x, y) to (y, x)."""
 
     @abstractmethod
     def combine(self, operation: Operation, other: Cells) -> Cells: ...
 
+    def absorbs(self, other: Cells) -> bool:
+        """Say whether `other` should leave it to this set's form to combine the two."""
+        return False
+
     def rotate(self, quarter_turns: int) -> Cells:
-        """Clockwise as drawn: one turn is (x, y) -> (-y, x)."""
+        """Turn clockwise as drawn: one turn sends (x, y) to (-y, x)."""
         match quarter_turns % 4:
             case 1:
                 return self.transpose().flip_x()
@@ -101,6 +105,10 @@ class Cells(ABC):
         return not self.combine(lambda ours, theirs: ours ^ theirs, other)
 
 
+def swapped(operation: Operation) -> Operation:
+    return lambda ours, theirs: operation(theirs, ours)
+
+
 def difference(ours: Any, theirs: Any) -> Any:
-    """Set difference as an Operation."""
+    """Subtract with the operators that sets and bit masks share, as an Operation must."""
     return ours ^ (ours & theirs)

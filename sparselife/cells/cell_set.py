@@ -14,7 +14,7 @@ _LONGEST_LISTING = 100
 
 
 class CellSet(Set[Cell]):
-    """Equal to the Python set of the same cells.
+    """A view of some cells that equals the Python set of the same cells.
 
     It has no hash, since a frozenset's hash needs every cell listed. A Pattern has one.
     """

@@ -28,13 +28,13 @@ class Motion(NamedTuple):
 
     @property
     def velocity(self) -> "Motion":
-        """In lowest terms, so that equal velocities compare equal."""
+        """The motion in lowest terms, so that equal velocities compare equal."""
         common = gcd(*self)
         return Motion(self.period // common, self.dx // common, self.dy // common)
 
     @property
     def speed(self) -> str | None:
-        """In the usual notation: c/4 diagonal, 2c/7 orthogonal, (2,1)c/6."""
+        """The speed in the usual notation: c/4 diagonal, 2c/7 orthogonal, (2,1)c/6."""
         if not self.moves:
             return None
         period, dx, dy = self.velocity
@@ -45,5 +45,5 @@ class Motion(NamedTuple):
         return f"{major if major > 1 else ''}{unit} {'diagonal' if minor else 'orthogonal'}"
 
     def drift(self, generations: int) -> Cell:
-        """The distance covered in that time, rounded down."""
+        """Return the distance covered in that time, rounded down."""
         return self.dx * generations // self.period, self.dy * generations // self.period

@@ -35,7 +35,7 @@ def row(bits: int, y: int) -> int:
 
 
 def set_bits(mask: int) -> Iterator[int]:
-    """The positions of the ones in `mask`, lowest first."""
+    """Yield the positions of the ones in `mask`, lowest first."""
     while mask:
         lowest = mask & -mask
         yield lowest.bit_length() - 1
@@ -47,17 +47,17 @@ def cells(bits: int) -> Iterator[tuple[int, int]]:
 
 
 def occupied_columns(bits: int) -> int:
-    """A mask with bit x set if column x has a cell."""
+    """Return a mask with bit x set if column x has a cell."""
     return reduce(or_, rows(bits))
 
 
 def occupied_rows(bits: int) -> int:
-    """A mask with bit y set if row y has a cell."""
+    """Return a mask with bit y set if row y has a cell."""
     return sum(1 << y for y, mask in enumerate(rows(bits)) if mask)
 
 
 def rectangle(left: int, top: int, right: int, bottom: int) -> int:
-    """The cells with left <= x < right and top <= y < bottom."""
+    """Return the leaf of all cells with left <= x < right and top <= y < bottom."""
     in_rows = (1 << SIDE * bottom) - (1 << SIDE * top)
     return _FIRST_COLUMN * ((1 << right) - (1 << left)) & in_rows
 

@@ -7,8 +7,8 @@ from functools import cached_property, reduce
 from operator import mul, or_
 from typing import Any
 
-from sparselife.cells import leaf, quadtree
-from sparselife.cells.base import FINGERPRINT_PRIME, Cells, weight
+from sparselife.cells import leaf, quadtree, thresholds
+from sparselife.cells.base import FINGERPRINT_PRIME, Cells, swapped, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.quadtree import QUADRANTS, Operation, PlacedTree, Quadtree
 
@@ -23,16 +23,16 @@ class PackedCells(Cells):
         self.y = y
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PackedCells, (Quadtree(self.tree.leaves, self.tree.layers), self.x, self.y)
+        return PackedCells, (self.tree, self.x, self.y)
 
     @classmethod
-    def from_leaves(cls, blocks: Mapping[Cell, int], x: int = 0, y: int = 0) -> PackedCells:
-        """From leaves by (column, row), where the leaf at (0, 0) has its corner at (x, y)."""
-        left = min((column for column, _ in blocks), default=0)
-        top = min((row for _, row in blocks), default=0)
+    def from_leaves(cls, leaves: Mapping[Cell, int], x: int = 0, y: int = 0) -> PackedCells:
+        """Pack leaves by (column, row), where the leaf at (0, 0) has its corner at (x, y)."""
+        left = min((column for column, _ in leaves), default=0)
+        top = min((row for _, row in leaves), default=0)
         if left or top:
-            blocks = {(column - left, row - top): bits for (column, row), bits in blocks.items()}
-        return cls(quadtree.assemble(blocks), x + left * leaf.SIDE, y + top * leaf.SIDE)
+            leaves = {(column - left, row - top): bits for (column, row), bits in leaves.items()}
+        return cls(quadtree.assemble(leaves), x + left * leaf.SIDE, y + top * leaf.SIDE)
 
     @property
     def placed_tree(self) -> PlacedTree:
@@ -54,7 +54,7 @@ class PackedCells(Cells):
         return Bounds(self.x + left, self.y + top, right - left + 1, bottom - top + 1)
 
     def _edge(self, halves: tuple[tuple[int, int], ...], far: bool) -> int:
-        """The first or last occupied line along one axis, following only the outermost nodes."""
+        """Find the first or last occupied line along one axis, by way of the outermost nodes."""
         nodes, position = {self.tree.root}, 0
         for layer in reversed(self.tree.layers):
             sides = [{layer[node][q] for node in nodes for q in half} - {0} for half in halves]
@@ -102,27 +102,29 @@ class PackedCells(Cells):
         return PackedCells(tree, self.x, self.y)._lowered()
 
     def _lowered(self) -> PackedCells:
-        """Without roots that have one child, or a tree would grow with every operation."""
+        """Drop the roots that have one child, or a tree would grow with every operation."""
         tree, x, y = self.tree, self.x, self.y
         layers = list(tree.layers) if self else []
         while layers and layers[-1][-1].count(0) == 3:
             column, row = QUADRANTS[layers.pop()[-1].index(1)]
             half = leaf.SIDE << len(layers)
             x, y = x + column * half, y + row * half
-        return PackedCells(Quadtree(tree.leaves, layers), x, y)
+        return PackedCells(tree.lowered(len(layers)), x, y)
 
     def flip_x(self) -> PackedCells:
-        tree = self.tree.mapped(leaf.flip_x, order=(1, 0, 3, 2))
+        tree = self.tree.reflected(quadtree.FLIP_X)
         return PackedCells(tree, 1 - self.x - tree.side, self.y)
 
     def flip_y(self) -> PackedCells:
-        tree = self.tree.mapped(leaf.flip_y, order=(2, 3, 0, 1))
+        tree = self.tree.reflected(quadtree.FLIP_Y)
         return PackedCells(tree, self.x, 1 - self.y - tree.side)
 
     def transpose(self) -> PackedCells:
-        return PackedCells(self.tree.mapped(leaf.transpose, order=(0, 2, 1, 3)), self.y, self.x)
+        return PackedCells(self.tree.reflected(quadtree.TRANSPOSE), self.y, self.x)
 
-    def combine(self, operation: Operation, other: Cells) -> PackedCells:
+    def combine(self, operation: Operation, other: Cells) -> Cells:
+        if other.absorbs(self):
+            return other.combine(swapped(operation), self)
         ours, theirs = self.placed_tree, other.placed_tree
         # Keep the alignment of the larger tree, so that only the smaller one is cut anew.
         large = max(ours, theirs, key=lambda placed: placed.tree.node_count)
@@ -132,12 +134,27 @@ class PackedCells(Cells):
         y = large.y + min(0, (small.y - large.y) // unit * unit)
         span = max(max(c.x - x, c.y - y) + c.tree.side for c in (large, small))
         height = (span - 1).bit_length() - leaf.LEVEL
-        tree = ours.square(x, y, height).combined(operation, theirs.square(x, y, height))
-        return PackedCells(tree, x, y)._lowered()
+        first, second = (_square(placed, x, y, height) for placed in (ours, theirs))
+        first = _ready_for(first, first.node_count + second.node_count)
+        return PackedCells(first.combined(operation, second), x, y)._lowered()
+
+
+def _square(placed: PlacedTree, x: int, y: int, height: int) -> Quadtree:
+    tree = _ready_for(placed.tree, placed.tree.node_count)
+    return tree.window(x - placed.x, y - placed.y, height)
+
+
+def _ready_for(tree: Quadtree, nodes: int) -> Quadtree:
+    """Put a tree into arrays if an operation on it is about to visit that many nodes."""
+    if not thresholds.repays_numpy(quadtree.STEPS_PER_NODE * nodes):
+        return tree
+    from sparselife.cells.array_tree import ArrayQuadtree
+
+    return ArrayQuadtree.of(tree)
 
 
 def _row_major(tree: Quadtree) -> Iterator[Cell]:
-    """The cells of a tree in reading order. Even one row may be too long to list."""
+    """Yield the cells of a tree in reading order. Even one row may be too long to list."""
     for band, nodes in _bands(tree):
         occupied = _occupied_rows(tree, band, nodes)
         for y in leaf.set_bits(occupied[-1][tree.root]):
@@ -155,7 +172,7 @@ def _row_major(tree: Quadtree) -> Iterator[Cell]:
 
 
 def _bands(tree: Quadtree) -> Iterator[tuple[int, list[set[int]]]]:
-    """Each occupied row of leaves from the top, with the nodes that it crosses at each height."""
+    """Yield each occupied row of leaves from the top, and the nodes that it crosses by height."""
     pending = [(0, [{tree.root}])] if tree.root else []
     while pending:
         band, nodes = pending.pop()
@@ -170,7 +187,7 @@ def _bands(tree: Quadtree) -> Iterator[tuple[int, list[set[int]]]]:
 
 
 def _occupied_rows(tree: Quadtree, band: int, nodes: list[set[int]]) -> list[dict[int, int]]:
-    """For the nodes that a band crosses, by height: which of its rows have cells there."""
+    """For each node that a band crosses, by height, mark the rows in which it has cells."""
     masks = [{0: 0} | {node: leaf.occupied_rows(tree.leaves[node]) for node in nodes[0]}]
     for height in range(1, tree.height + 1):
         halves = {node: _in_band(tree, height, node, band) for node in nodes[height]}

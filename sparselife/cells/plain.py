@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from sparselife.cells import leaf
-from sparselife.cells.base import FINGERPRINT_PRIME, Cells, weight
+from sparselife.cells import leaf, thresholds
+from sparselife.cells.base import FINGERPRINT_PRIME, Cells, swapped, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.quadtree import Operation, PlacedTree
@@ -40,10 +40,14 @@ class PlainCells(Cells):
 
     @cached_property
     def placed_tree(self) -> PlacedTree:
-        blocks: defaultdict[Cell, int] = defaultdict(int)
+        if thresholds.repays_numpy(self.population):
+            from sparselife.cells.scattered import ScatteredCells
+
+            return ScatteredCells.of(self).placed_tree
+        leaves: defaultdict[Cell, int] = defaultdict(int)
         for x, y in self._cells:
-            blocks[x // leaf.SIDE, y // leaf.SIDE] |= leaf.bit(x % leaf.SIDE, y % leaf.SIDE)
-        return PackedCells.from_leaves(blocks).placed_tree
+            leaves[x // leaf.SIDE, y // leaf.SIDE] |= leaf.bit(x % leaf.SIDE, y % leaf.SIDE)
+        return PackedCells.from_leaves(leaves).placed_tree
 
     @cached_property
     def _rows(self) -> Any:
@@ -88,4 +92,6 @@ class PlainCells(Cells):
     def combine(self, operation: Operation, other: Cells) -> Cells:
         if isinstance(other, PlainCells):
             return PlainCells(operation(self._cells, other._cells))
+        if other.absorbs(self):
+            return other.combine(swapped(operation), self)
         return PackedCells(*self.placed_tree).combine(operation, other)

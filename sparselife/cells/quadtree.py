@@ -1,13 +1,14 @@
-"""A quadtree of bit blocks in which equal squares are stored once.
+"""A quadtree of cells in which equal squares are stored once.
 
-Layout: `leaves` are 64×64 blocks (see `leaf`). `layers[0]` lists the nodes made of four leaves,
-`layers[1]` those made of four nodes of `layers[0]`, and so on. A node is the indices of its
+Layout: `leaves` are squares of 64×64 cells (see `leaf`). `layers[0]` lists the nodes made of four
+leaves, `layers[1]` those made of four nodes of `layers[0]`, and so on. A node is the indices of its
 quadrants (nw, ne, sw, se) one layer down. Its height counts from the leaves, which have height 0.
 
 Invariants: at every height, index 0 is the empty square and no other is empty; every node is
 reachable from the root, which is the last entry of the top layer. A tree has no position.
 
 Everything works layer by layer, because a tree may be deeper than Python lets us recurse.
+This tree is made of Python's lists and integers. `array_tree` keeps a large one in NumPy arrays.
 """
 
 from __future__ import annotations
@@ -21,11 +22,22 @@ from sparselife.cells import leaf
 from sparselife.cells.geometry import Cell
 from sparselife.errors import LimitError
 from sparselife.limits import MAX_TREE_NODES
+from sparselife.support import resources
 
 Quad = tuple[int, int, int, int]
 EMPTY: Quad = (0, 0, 0, 0)
 QUADRANTS = ((0, 0), (1, 0), (0, 1), (1, 1))
 """The (column, row) of nw, ne, sw and se."""
+
+FLIP_X: Quad = (1, 0, 3, 2)
+FLIP_Y: Quad = (2, 3, 0, 1)
+TRANSPOSE: Quad = (0, 2, 1, 3)
+"""A reflection is known by the order in which it takes the quadrants of every node."""
+_REFLECT = {FLIP_X: leaf.flip_x, FLIP_Y: leaf.flip_y, TRANSPOSE: leaf.transpose}
+
+STEPS_PER_NODE = 4
+"""An operation on a tree of lists spends this many of the steps of `thresholds` on a node."""
+_SURELY_FITS = 1 << 24  # bytes; for less it is not worth asking the system
 
 Part = tuple[int, Quad]
 """A node, and the (left, top, right, bottom) of what a crop keeps of it."""
@@ -42,6 +54,9 @@ Item = TypeVar("Item", bound=Hashable)
 class Quadtree:
     leaves: Sequence[int]
     layers: Sequence[Sequence[Quad]]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Quadtree, (self.leaves, self.layers)  # without the cached properties
 
     @property
     def height(self) -> int:
@@ -94,7 +109,7 @@ class Quadtree:
         return placed
 
     def node_at(self, height: int, column: int, row: int) -> int:
-        """The node in that column and row of the squares of that height; 0 outside the tree."""
+        """Find the node in that column and row of the squares of that height; 0 if outside."""
         depth = self.height - height
         if column >> depth or row >> depth:
             return 0
@@ -103,21 +118,38 @@ class Quadtree:
             node = self.children(height + bit + 1, node)[(column >> bit & 1) + 2 * (row >> bit & 1)]
         return node
 
+    def nodes_around(self, x: int, y: int, height: int) -> Quad:
+        """Find the four nodes of that height which a square of their size at (x, y) overlaps."""
+        side = leaf.SIDE << height
+        nw, ne, sw, se = (self.node_at(height, x // side + i, y // side + j) for i, j in QUADRANTS)
+        return nw, ne, sw, se
+
     def raised(self, height: int) -> Quadtree:
-        """The same cells in the north-west corner of a tree of at least that height."""
+        """Put the same cells in the north-west corner of a tree of at least that height."""
         lone_child = [EMPTY, (1, 0, 0, 0)] if self.root else [EMPTY]
         return Quadtree(self.leaves, [*self.layers, *[lone_child] * (height - self.height)])
 
-    def mapped(self, transform: Callable[[int], int], order: Quad) -> Quadtree:
-        """A symmetry: `transform` every leaf, and take every node's quadrants in a new `order`."""
+    def lowered(self, height: int) -> Quadtree:
+        """Drop the layers above that height. None of them may have a second occupied node."""
+        return Quadtree(self.leaves, self.layers[:height])
+
+    def reflected(self, order: Quad) -> Quadtree:
+        """Apply FLIP_X, FLIP_Y or TRANSPOSE to the whole square."""
         a, b, c, d = order
         return Quadtree(
-            [transform(bits) for bits in self.leaves],
+            list(map(_REFLECT[order], self.leaves)),
             [[(quad[a], quad[b], quad[c], quad[d]) for quad in layer] for layer in self.layers],
         )
 
+    def renumbered(self) -> Quadtree:
+        """Number the nodes in the order in which the layer above first names them.
+
+        The numbers then depend on the cells alone, and not on how the tree was made.
+        """
+        return build(self.root, self.height, self.children, self.leaves.__getitem__)
+
     def window(self, x: int, y: int, height: int) -> Quadtree:
-        """The square of that height whose corner is at (x, y) in this tree, at any alignment.
+        """Cut out the square of that height whose corner is at (x, y), at any alignment.
 
         A square of the new tree overlaps at most four of the old one. Those four are its task.
         """
@@ -137,13 +169,12 @@ class Quadtree:
                 for i in (first, first + 1, first + 4, first + 5)
             ]
 
-        side = leaf.SIDE << height
-        nw, ne, sw, se = (tree.node_at(height, x // side + i, y // side + j) for i, j in QUADRANTS)
+        around = tree.nodes_around(x, y, height)
         cut, leaves = leaf.Window(x % leaf.SIDE, y % leaf.SIDE).cut, tree.leaves
-        return build((nw, ne, sw, se), height, divide, lambda four: cut(*(leaves[i] for i in four)))
+        return build(around, height, divide, lambda four: cut(*(leaves[i] for i in four)))
 
     def cropped(self, left: int, top: int, right: int, bottom: int) -> Quadtree:
-        """Only the cells with left <= x < right and top <= y < bottom."""
+        """Keep only the cells with left <= x < right and top <= y < bottom."""
 
         def part(node: int, side: int, left: int, top: int, right: int, bottom: int) -> Part:
             box = max(left, 0), max(top, 0), min(right, side), min(bottom, side)
@@ -164,7 +195,7 @@ class Quadtree:
         )
 
     def combined(self, operation: Operation, other: Quadtree) -> Quadtree:
-        """Set algebra with a tree of the same height in the same place."""
+        """Apply a set operation to this tree and another of the same height in the same place."""
 
         def divide(height: int, pair: tuple[int, int]) -> Iterable[tuple[int, int]]:
             return zip(self.children(height, pair[0]), other.children(height, pair[1]), strict=True)
@@ -183,7 +214,7 @@ class PlacedTree(NamedTuple):
     y: int
 
     def square(self, x: int, y: int, height: int) -> Quadtree:
-        """The cells in the square at (x, y), as a tree of that height."""
+        """Return the cells in the square at (x, y), as a tree of that height."""
         return self.tree.window(x - self.x, y - self.y, height)
 
 
@@ -211,19 +242,19 @@ def build(
         allowance -= len(numbers)
         tasks = numbers
 
-    leaves, indices = _intern(map(solve, tasks), 0)
+    leaves, indices = intern(map(solve, tasks), 0)
     layers = []
     for plan in reversed(plans):
         quads = [(indices[nw], indices[ne], indices[sw], indices[se]) for nw, ne, sw, se in plan]
-        layer, indices = _intern(quads, EMPTY)
+        layer, indices = intern(quads, EMPTY)
         layers.append(layer)
     return Quadtree(leaves, layers)
 
 
-def assemble(blocks: Mapping[Cell, int]) -> Quadtree:
-    """The lowest tree that has each leaf at its (column, row). None of those is negative."""
-    leaves, indices = _intern(blocks.values(), 0)
-    placed = {place: index for place, index in zip(blocks, indices, strict=True) if index}
+def assemble(placed_bits: Mapping[Cell, int]) -> Quadtree:
+    """Make the lowest tree that has each leaf at its (column, row), none of which is negative."""
+    leaves, indices = intern(placed_bits.values(), 0)
+    placed = {place: index for place, index in zip(placed_bits, indices, strict=True) if index}
     layers = []
     allowance = MAX_TREE_NODES + 2 * len(placed)  # only leaves that lie far apart can exceed it
     while placed.keys() - {(0, 0)}:
@@ -233,18 +264,30 @@ def assemble(blocks: Mapping[Cell, int]) -> Quadtree:
         for (column, row), index in placed.items():
             quadrants = parents.setdefault((column >> 1, row >> 1), [0, 0, 0, 0])
             quadrants[(column & 1) + 2 * (row & 1)] = index
-        layer, indices = _intern([(nw, ne, sw, se) for nw, ne, sw, se in parents.values()], EMPTY)
+        layer, indices = intern([(nw, ne, sw, se) for nw, ne, sw, se in parents.values()], EMPTY)
         layers.append(layer)
         placed = dict(zip(parents, indices, strict=True))
     return Quadtree(leaves, layers)
+
+
+def require_memory(size: int) -> None:
+    """Refuse to build a tree that needs `size` bytes, if that is too much for this process.
+
+    A tree may take three quarters of what the process may use. That is more than an engine gets
+    by default, so that an engine's result can be saved and read again.
+    """
+    if size > _SURELY_FITS and size > (allowance := resources.default_memory_budget() * 3 // 2):
+        raise LimitError(
+            f"the pattern is too intricate: this needs over {allowance >> 20:,} MiB of memory"
+        )
 
 
 def _too_intricate() -> LimitError:
     return LimitError(f"the pattern is too intricate: this needs over {MAX_TREE_NODES:,} nodes")
 
 
-def _intern(items: Iterable[Item], empty: Item) -> tuple[list[Item], list[int]]:
-    """The distinct items with `empty` first, and where each of the items stands among them."""
+def intern(items: Iterable[Item], empty: Item) -> tuple[list[Item], list[int]]:
+    """Return the distinct items with `empty` first, and the index of each item among them."""
     distinct = {empty: 0}
     indices = [distinct.setdefault(item, len(distinct)) for item in items]
     return list(distinct), indices

@@ -1,26 +1,36 @@
-"""Between arrays of runs and the packed form, by way of words: rows of a leaf, 64 cells each."""
+"""Makes a set of cells from arrays of runs, and arrays of runs from a set of cells.
+
+Both go by way of words. A word is one row of a leaf: 64 cells in a uint64.
+"""
 
 import operator
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf
-from sparselife.cells.arrays import Words, leaves_to_words, words_to_leaves
-from sparselife.cells.quadtree import PlacedTree, Quadtree
-from sparselife.cells.runs import FEW_CELLS, Run, from_runs
+from sparselife.cells import Cells, PackedCells, PlainCells, assembly, leaf
+from sparselife.cells.array_tree import ArrayQuadtree
+from sparselife.cells.integer_arrays import (
+    Integers,
+    batches,
+    changes,
+    integer_type,
+    shifted,
+    spread,
+)
+from sparselife.cells.patches import Words
+from sparselife.cells.quadtree import PlacedTree
+from sparselife.cells.runs import Run, from_runs
+from sparselife.cells.scattered import ScatteredCells
 from sparselife.limits import check_population
-
-Integers = NDArray[Any]
-"""int64, or Python's integers where that would overflow."""
 
 BATCH = 1 << 12  # leaves or words that are handled at once
 LONG_RUN = 1 << 12  # a run from this length on is cheaper in a tree than in words
+SCATTERED = 1.5
+"""With no more than so many cells to an occupied word, a set gets the scattered form."""
 
-_WAITING_WORDS = 1 << 20
 _LAST = leaf.SIDE - 1
 _ONES = np.array([(1 << count) - 1 for count in range(leaf.SIDE + 1)], np.uint64)
 
@@ -31,30 +41,18 @@ class Runs(NamedTuple):
     lengths: Integers
 
 
-def integer_type(reach: int) -> type:
-    """What holds the sum of two integers of that size."""
-    return np.int64 if reach < 1 << 61 else object
-
-
-def spread(counts: Integers) -> tuple[Integers, Integers]:
-    """For counts [2, 3]: the owners [0, 0, 1, 1, 1], and the offsets [0, 1, 0, 1, 2]."""
-    counts = counts.astype(np.int64, copy=False)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
-
-
-def _changes(columns: Integers, rows: Integers) -> NDArray[np.bool_]:
-    """Where a place differs from the one before it."""
-    return np.concatenate([[True], (columns[1:] != columns[:-1]) | (rows[1:] != rows[:-1])])
+class _PlacedWords(NamedTuple):
+    columns: Integers
+    """The x of each word's first cell, divided by 64."""
+    ys: Integers
+    bits: Words
 
 
 class RunCollector:
-    """Collects runs in any order. They may overlap."""
+    """Collects runs, which may come in any order and may overlap, and makes their set once."""
 
     def __init__(self) -> None:
-        self._blocks: defaultdict[Cell, int] = defaultdict(int)
-        self._words: list[tuple[Integers, Integers, Words]] = []  # column of leaves, y, bits
-        self._waiting = 0
+        self._words: list[_PlacedWords] = []
         self._long_runs: list[Run] = []
         self._population = 0
 
@@ -66,8 +64,6 @@ class RunCollector:
             runs = Runs(*(values[~long] for values in runs))
         if len(runs.xs):
             self._add_words(runs.xs, runs.ys, runs.lengths.astype(np.int64, copy=False))
-        if self._waiting >= _WAITING_WORDS:
-            self._make_leaves()
 
     def _add_words(self, xs: Integers, ys: Integers, lengths: Integers) -> None:
         columns, starts = xs >> leaf.LEVEL, (xs & _LAST).astype(np.int64, copy=False)
@@ -80,44 +76,45 @@ class RunCollector:
             self._keep(columns[run] + further, ys[run], _ONES[np.minimum(remaining, leaf.SIDE)])
 
     def _keep(self, columns: Integers, ys: Integers, bits: Words) -> None:
-        firsts = np.flatnonzero(_changes(columns, ys))
-        self._words.append((columns[firsts], ys[firsts], np.bitwise_or.reduceat(bits, firsts)))
-        self._waiting += len(firsts)
-
-    def _make_leaves(self) -> None:
-        columns, ys, bits = (np.concatenate(parts) for parts in zip(*self._words, strict=True))
-        self._words, self._waiting = [], 0
-        order = np.lexsort([columns, ys >> leaf.LEVEL])
-        columns, ys, bits = columns[order], ys[order], bits[order]
-        rows, lines = ys >> leaf.LEVEL, (ys & _LAST).astype(np.int64)
-        changes = _changes(columns, rows)
-        firsts, owners = np.flatnonzero(changes), np.cumsum(changes) - 1
-        for start in range(0, len(firsts), BATCH):
-            batch = firsts[start : start + BATCH]
-            part = slice(*np.searchsorted(owners, [start, start + BATCH]))
-            words = np.zeros((len(batch), leaf.SIDE), np.uint64)
-            np.bitwise_or.at(words, (owners[part] - start, lines[part]), bits[part])
-            places = zip(columns[batch].tolist(), rows[batch].tolist(), strict=True)
-            for place, block in zip(places, words_to_leaves(words), strict=True):
-                self._blocks[place] |= block
+        if not (is_first := changes(columns, ys)).all():
+            firsts = np.flatnonzero(is_first)
+            columns, ys, bits = columns[firsts], ys[firsts], np.bitwise_or.reduceat(bits, firsts)
+        self._words.append(_PlacedWords(columns, ys, bits))
 
     def cells(self) -> Cells:
-        if self._words:
-            self._make_leaves()
-        if self._population <= FEW_CELLS * len(self._blocks) and not self._long_runs:
-            return PlainCells(
-                (column * leaf.SIDE + place % leaf.SIDE, row * leaf.SIDE + place // leaf.SIDE)
-                for (column, row), bits in self._blocks.items()
-                for place in leaf.set_bits(bits)
-            )
-        cells = PackedCells.from_leaves(self._blocks)
+        if not self._words:
+            return from_runs(self._long_runs) if self._long_runs else PlainCells()
+        if self._population <= SCATTERED * sum(len(words.bits) for words in self._words):
+            cells: Cells = ScatteredCells.from_coordinates(*self._joined(_coordinates))
+        else:
+            cells = PackedCells(*assembly.from_words(*self._joined(tuple)))
         return cells.combine(operator.or_, from_runs(self._long_runs)) if self._long_runs else cells
+
+    def _joined(self, convert: Callable[[_PlacedWords], tuple[Integers, ...]]) -> list[Any]:
+        """Convert each batch of words and let go of it, and then join the results."""
+        self._words.reverse()
+        parts = [convert(self._words.pop()) for _ in range(len(self._words))]
+        return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
+
+
+def _coordinates(words: _PlacedWords) -> tuple[Integers, Integers]:
+    """Return the x and the y of the cells of some words, each word's from left to right."""
+    counts = np.bitwise_count(words.bits)
+    xs = np.repeat(words.columns, counts) << leaf.LEVEL
+    bits, places = words.bits, np.cumsum(counts, dtype=np.int64) - counts
+    while len(bits):
+        below = bits - np.uint64(1)
+        xs[places] += np.bitwise_count(below & ~bits)  # the zeros below the lowest one
+        bits = bits & below
+        bits, places = bits[bits != 0], places[bits != 0] + 1
+    return xs, np.repeat(words.ys, counts)
 
 
 def runs_of(cells: Cells) -> Iterator[Runs]:
-    """The runs of some cells in reading order, each as long as it can be."""
+    """Yield the runs of some cells in reading order, each as long as it can be."""
     held: Runs | None = None  # the last run may go on in the next batch
-    for pieces in _pieces(cells.placed_tree):
+    source = _word_runs(cells.placed_tree) if isinstance(cells, PackedCells) else _lone_runs(cells)
+    for pieces in source:
         xs, ys, lengths = map(np.concatenate, zip(held, pieces, strict=True)) if held else pieces
         apart = (xs[1:] != xs[:-1] + lengths[:-1]) | (ys[1:] != ys[:-1])
         firsts = np.flatnonzero(np.concatenate([[True], apart]))
@@ -131,8 +128,16 @@ def runs_of(cells: Cells) -> Iterator[Runs]:
         yield held
 
 
-def _pieces(cells: PlacedTree) -> Iterator[Runs]:
-    """The runs within each word."""
+def _lone_runs(cells: Cells) -> Iterator[Runs]:
+    """Yield each cell of a set that is listed as a run of its own."""
+    listed = ScatteredCells.of(cells)
+    for part in batches(listed.population):
+        xs, ys = shifted(listed.xs[part], listed.x), shifted(listed.ys[part], listed.y)
+        yield Runs(xs, ys, np.ones(len(xs), np.int64))
+
+
+def _word_runs(cells: PlacedTree) -> Iterator[Runs]:
+    """Yield the runs within each word of a tree."""
     for xs, ys, words in _words_in_order(cells):
         for start in range(0, len(words), BATCH):
             bits = words[start : start + BATCH]
@@ -146,24 +151,23 @@ def _set_bits(words: NDArray[Any]) -> Integers:
 
 
 def _words_in_order(cells: PlacedTree) -> Iterator[tuple[Integers, Integers, Words]]:
-    """The x, y and bits of the words that have cells, in reading order."""
-    tree = cells.tree
+    """Yield the x, y and bits of the words that have cells, in reading order."""
+    tree = ArrayQuadtree.of(cells.tree)
     dtype = integer_type(max(abs(cells.x), abs(cells.y)) + tree.side)
     for columns, rows, leaves in _bands(tree, dtype):
         distinct, which = np.unique(leaves, return_inverse=True)
-        words = leaves_to_words(tree.leaves[index] for index in distinct.tolist())
+        words = tree.leaves.words(distinct)
         occupied = np.flatnonzero(words)
         counts = np.count_nonzero(words, axis=1)
-        blocks, offsets = spread(counts[which])
-        chosen = occupied[(np.cumsum(counts) - counts)[which][blocks] + offsets]
-        ys = rows[blocks] * leaf.SIDE + (chosen & _LAST) + cells.y
+        owners, offsets = spread(counts[which])
+        chosen = occupied[(np.cumsum(counts) - counts)[which][owners] + offsets]
+        ys = rows[owners] * leaf.SIDE + (chosen & _LAST) + cells.y
         order = np.argsort(ys, kind="stable")
-        yield columns[blocks[order]] * leaf.SIDE + cells.x, ys[order], words.ravel()[chosen[order]]
+        yield columns[owners[order]] * leaf.SIDE + cells.x, ys[order], words.ravel()[chosen[order]]
 
 
-def _bands(tree: Quadtree, dtype: type) -> Iterator[tuple[Integers, Integers, Integers]]:
-    """The column, row and index of the leaves in reading order, some whole rows at a time."""
-    layers = [np.array(layer, np.int64) for layer in tree.layers]
+def _bands(tree: ArrayQuadtree, dtype: type) -> Iterator[tuple[Integers, Integers, Integers]]:
+    """Yield the column, row and index of the leaves in reading order, some whole rows at a time."""
     pending: list[tuple[int, Integers, Integers, Integers]] = [
         (tree.height, np.zeros(1, dtype), np.zeros(1, dtype), np.array([tree.root]))
     ]
@@ -174,12 +178,8 @@ def _bands(tree: Quadtree, dtype: type) -> Iterator[tuple[Integers, Integers, In
             for part in (slice(cut, None), slice(cut)):
                 pending.append((height, columns[part], rows[part], nodes[part]))
         elif height:
-            children = layers[height - 1][nodes]
-            parents, quadrants = np.nonzero(children)
-            columns, rows = 2 * columns[parents] + quadrants % 2, 2 * rows[parents] + quadrants // 2
+            columns, rows, nodes = tree.placed_children(height, columns, rows, nodes)
             order = np.argsort(rows, kind="stable")
-            pending.append(
-                (height - 1, columns[order], rows[order], children[children != 0][order])
-            )
+            pending.append((height - 1, columns[order], rows[order], nodes[order]))
         else:
             yield columns, rows, nodes

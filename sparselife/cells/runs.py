@@ -1,4 +1,4 @@
-"""Runs of live cells, which is how RLE and pictures give a pattern, to either form of a set."""
+"""Makes a set of cells from runs of live cells, which is how RLE and pictures give a pattern."""
 
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -8,7 +8,7 @@ from sparselife.limits import check_population
 
 LARGE_POPULATION = 60_000
 FEW_CELLS = 8
-"""With no more than so many to a run or a leaf, cells take less room listed than packed."""
+"""With no more than so many cells to a run, a set takes less room listed than packed."""
 
 
 class Run(NamedTuple):
@@ -28,7 +28,7 @@ def from_runs(runs: Sequence[Run]) -> Cells:
 
 
 def _packed(runs: Sequence[Run]) -> PackedCells:
-    """Long runs as a tree, at a cost that follows their number and not their length."""
+    """Make a tree of long runs, at a cost that follows their number and not their length."""
 
     def within(runs: Iterable[Run], left: int, top: int, side: int) -> tuple[Run, ...]:
         return tuple(

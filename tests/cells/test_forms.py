@@ -1,4 +1,4 @@
-"""Both forms of a set of cells, against Python's own sets."""
+"""All forms of a set of cells, against Python's own sets."""
 
 import operator
 import pickle
@@ -10,20 +10,41 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sparselife import LimitError
-from sparselife.cells import Bounds, PackedCells, PlainCells, arrays, leaf, quadtree
+from sparselife.cells import (
+    Bounds,
+    PackedCells,
+    PlainCells,
+    arrays,
+    integer_arrays,
+    leaf,
+    quadtree,
+    thresholds,
+)
+from sparselife.cells.array_tree import ArrayQuadtree
 from sparselife.cells.base import difference
+from sparselife.cells.scattered import ScatteredCells
+from sparselife.support import resources
 from tests.strategies import clusters, packed_form, soup
 
-sets = clusters(reach=200, far=[2**70, -(2**40)])
+sets = clusters(reach=200, far=[2**70, -(2**40), 2**61 - 5, -(2**63)])
 windows = st.builds(Bounds, *[st.integers(-210, 210)] * 2, *[st.integers(0, 300)] * 2)
+
+
+@pytest.fixture(autouse=True, params=["lists", "arrays"])
+def trees(request, monkeypatch):
+    """Keep every tree in lists, or every tree in arrays that are handled in tiny batches."""
+    monkeypatch.setattr(thresholds, "SETUP_STEPS", 0 if request.param == "arrays" else 10**9)
+    monkeypatch.setattr(integer_arrays, "BATCH", 16)
+    return request.param
 
 
 @st.composite
 def forms(draw, source=sets):
-    """A set, and the same as Cells: plain, or packed at any alignment."""
+    """Draw a set, and the same as Cells: plain, scattered, or packed at any alignment."""
     cells = draw(source)
-    if draw(st.integers(0, 3)) == 0:
-        return cells, PlainCells(cells)
+    form = draw(st.sampled_from(["packed", "scattered", "packed", "plain"]))
+    if form != "packed":
+        return cells, PlainCells(cells) if form == "plain" else ScatteredCells.of(PlainCells(cells))
     dx, dy = (draw(st.integers(-130, 130)) for _ in "xy")
     return cells, packed_form(PlainCells(cells).shift(dx, dy)).shift(-dx, -dy)
 
@@ -75,6 +96,7 @@ def test_forms_are_equal_and_hash_alike(pair):
     for same in (
         PlainCells(expected),
         packed_form(PlainCells(expected)),
+        ScatteredCells.of(PlainCells(expected)),
         pickle.loads(pickle.dumps(cells)),
     ):
         assert cells == same
@@ -96,15 +118,16 @@ def test_matrices(pair, window):
     assert arrays.from_matrix(matrix, window.x, window.y).to_set() == inside
 
 
-def dots(height):
-    """One cell in every leaf of a square 2^height leaves wide."""
+def dots(height, trees):
+    """Put one cell in every leaf of a square 2^height leaves wide."""
     layers = [[quadtree.EMPTY, (1, 1, 1, 1)]] * height
-    return PackedCells(quadtree.Quadtree([0, leaf.bit(3, 5)], layers))
+    tree = quadtree.Quadtree([0, leaf.bit(3, 5)], layers)
+    return PackedCells(ArrayQuadtree.of(tree) if trees == "arrays" else tree)
 
 
-def test_a_tree_deeper_than_python_can_recurse_is_never_listed():
-    cells, count = dots(505), 2**505
-    assert cells.population == count**2
+def test_a_tree_deeper_than_python_can_recurse_is_never_listed(trees):
+    cells, count = dots(505, trees), 2**505
+    assert cells.population == cells.tree.leaf_count == count**2
     assert cells.bounds == (3, 5, 64 * count - 63, 64 * count - 63)
     assert list(islice(cells, 2)) == [(3, 5), (67, 5)]
     assert cells.combine(operator.or_, cells.shift(7, 1)).population == 2 * count**2
@@ -122,8 +145,43 @@ def test_a_tree_does_not_grow_with_every_operation():
     assert cells.tree.height <= 2
 
 
-def test_realigning_too_much_is_refused(monkeypatch):
+def test_realigning_too_much_is_refused(monkeypatch, trees):
     cells = packed_form(PlainCells(soup(300, density=0.01)))
-    monkeypatch.setattr(quadtree, "MAX_TREE_NODES", 10)
+    if trees == "lists":
+        monkeypatch.setattr(quadtree, "MAX_TREE_NODES", 10)
+    else:
+        monkeypatch.setattr(quadtree, "_SURELY_FITS", 0)
+        monkeypatch.setattr(resources, "default_memory_budget", lambda: 10_000)
     with pytest.raises(LimitError, match="too intricate"):
         cells.combine(operator.or_, cells.shift(1, 1))
+
+
+@given(forms())
+def test_a_tree_keeps_its_invariants_and_gives_python_integers(pair):
+    expected, cells = pair
+    placed = cells.placed_tree
+    tree = placed.square(placed.x - 21, placed.y - 64, placed.tree.height + 1)
+    below = list(tree.leaves)
+    assert below == [tree.leaves[index] for index in range(len(below))]
+    assert [bool(bits) for bits in below] == [index > 0 for index in range(len(below))]
+    for layer in map(list, tree.layers):
+        assert len(set(below)) == len(below)
+        assert {child for quad in layer for child in quad} == set(range(len(below)))
+        assert [any(quad) for quad in layer] == [index > 0 for index in range(len(layer))]
+        below = layer
+    places = {((x - placed.x) // 64, (y - placed.y) // 64) for x, y in expected}
+    assert {(column, row) for column, row, _ in placed.tree.placed_leaves()} == places
+    assert placed.tree.leaf_count == len(places)
+    numbers = [cells.population, *(cells.bounds or ()), *next(iter(cells), ()), placed.x]
+    assert {type(number) for number in numbers} == {int}
+
+
+@pytest.mark.parametrize("columns", [1, 2, 4, 8])
+def test_interning_is_exact_even_if_all_hashes_collide(columns, monkeypatch):
+    rows = np.random.default_rng(0).integers(0, 2, (60, columns), np.uint32)
+    distinct = list(dict.fromkeys([(0,) * columns, *map(tuple, rows.tolist())]))
+    for hashes in (integer_arrays._hashes, lambda words, seed: np.zeros(len(words), np.uint64)):
+        monkeypatch.setattr(integer_arrays, "_hashes", hashes)
+        table, indices = integer_arrays.intern(rows)
+        assert list(map(tuple, table.tolist())) == distinct
+        assert (table[indices] == rows).all()

@@ -1,6 +1,6 @@
 import pytest
 
-from sparselife.cells import run_arrays, runs
+from sparselife.cells import integer_arrays, run_arrays, runs, thresholds
 from sparselife.formats import runlength
 from sparselife.formats.runlength import large
 
@@ -8,12 +8,13 @@ from sparselife.formats.runlength import large
 def _use_arrays(monkeypatch):
     for name in ("LARGE_TEXT", "LARGE_BLOCK", "LARGE_POPULATION"):
         monkeypatch.setattr(runlength, name, 1)
+    for name in ("IMPORT_STEPS", "SETUP_STEPS"):
+        monkeypatch.setattr(thresholds, name, 0)
     monkeypatch.setattr(runs, "LARGE_POPULATION", 1)
     monkeypatch.setattr(large, "CHUNK", 23)
-    monkeypatch.setattr(run_arrays, "FEW_CELLS", 1)
+    monkeypatch.setattr(integer_arrays, "BATCH", 32)
     monkeypatch.setattr(run_arrays, "BATCH", 3)
     monkeypatch.setattr(run_arrays, "LONG_RUN", 150)
-    monkeypatch.setattr(run_arrays, "_WAITING_WORDS", 10)
 
 
 @pytest.fixture

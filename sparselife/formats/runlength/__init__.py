@@ -7,7 +7,7 @@ and `large`, which gives the same results with NumPy.
 
 from collections.abc import Iterator, Sequence
 
-from sparselife.cells import Cell, Cells, PackedCells, leaf
+from sparselife.cells import Cell, Cells
 from sparselife.cells.runs import LARGE_POPULATION
 from sparselife.formats.runlength import small
 
@@ -45,8 +45,5 @@ def encode(cells: Cells, *, spelled_out: bool = False) -> Iterator[str]:
 
 
 def is_large(cells: Cells) -> bool:
-    """Say whether to write by way of the packed form. Scattered cells would make a vast tree."""
-    if not cells.bounds or cells.population < LARGE_POPULATION:
-        return False
-    area = cells.bounds.width * cells.bounds.height
-    return isinstance(cells, PackedCells) or area <= cells.population * leaf.AREA
+    """Say whether there are enough cells to write them with NumPy."""
+    return cells.population >= LARGE_POPULATION

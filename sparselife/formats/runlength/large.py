@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import Cell, Cells
-from sparselife.cells.run_arrays import Integers, RunCollector, Runs, integer_type, runs_of, spread
+from sparselife.cells.integer_arrays import Integers, integer_type, spread
+from sparselife.cells.run_arrays import RunCollector, Runs, runs_of
 from sparselife.formats.common.decoding import chunks_of_lines
 from sparselife.limits import parse_run_length
 
