@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from sparselife import limits
+from sparselife.analysis.growth.mechanism import Mechanism
 from sparselife.analysis.lifespan import find_lifespan
 from sparselife.analysis.objects.ash import Ash, find_ash, sorted_census
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PeriodicObject, find_object
@@ -41,6 +42,8 @@ class Analysis:
     growth: int | None = None
     """The cells gained in a period, as observed up to `generations_run`."""
     generations_run: int
+    mechanism: Mechanism | None = None
+    """The gun, puffer or rake that makes it grow, if that is proved to go on for ever."""
 
 
 def analyze(pattern: Pattern, *, max_generations: int | None = None) -> Analysis:
@@ -66,7 +69,11 @@ def analyze_with_progress(
         return Analysis(kind="unknown", generations_run=run)
     if isinstance(outcome, Growth):
         return Analysis(
-            kind="grows", period=outcome.period, growth=outcome.gain, generations_run=run
+            kind="grows",
+            period=outcome.period,
+            growth=outcome.gain,
+            generations_run=run,
+            mechanism=outcome.part.mechanism if outcome.part else None,
         )
     return _describe(cells, rule, outcome, run)
 

@@ -1,5 +1,6 @@
 """The exact generation at which a pattern settled, once it is known what it settled into."""
 
+from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.objects.ash import Ash
 from sparselife.analysis.periodicity import displacement
 from sparselife.cells import Cells, Motion
@@ -23,7 +24,7 @@ def find_lifespan(
     """
 
     def later(cells: Cells, generations: int) -> Simulation:
-        simulation = Simulation(cells, rule, engine=engine, threads=1)
+        simulation = BudgetedSimulation(cells, rule, engine=engine)
         simulation.advance(generations)
         return simulation
 

@@ -1,5 +1,6 @@
 """Finding when a pattern repeats, in the same place or in another."""
 
+from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.cells import Cell, Cells, Motion
 from sparselife.engines import Simulation
 from sparselife.rules import Rule
@@ -28,7 +29,7 @@ def find_motion(
 
     The search also ends once the populations that it has seen add up to more than `work`.
     """
-    simulation = Simulation(cells, rule, threads=1)
+    simulation = BudgetedSimulation(cells, rule)
     for generation in range(step, max_period + 1, step):
         work -= step * simulation.population()
         if work < 0:

@@ -1,7 +1,8 @@
 """Running a pattern until its future is proved, or a limit is reached.
 
-The population is only a hint: when it repeats, a proof is tried. There are two. Either the
-pattern falls apart into objects that never meet, or the whole of it comes back.
+The population is only a hint: when it repeats, a proof is tried. There are three. The
+pattern falls apart into objects that never meet, or the whole of it comes back, or it is a gun,
+puffer or rake with nothing in its way.
 """
 
 from collections import deque
@@ -9,11 +10,12 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from sparselife.analysis.budget import BudgetedSimulation, OutOfTimeError
+from sparselife.analysis.growth.mechanism import GrowingPart, Obstacle, find_mechanism
 from sparselife.analysis.objects.ash import Ash, find_ash
 from sparselife.analysis.periodicity import displacement, find_motion
 from sparselife.analysis.trend import Trend, find_trend
 from sparselife.cells import Cells, Motion
-from sparselife.engines import Simulation
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
 
@@ -30,16 +32,19 @@ _SHORTEST_ROUND = 32
 _LONGEST_ROUND = 1 << 18
 _FIRST_MAX_PERIOD = 64
 _LAST_MAX_PERIOD = 1024
+_PROOF_ATTEMPTS = 3
 
 
 class Growth(NamedTuple):
     period: int
     gain: int
-    """From one multiple of the period to the next."""
+    """The cells gained from one multiple of the period to the next."""
+    part: GrowingPart | None = None
+    """The gun, puffer or rake, if it is proved to go on for ever."""
 
 
 Outcome = Ash | Motion | Growth
-"""An Ash or a Motion is proved to hold from the generation reached; a Growth was only seen."""
+"""An Ash or a Motion is proved to hold from the generation reached."""
 
 
 class StabilizationDetector:
@@ -55,7 +60,7 @@ class StabilizationDetector:
         self._start = cells
         self._rule = rule
         self._on_progress = on_progress
-        self._simulation = Simulation(cells, rule, threads=threads)
+        self._simulation = BudgetedSimulation(cells, rule, threads=threads)
         self._may_extend = max_generations is None
         self._limit = DEFAULT_GENERATIONS if max_generations is None else max_generations
         self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
@@ -116,9 +121,7 @@ class StabilizationDetector:
             return self._find_return(cells, max_period, step)
         if ash.collision is None:
             return ash
-        if self._may_extend and self.generation < self._limit:
-            self._limit += ash.collision
-        self._skip_ahead(min(ash.collision, self._limit - self.generation))
+        self._skip_to_collision(ash.collision)
         return None
 
     def _find_return(self, cells: Cells, max_period: int, step: int) -> Motion | None:
@@ -133,19 +136,58 @@ class StabilizationDetector:
         return motion
 
     def _follow_growth(self, trend: Trend) -> Growth | None:
-        """Test the trend over a whole period at ever later times, right up to the limit."""
-        period, origin = trend.period, self.generation
-        while self.generation < self._limit:
-            self._skip_ahead(max(0, min(self.generation, self._limit - self.generation - period)))
-            for _ in range(min(period, self._limit - self.generation)):
-                self._skip_ahead(1)
-                if self._populations[-1] != trend.forecast(self.generation - origin):
+        """Test the trend over a whole period at ever later times, right up to the limit.
+
+        After each of the first few tests, try to prove the mechanism behind it.
+        """
+        growth, origin = Growth(trend.period, trend.gain(-self.generation)), self.generation
+        attempts = 0
+        try:
+            while self.generation < self._limit:
+                if not self._still_holds(trend, origin):
                     return None
+                if growth.part or attempts == _PROOF_ATTEMPTS:
+                    continue
+                attempts += 1
+                left = self._limit - self.generation
+                found = find_mechanism(self._simulation.cells(), self._rule, trend.period, left)
+                if isinstance(found, GrowingPart):
+                    growth = growth._replace(part=found)
+                elif found and self._runs_into(found):
+                    return None
+        except OutOfTimeError:
+            if not growth.part:
+                raise
         # Nothing grows for ever on a finite grid, and a late spurt is no evidence.
         finite = self._rule.grid and self._rule.grid.is_finite
-        if finite or 2 * (origin - trend.span) > self.generation:
-            return None
-        return Growth(period, trend.gain(-origin))
+        is_late = 2 * (origin - trend.span) > self.generation
+        return growth if growth.part or not (finite or is_late) else None
+
+    def _still_holds(self, trend: Trend, origin: int) -> bool:
+        """Double the generation, and compare a period with the trend that was seen at `origin`."""
+        left = self._limit - self.generation
+        self._skip_ahead(max(0, min(self.generation, left - trend.period)))
+        for _ in range(min(trend.period, left)):
+            self._skip_ahead(1)
+            if self._populations[-1] != trend.forecast(self.generation - origin):
+                return False
+        return True
+
+    def _runs_into(self, obstacle: Obstacle) -> bool:
+        """Skip to an obstacle that lies too far ahead for the tests of the trend to show it."""
+        reached = self.generation + obstacle.generations
+        if self._may_extend:
+            is_far = 2 * reached > self._limit
+        else:
+            is_far = obstacle.is_collision and reached >= self._limit
+        if is_far:
+            self._skip_to_collision(obstacle.generations)
+        return is_far
+
+    def _skip_to_collision(self, generations: int) -> None:
+        if self._may_extend and self.generation < self._limit:
+            self._limit += generations
+        self._skip_ahead(min(generations, self._limit - self.generation))
 
     def _skip_ahead(self, generations: int) -> None:
         self._simulation.advance(generations, self._on_progress)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from math import lcm
+from math import inf, lcm
 
 from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject, find_object
@@ -29,6 +29,10 @@ class Ash:
         period = lcm(*(periodic.motion.period for periodic, _, _ in self.objects))
         return Motion(period, *velocities.pop().drift(period))
 
+    def separated(self) -> list[PlacedObject]:
+        """Return the objects as a census counts them: a bi-block, for one, as two blocks."""
+        return [part.shifted(x, y) for periodic, x, y in self.objects for part in periodic.parts]
+
     def census(self) -> dict[str, int]:
         return sorted_census(
             Counter(code for periodic, _, _ in self.objects for code in periodic.objects)
@@ -53,16 +57,17 @@ def sorted_census(census: Mapping[str, int]) -> dict[str, int]:
     return dict(sorted(census.items(), key=lambda entry: (-entry[1], entry[0])))
 
 
-def find_ash(cells: Cells, rule: Rule, max_period: int) -> Ash | None:
+def find_ash(cells: Cells, rule: Rule, max_period: int, *, max_scale: float = inf) -> Ash | None:
     """Split the cells into objects of periods up to `max_period` that don't collide before then.
 
     It starts from the smallest clusters. One that does not repeat alone, such as a spark or the
-    bee of a shuttle, takes in its surroundings; so do those that touch or soon collide.
+    bee of a shuttle, takes in its surroundings, up to gaps of about `max_scale` cells. Those that
+    touch or soon collide are joined.
     """
     if cells.population > MAX_LISTED_CELLS:
         return None
     parts = _Parts(clusters(cells.to_set()), rule, max_period)
-    while parts.place_all():
+    while parts.place_all(max_scale):
         objects = list(parts.placed.values())
         finder = CollisionFinder(objects)
         if pairs := list(finder.neighbours()):
@@ -100,7 +105,7 @@ class _Parts:
             for index in group:
                 del self.placed[parts[index]]
 
-    def place_all(self) -> bool:
+    def place_all(self, max_scale: float) -> bool:
         while self._loose:
             part, scale = self._loose.pop(), 1
             while not (placed := find_object(part, self._rule, self._max_period)):
@@ -109,6 +114,8 @@ class _Parts:
                 size = len(part)
                 while len(part) == size:
                     scale *= 2
+                    if scale > max_scale:
+                        return False
                     part = self._with_surroundings(part, scale)
             self.placed[part] = placed
         return True
@@ -120,11 +127,7 @@ class _Parts:
             return {(x // scale, y // scale) for x, y in cells}
 
         others = {other: squares(other) for other in (*self._loose, *self.placed)}
-        linked = next(
-            cluster
-            for cluster in clusters(squares(part).union(*others.values()))
-            if not cluster.isdisjoint(squares(part))
-        )
+        linked = next(clusters(squares(part).union(*others.values()), seeds=squares(part)))
         taken = {other for other, area in others.items() if not linked.isdisjoint(area)}
         self._loose = [other for other in self._loose if other not in taken]
         self.placed = {other: at for other, at in self.placed.items() if other not in taken}

@@ -6,13 +6,14 @@ those of different velocities only while their boxes cross, which is a matter of
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
-from itertools import combinations, product
+from itertools import combinations
 from typing import NamedTuple
 
+from sparselife.analysis.budget import check_time
 from sparselife.analysis.objects.periodic import PeriodicObject, PlacedObject
-from sparselife.analysis.objects.shapes import Box, Shape, halo, hull
+from sparselife.analysis.objects.shapes import Box, Shape, box_of, halo, hull
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
 
@@ -32,10 +33,16 @@ class Approach(NamedTuple):
 
 
 class CollisionFinder:
-    """Finds the contacts among objects, which it keeps in groups of one velocity."""
+    """Finds the contacts among objects, which it keeps in groups of one velocity.
 
-    def __init__(self, objects: Sequence[PlacedObject]) -> None:
+    `births` gives, by index, the first generation of each object that does not exist yet.
+    """
+
+    def __init__(
+        self, objects: Sequence[PlacedObject], births: Mapping[int, int] | None = None
+    ) -> None:
         self._objects = objects
+        self._births = births or {}
         self._velocity_groups: defaultdict[Motion, list[_IndexedBox]] = defaultdict(list)
         for index, (periodic, x, y) in enumerate(objects):
             entry = _IndexedBox(periodic.box.shifted(x, y), index)
@@ -44,10 +51,14 @@ class CollisionFinder:
     def neighbours(self) -> Iterator[tuple[int, int]]:
         """Yield the pairs of one velocity whose envelopes are in contact."""
         for group in self._velocity_groups.values():
-            group.sort()
-            for position, (box, one) in enumerate(group, 1):
-                for later in range(position, len(group)):
-                    other_box, other = group[later]
+            # The sweep goes from left to right, so a tall group is laid on its side.
+            whole = hull(entry.box for entry in group)
+            is_tall = whole.bottom - whole.top > whole.right - whole.left
+            boxes = sorted((box.transposed() if is_tall else box, index) for box, index in group)
+            for position, (box, one) in enumerate(boxes, 1):
+                check_time()
+                for later in range(position, len(boxes)):
+                    other_box, other = boxes[later]
                     if other_box.left > box.right:
                         break
                     if other_box.top <= box.bottom and box.top <= other_box.bottom:
@@ -66,15 +77,21 @@ class CollisionFinder:
             if not crossing(our_hull, their_hull, relative, start):
                 continue
             near = [other for other in theirs if crossing(our_hull, other.box, relative, start)]
-            for one, other in product(ours, near):
-                if times := crossing(one.box, other.box, relative, start):
-                    yield Approach(*times, one.object_index, other.object_index)
+            for box, one in ours:
+                check_time()
+                for other_box, other in near:
+                    if times := crossing(box, other_box, relative, start):
+                        first = max(times[0], self._births.get(one, start))
+                        first = max(first, self._births.get(other, start))
+                        if first <= times[1]:
+                            yield Approach(first, times[1], one, other)
 
     def first_collision(self, start: int = 0) -> Approach | None:
         """Find the first generation from `start` on at which a spaceship makes a difference to
         another object. None proves that this never happens. A near miss is no collision."""
         earliest: Approach | None = None
         for first, last, one, other in sorted(self.approaches(start)):
+            check_time()
             end = min(last + 1, earliest.first) if earliest else last + 1
             for generation in range(first, end):
                 if self._disturbed(one, other, generation):
@@ -88,8 +105,7 @@ class CollisionFinder:
         if not contact:
             return False
         # Three objects can cause a birth that no two of them do, so all that are near take part.
-        xs, ys = zip(*contact, strict=True)
-        near = list(self._within(Box(min(xs), min(ys), max(xs), max(ys)), generation))
+        near = list(self._within(box_of(contact), generation))
         actual = next_on_plane(cells_at(near, generation), self._objects[one].periodic.rule)
         return bool(ours & theirs or contact & (actual ^ cells_at(near, generation + 1)))
 
@@ -97,7 +113,9 @@ class CollisionFinder:
         for velocity, group in self._velocity_groups.items():
             dx, dy = velocity.drift(generation)
             moved = window.shifted(-dx, -dy)
-            yield from (self._objects[index] for box, index in group if box.overlaps(moved))
+            for box, index in group:
+                if box.overlaps(moved) and self._births.get(index, generation) <= generation:
+                    yield self._objects[index]
 
 
 def cells_at(objects: Iterable[PlacedObject], generation: int) -> Shape:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.objects import separation
 from sparselife.analysis.objects.canonical import canonical_apgcode
-from sparselife.analysis.objects.shapes import Box, Shape, corner, normalized, shifted
+from sparselife.analysis.objects.shapes import Box, Shape, box_of, corner, normalized, shifted
 from sparselife.analysis.periodicity import find_motion
 from sparselife.cells import Motion, PlainCells
 from sparselife.engines.counter import next_on_plane
@@ -27,6 +27,7 @@ class PeriodicObject:
         self.motion = motion
         self.velocity = motion.velocity
         self.rule = rule
+        self._rephased: dict[int, PlacedObject] = {}
         self.phases = [shape]
         for _ in range(motion.period - 1):
             self.phases.append(frozenset(next_on_plane(self.phases[-1], rule)))
@@ -35,6 +36,14 @@ class PeriodicObject:
         """The cells at any generation, negative ones too, if generation 0 is put at (x, y)."""
         laps, phase = divmod(generation, self.motion.period)
         return shifted(self.phases[phase], x + laps * self.motion.dx, y + laps * self.motion.dy)
+
+    def from_phase(self, phase: int) -> PlacedObject:
+        """Return the object that has this phase, in its place, as its generation 0."""
+        if phase not in self._rephased:
+            cells = self.phases[phase]
+            periodic = PeriodicObject(normalized(cells), self.motion, self.rule) if phase else self
+            self._rephased[phase] = PlacedObject(periodic, *corner(cells))
+        return self._rephased[phase]
 
     def envelope(self) -> Shape:
         """Every cell that is ever alive, as seen by an observer who drifts along."""
@@ -45,25 +54,30 @@ class PeriodicObject:
     @cached_property
     def box(self) -> Box:
         """The bounds of the envelope and its neighbours, which hold all that it can affect."""
-        xs, ys = zip(*self.envelope(), strict=True)
-        return Box(min(xs) - 1, min(ys) - 1, max(xs) + 1, max(ys) + 1)
+        return box_of(self.envelope()).grown(1)
 
     @cached_property
     def apgcode(self) -> str:
         return canonical_apgcode(self.phases, self.motion, self.rule)
 
     @cached_property
-    def objects(self) -> tuple[str, ...]:
-        """The apgcodes of its separate objects, which are the same in any orientation."""
+    def parts(self) -> list[PlacedObject]:
+        """Its separate objects, in place. Their apgcodes are the same in any orientation."""
         ways = separation.separate(self.phases, self.motion.dx, self.motion.dy, self.rule)
-        return min(tuple(sorted(map(self._apgcode_of, parts))) for parts in ways)
+        ordered = sorted(sorted(map(sorted, way)) for way in ways)
+        return min(([self._part(frozenset(c)) for c in way] for way in ordered), key=_apgcodes)
 
-    def _apgcode_of(self, part: Shape) -> str:
-        if part == self.phases[0]:
-            return self.apgcode
-        periodic = object_of_shape(normalized(part), self.rule, self.motion.period)
-        assert periodic, "a part of a periodic pattern that runs alone is periodic"
-        return periodic.apgcode
+    @cached_property
+    def objects(self) -> tuple[str, ...]:
+        """The apgcodes of its separate objects, in ASCII order."""
+        return _apgcodes(self.parts)
+
+    def _part(self, cells: Shape) -> PlacedObject:
+        if cells == self.phases[0]:
+            return PlacedObject(self, 0, 0)
+        placed = find_object(cells, self.rule, self.motion.period)
+        assert placed, "a part of a periodic pattern that runs alone is periodic"
+        return placed
 
 
 class PlacedObject(NamedTuple):
@@ -72,6 +86,27 @@ class PlacedObject(NamedTuple):
     periodic: PeriodicObject
     x: int
     y: int
+
+    @property
+    def box(self) -> Box:
+        return self.periodic.box.shifted(self.x, self.y)
+
+    def cells(self, generation: int = 0) -> Shape:
+        return self.periodic.at(generation, self.x, self.y)
+
+    def shifted(self, dx: int, dy: int) -> PlacedObject:
+        return PlacedObject(self.periodic, self.x + dx, self.y + dy)
+
+    def advanced(self, generations: int) -> PlacedObject:
+        """Return the object as it is so many generations later, or earlier if that is negative."""
+        motion = self.periodic.motion
+        laps, phase = divmod(generations, motion.period)
+        rephased = self.periodic.from_phase(phase)
+        return rephased.shifted(self.x + laps * motion.dx, self.y + laps * motion.dy)
+
+
+def _apgcodes(parts: list[PlacedObject]) -> tuple[str, ...]:
+    return tuple(sorted(part.periodic.apgcode for part in parts))
 
 
 def find_object(cells: Shape, rule: Rule, max_period: int) -> PlacedObject | None:

@@ -1,0 +1,65 @@
+"""The time and memory that one analysis may use, which every step of it shares.
+
+The budget is a context variable, like the precision of `decimal`, because the steps that spend it
+lie deep inside functions and caches that also serve callers who have none.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from math import inf
+from typing import NamedTuple
+
+from sparselife.cells import Cells
+from sparselife.engines import Simulation
+from sparselife.rules import Rule
+from sparselife.support import clock
+
+
+class OutOfTimeError(Exception):
+    """The timeout has passed. `analyze` answers it with the kind "unknown"."""
+
+
+class _Budget(NamedTuple):
+    deadline: float
+    max_memory: int | None
+
+
+_UNLIMITED = _Budget(inf, None)
+_budget = ContextVar("budget", default=_UNLIMITED)
+
+
+@contextmanager
+def limited(timeout: float | None, max_memory: int | None) -> Iterator[None]:
+    """Give the code inside so many seconds, and each of its engines so many bytes."""
+    token = _budget.set(_Budget(inf if timeout is None else clock.now() + timeout, max_memory))
+    try:
+        yield
+    finally:
+        _budget.reset(token)
+
+
+def check_time() -> None:
+    if clock.now() >= _budget.get().deadline:
+        raise OutOfTimeError
+
+
+class BudgetedSimulation(Simulation):
+    """A simulation that keeps to the budget. Most are short, so it has one thread by default."""
+
+    def __init__(
+        self, cells: Cells, rule: Rule, *, engine: str = "auto", threads: int | None = 1
+    ) -> None:
+        max_memory = _budget.get().max_memory
+        super().__init__(cells, rule, engine=engine, threads=threads, max_memory=max_memory)
+
+    def advance_slice(self, limit: int) -> int:
+        check_time()
+        return super().advance_slice(limit)
+
+
+def advanced(cells: Cells, rule: Rule, generations: int) -> Cells:
+    """Return the cells so many generations later."""
+    simulation = BudgetedSimulation(cells, rule)
+    simulation.advance(generations)
+    return simulation.cells()

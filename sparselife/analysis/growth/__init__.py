@@ -1,0 +1,1 @@
+"""Guns, puffers and rakes: finding the part that repeats, and proving that it does for ever."""
