@@ -75,14 +75,14 @@ def _encode_grid(grid: Grid) -> Json:
     def encode_side(side: Side) -> Json:
         return {"size": str(side.size), "twisted": side.twisted, "shift": str(side.shift)}
 
-    beyond = ((side.start - 1, side.start + side.size) for side in (grid.x, grid.y))
+    columns, rows = ((side.start - 1, side.start + side.size) for side in (grid.x, grid.y))
     return {
         "topology": grid.topology,
         "x": encode_side(grid.x),
         "y": encode_side(grid.y),
         "corners": [
             {"ghost": _encode_cell(ghost), "source": _encode_cell(source)}
-            for ghost in product(*beyond)
+            for ghost in product(columns, rows)
             if grid.is_finite and (source := grid.wrap(ghost))
         ],
     }
