@@ -20,7 +20,7 @@ class Side:
     """One dimension of a grid, and how the two edges of that length are joined."""
 
     size: int
-    """0 is unbounded."""
+    """The number of cells, or 0 if this dimension is unbounded."""
     twisted: bool = False
     shift: int = 0
 
@@ -38,7 +38,7 @@ class Side:
         return self.size > 0 and coordinate - self.start in (0, self.size - 1)
 
     def carry(self, along: Any, direction: int) -> Any:
-        """Where a position along one edge lands on the opposite edge; both count from `start`."""
+        """Map a position along one edge to the opposite edge. Both count from `start`."""
         if self.twisted:
             return (self.size - 1 - self.shift - along) % self.size
         return (along + direction * self.shift) % self.size if self.size else along
@@ -71,7 +71,7 @@ class Grid:
         return self.x.size * self.y.size
 
     def cells(self) -> Iterator[tuple[int, int]]:
-        """Every cell of a finite grid."""
+        """Yield every cell of a finite grid."""
         xs, ys = (range(side.start, side.start + side.size) for side in (self.x, self.y))
         return product(xs, ys)
 
@@ -79,7 +79,7 @@ class Grid:
         return self.x.ends_at(cell[0]) or self.y.ends_at(cell[1])
 
     def overlap(self, box: tuple[int, int, int, int]) -> tuple[int, int, int, int]:
-        """The grid as (x, y, width, height), taking an unbounded dimension from `box`."""
+        """Return the grid as (x, y, width, height), taking an unbounded dimension from `box`."""
         x, y, width, height = box
         if self.x.size:
             x, width = self.x.start, self.x.size
@@ -88,7 +88,7 @@ class Grid:
         return x, y, width, height
 
     def wrap(self, cell: tuple[int, int]) -> tuple[int, int] | None:
-        """The cell that stands for one just outside the grid, or None if nothing does."""
+        """Return the cell that stands for one just outside the grid, or None if nothing does."""
         if self.topology == PLANE:
             return None
         column, row = cell[0] - self.x.start, cell[1] - self.y.start
@@ -103,13 +103,13 @@ class Grid:
     # The rest count from the grid's top-left corner. The first two also take arrays.
 
     def beyond_row(self, column: Any, direction: int) -> tuple[Any, Any]:
-        """The (column, row) that lies above (-1) or below (1) the grid at `column`."""
+        """Return the (column, row) that lies above (-1) or below (1) the grid at `column`."""
         if self.topology == SPHERE:
             return (0 if direction < 0 else self.x.size - 1), column
         return self.x.carry(column, direction), (self.y.size - 1 if direction < 0 else 0)
 
     def beyond_column(self, row: Any, direction: int) -> tuple[Any, Any]:
-        """The (column, row) that lies left (-1) or right (1) of the grid at `row`."""
+        """Return the (column, row) that lies left (-1) or right (1) of the grid at `row`."""
         if self.topology == SPHERE:
             return row, (0 if direction < 0 else self.y.size - 1)
         return (self.x.size - 1 if direction < 0 else 0), self.y.carry(row, direction)
@@ -123,7 +123,9 @@ class Grid:
 
 
 def parse_grid(suffix: str) -> Grid | None:
-    """The grid written after a rule's colon; None if it is unbounded both ways."""
+    """Parse what follows a rule's colon. Return None if the grid is unbounded both ways."""
+    if suffix.upper() in ("", PLANE, TORUS):  # Golly takes a missing size as 0
+        return None
     match = _SUFFIX.fullmatch(suffix.upper())
     if not match:
         raise _invalid(suffix, "write it like P30,20, T30,20, T30+5,20, K30*,20, C30,20 or S30")
@@ -164,13 +166,13 @@ def _parse_side(size: str, star: str, shift: str | None) -> Side:
 
 
 def _reduced(side: Side) -> Side:
-    """The same side of a torus, with its shift below its size and its sign kept."""
+    """Return the same side of a torus, with its shift below its size and its sign kept."""
     amount = abs(side.shift) % (side.size or 1)
     return Side(side.size, shift=amount if side.shift > 0 else -amount)
 
 
 def _klein_side(side: Side, twisted: bool, suffix: str) -> Side:
-    """As in Golly, any shift acts as +1, and only on an even size."""
+    """Return a side of a Klein bottle. As in Golly, any shift acts as +1, on an even size only."""
     if side.shift and not twisted:
         raise _invalid(suffix, "a Klein bottle can shift only the dimension with the *")
     return Side(side.size, twisted, shift=int(side.shift != 0 and side.size % 2 == 0))

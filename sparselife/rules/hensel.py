@@ -17,13 +17,13 @@ _EXAMPLES = {
 
 
 def letters(count: int) -> str:
-    """The letters that may follow `count`, in alphabetical order."""
+    """Return the letters that may follow `count`, in alphabetical order."""
     return "".join(_EXAMPLES.get(min(count, 8 - count), ""))
 
 
 @cache
 def arrangements(count: int, letter: str) -> frozenset[int]:
-    """The neighbourhoods, centre left out, that a count and a letter stand for."""
+    """Return the neighbourhoods, centre left out, that a count and a letter stand for."""
     if count > 4:
         return frozenset(_RING - ring for ring in arrangements(8 - count, letter))
     offsets = [offset for offset, weight in WEIGHTS.items() if _EXAMPLES[count][letter] & weight]

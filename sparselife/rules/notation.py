@@ -1,4 +1,4 @@
-"""Rule strings: every spelling in, one canonical spelling out."""
+"""Reading a rule in any of its spellings, and giving it one canonical spelling."""
 
 import binascii
 import re
@@ -58,6 +58,7 @@ _OTHER_FAMILIES = {
     r"g\d+b.*s.*|[^/]*/[^/]*/[cg]?\d+[hv]": "a multi-state Generations rule",
     r".+(?:history|super|investigator)": "a multi-state rule that marks cells",
     r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": "a Larger than Life rule",
+    r"b[\domp-]*+/?s[\domp-]*+h": "an isotropic hexagonal rule",
     r"w\d+": "a one-dimensional rule",
 }
 
@@ -70,19 +71,20 @@ class _Half(NamedTuple):
 
 
 def parse_rule(text: str, *, grid: Grid | None = None) -> Rule:
-    """The rule that `text` spells or names. With `grid`, the text must not bring its own."""
+    """Return the rule that `text` spells or names. With `grid`, the text must not have its own."""
     if not isinstance(text, str):
         raise TypeError(f"a rule must be a string such as 'B3/S23', not {quoted(text)}")
     if len(text) > _LONGEST_RULE:
         raise RuleError(f"rule {quoted(text)} is too long to be one")
-    name, colon, suffix = "".join(text.split()).partition(":")
-    if colon and grid:
+    name, _, suffix = "".join(text.split()).partition(":")
+    own_grid = parse_grid(suffix)
+    if own_grid and grid:
         raise RuleError(f"rule {quoted(text)} has a grid, but a board brings its own: leave it out")
     try:
         notation, table = _parse_transitions(name)
     except RuleError as error:
         raise RuleError(f"rule {quoted(text.strip())} {error}") from None
-    return Rule(notation, table, parse_grid(suffix) if colon else grid)
+    return Rule(notation, table, own_grid or grid)
 
 
 @lru_cache(maxsize=256)
@@ -136,7 +138,7 @@ def _parse_half(text: str, neighbours: int) -> _Half:
 
 
 def _parse_term(count: int, qualifier: str) -> _Half:
-    """One count with its Hensel letters, as in 2, 2ac or 2-ac."""
+    """Parse one count with its Hensel letters, as in 2, 2ac or 2-ac."""
     if not qualifier:
         return _Half(str(count), frozenset(n for n in NEIGHBOURHOODS if n.bit_count() == count))
     allowed, given = set(hensel.letters(count)), set(qualifier.removeprefix("-"))

@@ -33,7 +33,7 @@ class Rule:
     table: bytes = field(repr=False)
     """The next state, 0 or 1, of the centre of each neighbourhood."""
     grid: Grid | None = None
-    """None on the infinite plane."""
+    """The bounded grid, or None on the infinite plane."""
 
     def __post_init__(self) -> None:
         if self.fills_empty_space and not (self.grid and self.grid.is_finite):
@@ -54,7 +54,7 @@ class Rule:
 
     @cached_property
     def counts(self) -> Counts | None:
-        """Birth and survival, if the rule is totalistic: only the number of neighbours matters."""
+        """The counts for birth and survival, or None if more than the count matters."""
         outcomes = {(n & CENTRE, (n & ~CENTRE).bit_count(), self.table[n]) for n in NEIGHBOURHOODS}
         if len(outcomes) != len({(centre, count) for centre, count, _ in outcomes}):
             return None

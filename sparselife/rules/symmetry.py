@@ -8,7 +8,7 @@ from sparselife.rules.rule import NEIGHBOURHOODS, WEIGHTS, Rule
 
 
 class Transform(NamedTuple):
-    """(x, y) -> (ax + by, cx + dy)"""
+    """A turn or reflection that takes (x, y) to (ax + by, cx + dy)."""
 
     a: int
     b: int
@@ -35,7 +35,7 @@ _HEXAGONAL = _with_opposites_and_mirrors((1, 0, 0, 1), (1, -1, 1, 0), (0, -1, 1,
 
 @lru_cache(maxsize=64)
 def symmetries(rule: Rule) -> tuple[Transform, ...]:
-    """The transforms after which every pattern still behaves the same."""
+    """Return the transforms after which every pattern still behaves the same."""
     if rule.notation.endswith("H"):
         return _HEXAGONAL
     if rule.counts:
