@@ -1,23 +1,22 @@
 """Bytes to cells and back."""
 
-from sparselife.formats.registry import (
-    FORMAT_NAMES,
-    dumps,
-    format_for,
-    load,
-    loads,
-    loads_board,
-    read_bytes,
-    save,
-)
+from sparselife.formats.reading import load, loads, loads_board, read, read_bytes
+from sparselife.formats.registry import format_for, listed_extensions, writable
+from sparselife.formats.writing import dumps, encoded, save
+
+FORMAT_NAMES = tuple(writable())
+"""The names that `format=` and `--format` take."""
 
 __all__ = [
     "FORMAT_NAMES",
     "dumps",
+    "encoded",
     "format_for",
+    "listed_extensions",
     "load",
     "loads",
     "loads_board",
+    "read",
     "read_bytes",
     "save",
 ]

@@ -33,12 +33,12 @@ _TO_BODY = [
 
 
 def matches(text: str) -> bool:
-    """Whether this has the form of an apgcode, with cells or without."""
+    """Say whether this has the form of an apgcode, with cells or without."""
     return bool(_OBJECT.fullmatch(text) or _NO_CELLS.fullmatch(text))
 
 
 def decode(code: str) -> set[Cell]:
-    """The cells of a whole apgcode, such as `xs4_33`."""
+    """Return the cells of a whole apgcode, such as `xs4_33`."""
     return set(to_cells(code).to_set())
 
 
@@ -57,7 +57,7 @@ def to_cells(code: str) -> Cells:
 
 
 def encode(cells: Iterable[Cell]) -> str:
-    """What follows the underscore, for these cells as they lie. Their position is dropped."""
+    """Return the part after the underscore for these cells, without turning or reflecting them."""
     cells = list(cells)
     if not cells:
         return "0"

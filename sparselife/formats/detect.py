@@ -1,21 +1,18 @@
-"""Which format a text is in. Its content decides, because extensions lie."""
+"""Choosing the reader for a text by its content, because extensions lie.
+
+A signature in the registry decides where there is one. This module has the guesses for the rest.
+"""
 
 import re
-from collections.abc import Callable
 
 from sparselife.cells import Cells
 from sparselife.errors import FormatError, quoted, warn
-from sparselife.formats import apgcode, boards, life105, life106, macrocell, plaintext, rle
+from sparselife.formats import apgcode, boards, life105, plaintext, registry, rle
 from sparselife.formats.common.decoding import error_at
 from sparselife.formats.common.metadata import Metadata
+from sparselife.formats.common.pastes import strip_markup
+from sparselife.formats.registry import Reader
 
-Reader = Callable[[str, Metadata], Cells]
-
-_SIGNATURES: dict[str, Reader] = {
-    r"\[M2\]": macrocell.read,
-    r"#Life[ \t]*+1\.06": life106.read,
-    r"#Life[ \t]*+1\.05": life105.read,
-}
 _REFUSALS = {
     r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre)": (
         "this is an HTML or XML page, not a pattern: download the raw file"
@@ -32,19 +29,9 @@ _RLE_START = re.compile(
     r"(?:[0-9bo.BOA \t]*+[$!]|(?=.*[0-9])(?=.*[bo.BOA])[0-9bo.BOA \t]++$|[0-9bo]++$)"
 )
 
-# A fence may name a language, but in a chat the pattern may also start right behind it.
-_LANGUAGE = r"(?![bo0-9]++\s|x[spq][0-9])[a-z][\w+-]*+[ \t]*+$"
-_FENCED = re.compile(
-    rf"^(?![ \t]*+[#!])[^\n]*?(?:(?:```++|~~~++)(?:[ ]?{_LANGUAGE})?|\[code\])"
-    r"(.*?)(?:```++|~~~++|\[/code\]|\Z)"
-    r"|\A\s*+`([^`]++)`",
-    re.MULTILINE | re.DOTALL | re.IGNORECASE,
-)
-_QUOTE_MARKS = re.compile(r"^[ \t]*+>[> ]*+", re.MULTILINE)
-
 
 def read(text: str, metadata: Metadata) -> Cells:
-    text = strip_markup(text)
+    text = without_markup(text)
     if reader := _reader_for(text):
         return reader(text, metadata)
     if line := _FIRST_DATA_LINE.search(text):
@@ -53,34 +40,15 @@ def read(text: str, metadata: Metadata) -> Cells:
     raise FormatError("the input is empty" if text.isspace() else "there are only comments")
 
 
-def strip_markup(text: str) -> str:
-    """The pattern in a forum post or in Markdown, on the lines where it was."""
-    _refuse_other_files(text)
-    if text.lstrip().startswith(">"):
-        text = _QUOTE_MARKS.sub("", text)
-    if not ("`" in text or "~~~" in text or re.search(r"\[(?i:code)\]", text)):
-        return text
-    blocks = list(_FENCED.finditer(text))
-    if not blocks or _is_pattern(text[: blocks[0].start()]):
-        return text
-    spans = [block.span(block.lastindex or 0) for block in blocks]
-    found = [(start, end) for start, end in spans if _reader_for(text[start:end] + "\n")]
-    if not found:
-        return text
-    start, end = found[0]
-    if len(found) > 1 or rle.HEADER_START.search(text, end):
-        warn("there is more than one pattern; only the first was read")
-    return "\n" * text.count("\n", 0, start) + text[start:end] + "\n"
-
-
-def _refuse_other_files(text: str) -> None:
+def without_markup(text: str) -> str:
+    """Return the pattern in a forum post or in Markdown, on the lines where it was."""
     for signature, cause in _REFUSALS.items():
-        if _opens_with(signature, text):
+        if re.match(rf"\s*+{signature}", text, re.IGNORECASE):
             raise FormatError(cause)
-
-
-def _opens_with(signature: str, text: str) -> bool:
-    return bool(re.match(rf"\s*+{signature}", text, re.IGNORECASE))
+    paste = strip_markup(text, _is_pattern, lambda block: bool(_reader_for(block)))
+    if paste.more_blocks or rle.HEADER_START.search(paste.rest):
+        warn("there is more than one pattern; only the first was read")
+    return paste.pattern
 
 
 def _is_pattern(text: str) -> bool:
@@ -89,14 +57,12 @@ def _is_pattern(text: str) -> bool:
 
 
 def _reader_for(text: str) -> Reader | None:
-    for signature, reader in _SIGNATURES.items():
-        if _opens_with(signature, text):
-            return reader
+    if format := registry.by_signature(text):
+        return format.read
     if "=" in text and rle.HEADER_START.search(text):
         return rle.read
-    for signature, reader in _SIGNATURES.items():
-        if _opens_with(rf"(?:(?!{signature})#.*+\s*+)*+{signature}", text):  # below comments
-            return reader
+    if format := registry.by_signature(text, below_comments=True):
+        return format.read
     if boards.LITERAL_START.match(text):
         return boards.read
     return _reader_by_first_row(text)

@@ -1,114 +1,96 @@
-"""The formats by name and extension, and the one way in and out for all of them."""
+"""The table of formats. Detection, help texts and messages all read it.
 
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+A new format is a module with `read`, `write` or both, and one row here.
+"""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
-from sparselife import limits
-from sparselife.errors import ArgumentError, FormatError, LimitError, RuleError, quoted, warn
-from sparselife.formats import boards, detect, life106, macrocell, plaintext, rle
-from sparselife.formats.common import decoding
+from sparselife.cells import Cells
+from sparselife.errors import ArgumentError, quoted
+from sparselife.formats import life105, life106, macrocell, plaintext, rle
 from sparselife.formats.common.metadata import Metadata
 from sparselife.pattern_data import PatternData
-from sparselife.rules import LIFE, Rule
-from sparselife.support.files import atomic_write
+
+Reader = Callable[[str, Metadata], Cells]
+ChunkReader = Callable[[Iterable[str], Metadata], Cells]
+Writer = Callable[[PatternData], Iterator[str]]
 
 
-class _Format(NamedTuple):
-    write: Callable[[PatternData], Iterator[str]]
+class Format(NamedTuple):
+    name: str
     extensions: tuple[str, ...]
-    holds_rule: bool
+    """The endings of file names that choose this format for writing, the usual one first."""
+    signature: str | None
+    """A regular expression for how its files open. Without one, `detect` has to guess."""
+    read: Reader
+    write: Writer | None = None
+    holds_rule: bool = False
+    read_chunks: ChunkReader | None = None
+    """Marks the format as streamed: its files have no size limit, and are never in memory whole.
+    This reads them from chunks of whole lines, and must limit its own use of memory."""
 
 
-_FORMATS = {
-    "rle": _Format(rle.write, (".rle",), holds_rule=True),
-    "cells": _Format(plaintext.write, (".cells",), holds_rule=False),
-    "life106": _Format(life106.write, (".lif", ".life"), holds_rule=False),
-    "mc": _Format(macrocell.write, (".mc",), holds_rule=True),
-}
-_EXTENSIONS = {end: name for name, format in _FORMATS.items() for end in format.extensions}
-FORMAT_NAMES = tuple(_FORMATS)
+FORMATS = [
+    Format("rle", (".rle",), None, rle.read, rle.write, holds_rule=True),
+    Format("cells", (".cells",), None, plaintext.read, plaintext.write),
+    Format("life105", (), r"#Life[ \t]*+1\.05", life105.read),
+    Format("life106", (".lif", ".life"), r"#Life[ \t]*+1\.06", life106.read, life106.write),
+    Format(
+        "mc",
+        (".mc",),
+        r"\[M2\]",
+        macrocell.read,
+        macrocell.write,
+        holds_rule=True,
+        read_chunks=macrocell.read_chunks,
+    ),
+]
 
 
-def loads(data: str | bytes, file: str | None = None, *, rule: Rule | None = None) -> PatternData:
-    """The pattern in a text or in a file's bytes. `rule` takes the place of the one in it."""
-    if not isinstance(data, str | bytes | bytearray | memoryview):
-        raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
-    with _naming(file):
-        text = decoding.to_text(data if isinstance(data, str) else bytes(data))
-        metadata = Metadata(override=rule)
-        return metadata.pattern_data(detect.read(text, metadata))
+def by_signature(text: str, *, below_comments: bool = False) -> Format | None:
+    """Return the format whose signature opens the text, or if asked, follows its `#` lines."""
+    for format in FORMATS:
+        comments = rf"(?:(?!{format.signature})#.*+\s*+)*+" if below_comments else ""
+        if format.signature and re.match(rf"\s*+{comments}(?:{format.signature})", text, re.I):
+            return format
+    return None
 
 
-def load(path: Path) -> PatternData:
-    with path.open("rb") as stream:
-        return loads(read_bytes(stream, str(path)), str(path))
+def writable() -> dict[str, Format]:
+    """Return the formats that can be written, by name."""
+    return {format.name: format for format in FORMATS if format.write}
 
 
-def loads_board(data: str | bytes, file: str | None = None) -> boards.Board:
-    with _naming(file):
-        return boards.parse(detect.strip_markup(decoding.to_text(data)))
+def listed_extensions() -> str:
+    """Return each format's usual extension, as a phrase for help texts: ".rle, .cells or .mc"."""
+    *others, last = [format.extensions[0] for format in FORMATS if format.extensions]
+    return f"{', '.join(others)} or {last}"
 
 
-def read_bytes(stream: IO[bytes], file: str) -> bytes:
-    with _naming(file):
-        return decoding.read_limited(stream)
+def extension_of(path: Path) -> str:
+    """Return the extension in lower case, looking past a final .gz."""
+    _, dot, ending = path.name.lower().removesuffix(".gz").rpartition(".")
+    return dot + ending if dot else ""
 
 
-@contextmanager
-def _naming(file: str | None) -> Iterator[None]:
-    """Makes an error say which file it is about."""
-    try:
-        yield
-    except FormatError as error:
-        error.file = file
-        raise
-    except (LimitError, RuleError) as error:
-        if file:
-            error.args = (f"{file}: {error}",)
-        raise
+def by_extension(path: Path) -> Format | None:
+    return next((format for format in FORMATS if extension_of(path) in format.extensions), None)
 
 
 def format_for(path: Path | None, format: str | None) -> str:
-    """The format that was asked for, or else the one that the extension stands for."""
+    """Name the format to write: the one asked for, or else the extension's, or with no path RLE."""
+    if format is None and path:
+        if found := by_extension(path):
+            return found.name
+        raise ArgumentError(
+            f"can't tell a format from {quoted(str(path), 200)}: "
+            f"end it in {listed_extensions()}, or name the format"
+        )
     if format is None:
-        name = path.name.lower().removesuffix(".gz") if path else ".rle"
-        format = _EXTENSIONS.get("." + name.rpartition(".")[2]) if "." in name else None
-        if format is None:
-            raise ArgumentError(
-                f"can't tell a format from {quoted(str(path), 200)}: "
-                f"end it in one of {', '.join(_EXTENSIONS)}, or name the format"
-            )
-    if format not in FORMAT_NAMES:
-        raise ArgumentError(f"there is no format {quoted(format)}: choose {', '.join(_FORMATS)}")
+        return "rle"
+    if format not in list(writable()):
+        raise ArgumentError(f"there is no format {quoted(format)}: choose {', '.join(writable())}")
     return format
-
-
-def dumps(pattern: PatternData, format: str) -> str:
-    return b"".join(_encoded(pattern, format_for(None, format))).decode()
-
-
-def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
-    """Write a file, compressed if its name ends in .gz."""
-    pieces = _encoded(pattern, format_for(path, format))
-    with ExitStack() as stack:
-        file = stack.enter_context(atomic_write(path))
-        if path.suffix.lower() == ".gz":
-            import gzip
-
-            # With no name and no time in it, the same pattern gives the same bytes.
-            stack.enter_context(gzip.GzipFile("", "wb", 6, file, mtime=0)).writelines(pieces)
-        else:
-            file.writelines(pieces)
-
-
-def _encoded(pattern: PatternData, format: str) -> Iterator[bytes]:
-    """The file in pieces. This raises before it grows too large to read back."""
-    size = 0
-    for piece in map(str.encode, _FORMATS[format].write(pattern)):
-        size += len(piece)
-        limits.check_bytes(size)
-        yield piece
-    if pattern.rule != LIFE and not _FORMATS[format].holds_rule:
-        warn(f"the {format} format holds no rule, so {pattern.rule} is lost; rle and mc keep it")

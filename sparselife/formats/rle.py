@@ -1,7 +1,7 @@
 """Run-length encoding: `3o$bo!` is three live cells, a new row, a dead cell and a live one.
 
 A file is `#` lines, a header such as `x = 3, y = 2, rule = B3/S23`, and a body that ends in `!`.
-Only the body is required. `runs` turns it into cells and back.
+Only the body is required. `runlength` turns it into cells and back.
 """
 
 import re
@@ -90,7 +90,7 @@ def _read_comments(text: str, metadata: Metadata) -> Cell | None:
 
 
 def _read_extension(line: str, number: int, metadata: Metadata) -> Cell | None:
-    """Golly's line `#CXRLE Pos=x,y Gen=n`, in which either key may be missing."""
+    """Read Golly's line `#CXRLE Pos=x,y Gen=n`, in which either key may be missing."""
     _, *parts = re.split(r"(pos|gen)\s*+=", line, flags=re.ASCII | re.IGNORECASE)
     values = dict(zip(map(str.lower, parts[0::2]), parts[1::2], strict=True))
     if "gen" in values:
@@ -103,7 +103,7 @@ def _read_extension(line: str, number: int, metadata: Metadata) -> Cell | None:
 
 
 def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, int], int]:
-    """The width and height, and where the body starts."""
+    """Return the width and height, and where the body starts."""
     header = _HEADER.match(text, start)
     if not header:
         raise error_at(text, start, "a header reads like `x = 3, y = 2, rule = B3/S23`")
@@ -116,7 +116,7 @@ def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, 
 
 
 def _leading_rule(text: str) -> str:
-    """A rule may hold spaces, and a chat program may have put the body on the same line."""
+    """Return the rule that opens `text`. It may hold spaces, and the body may share its line."""
     if body := _BODY_WORD.search(text):
         text = text[: body.start()]
     words = re.findall(r"\s*+\S++", text.rstrip())[:_MOST_RULE_WORDS]
@@ -130,7 +130,7 @@ def _leading_rule(text: str) -> str:
 
 
 def _without_comments(text: str, start: int) -> tuple[str, str]:
-    """The text with the body's `#` lines blanked, and those lines; each in its old line."""
+    """Split off the body's `#` lines. In both halves, every line keeps its number."""
     if text.find("#", start, text.find("!", start)) < 0:
         return text, ""
     # A ! in a comment ends nothing.
@@ -166,7 +166,7 @@ def _read_trailing_text(text: str, metadata: Metadata) -> None:
 
 
 def _default_corner(size: tuple[int, int], grid: Grid | None) -> Cell:
-    """As in Golly: on a grid, a box that fits is centred, and any other starts in its corner."""
+    """Place a pattern as Golly does: centred on a grid if it fits, and otherwise in the corner."""
     if not grid:
         return 0, 0
     width, height = size

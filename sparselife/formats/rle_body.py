@@ -1,4 +1,4 @@
-"""The body of an RLE as people write it, checked and brought into the plain form of `runs`."""
+"""Checking the body of an RLE as people write it, and reducing it to what `runlength` reads."""
 
 import re
 from string import ascii_uppercase, digits
@@ -23,7 +23,7 @@ _ZERO_COUNT = re.compile(r"0(?<![0-9]0)0*+[^0-9]")
 
 
 def plain_body(text: str, start: int, end: int, metadata: Metadata) -> str:
-    """The items in text[start:end], from which comments have been blanked."""
+    """Return text[start:end] in counts, `b`, `o` and `$`. Its comments must be blanked already."""
     body = text[start:end].translate(_WITHOUT_SPACE)
 
     def fault(index: int, cause: str) -> FormatError:
@@ -49,7 +49,7 @@ def plain_body(text: str, start: int, end: int, metadata: Metadata) -> str:
 
 
 def _state_names(characters: set[str]) -> list[str]:
-    """The states that these characters could spell."""
+    """List the states that these characters could spell."""
     prefixes = ["", *sorted(characters.intersection(_PREFIXES))]
     return [prefix + letter for prefix in prefixes for letter in _LETTERS if letter in characters]
 
@@ -64,7 +64,7 @@ def _find_state(name: str, body: str) -> re.Match[str] | None:
 
 
 def _offset(text: str, start: int, index: int) -> int:
-    """Where a character of the body stood before the spaces were taken out."""
+    """Find where a character of the body stood before the spaces were taken out."""
     for word in re.compile(f"[^{_SPACE}]+").finditer(text, start):
         if index < len(word[0]):
             break

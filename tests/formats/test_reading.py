@@ -58,6 +58,26 @@ def test_resaved_files(format, change):
     assert sl.loads(RESAVED[change](CLEAN[format])) == sl.Pattern(GLIDER)
 
 
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be", "latin-1"]
+
+
+@pytest.mark.parametrize("encoding", ENCODINGS)
+@pytest.mark.parametrize("format", ["rle", "cells", "mc"])
+@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def test_comments_survive_every_encoding(encoding, format, pack):
+    comment = "café ½ Åsa" if encoding == "latin-1" else "café ☃ 生命 🙂"
+    text = sl.dumps(sl.Pattern(GLIDER, name="Gödel", comments=[comment]), format=format)
+    mark = "\ufeff" if encoding.endswith(("le", "be")) else ""
+    pattern = sl.loads(pack((mark + text).encode(encoding)))
+    assert (set(pattern), pattern.name, pattern.comments) == (GLIDER, "Gödel", (comment,))
+
+
+def test_bytes_that_are_no_utf_8_are_latin_1_and_nothing_is_guessed():
+    data = b"#C \x93a\x94 \x81\xcf\xf0\xe8\xe2\xe5\xf2\no!"
+    for mark in (b"", codecs.BOM_UTF8):
+        assert sl.loads(mark + data).comments == ("\x93a\x94 \x81Ïðèâåò",)
+
+
 @pytest.mark.parametrize(
     ("text", "rule"),
     [

@@ -7,7 +7,7 @@ import typer
 
 from sparselife import formats
 from sparselife.cli import console, options
-from sparselife.pattern import dumps
+from sparselife.pattern import to_data
 from sparselife.support import files
 
 
@@ -18,7 +18,8 @@ def convert(
         typer.Argument(
             metavar="OUT",
             show_default=False,
-            help="A .rle, .cells, .lif or .mc file, with .gz to compress; - for standard output.",
+            help=f"A {formats.listed_extensions()} file, with .gz to compress; "
+            "- for standard output.",
         ),
     ],
     format: options.FormatOption = None,
@@ -34,4 +35,5 @@ def convert(
         if path:
             pattern.save(path, format=format)
         else:
-            console.out(dumps(pattern, format=format), end="")
+            for piece in formats.encoded(to_data(pattern), format):
+                console.out(piece.decode(), end="")

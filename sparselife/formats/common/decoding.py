@@ -1,14 +1,17 @@
-"""From bytes to text with plain line ends: the one way in for every format."""
+"""From a stream of bytes to text with plain line ends, whole or in chunks."""
 
-import codecs
+import logging
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from io import BytesIO
 from typing import IO
 
 from sparselife.errors import FormatError
 from sparselife.limits import check_bytes
+
+BLOCK = 1 << 20
+"""So many bytes are read at a time."""
 
 _GZIP = b"\x1f\x8b"
 _ARCHIVES = {
@@ -19,33 +22,81 @@ _ARCHIVES = {
     b"\x28\xb5\x2f\xfd": "a zstd archive",
     _GZIP: "gzip data inside gzip data",
 }
-# UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
-_ENCODINGS = {
-    (codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE): "utf-32",
-    (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE): "utf-16",
-}
 _END_OF_DOS_FILE = "\x1a"
 
 # What web pages leave in copied text. Comments keep theirs.
 _INVISIBLE = {"\xa0": " ", "\u200b": "", "\ufeff": ""}
 _COMMENT_OR_INVISIBLE = re.compile(rf"^[ \t]*+[#!].*+|[{''.join(_INVISIBLE)}]", re.MULTILINE)
 
+# Without a handler, Beautiful Soup would print a line about an empty file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
-def read_limited(stream: IO[bytes]) -> bytes:
-    """All of a stream, which may have no end, if that is within the size limit."""
+
+def blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    """Yield the content of a stream, decompressed if it is gzip. The stream may have no end."""
+    block = stream.read(BLOCK)
+    if block.startswith(_GZIP):
+        yield from _decompressed(_Rewound(block, stream))
+        return
+    while block:
+        yield block
+        block = stream.read(BLOCK)
+
+
+class _Rewound:
+    """A stream with its first bytes put back, since a pipe can't seek."""
+
+    def __init__(self, first: bytes, rest: IO[bytes]) -> None:
+        self._first, self._rest = BytesIO(first), rest
+
+    def read(self, size: int) -> bytes:
+        data = self._first.read(size)
+        return data + self._rest.read(size - len(data))
+
+
+def _decompressed(stream: _Rewound) -> Iterator[bytes]:
+    import gzip
+
+    try:
+        with gzip.GzipFile(fileobj=stream, mode="rb") as content:  # type: ignore[call-overload]
+            while block := content.read(BLOCK):
+                yield block
+    except (EOFError, gzip.BadGzipFile, zlib.error):
+        raise FormatError("the gzip data is damaged or cut short") from None
+
+
+def joined(blocks: Iterable[bytes]) -> bytes:
+    """Return all the blocks as one, and raise as soon as they pass the size limit."""
     data = BytesIO()
-    while chunk := stream.read(1 << 20):
-        data.write(chunk)
+    for block in blocks:
+        data.write(block)
         check_bytes(data.tell())
     return data.getvalue()
 
 
+def text_chunks(blocks: Iterable[bytes]) -> Iterator[str]:
+    """Yield the text in chunks of whole lines. The size limit holds for one line only."""
+    unfinished = bytearray()
+    for block in blocks:
+        # A CR at the end of a block may be the first half of a CRLF.
+        end = max(map(block.rstrip(b"\r").rfind, b"\r\n")) + 1
+        if end:
+            yield to_text(bytes(unfinished) + block[:end])
+            unfinished.clear()
+        unfinished += block[end:]
+        check_bytes(len(unfinished))
+    if unfinished:
+        yield to_text(bytes(unfinished))
+
+
 def to_text(data: str | bytes) -> str:
-    """The text of a file, with every line ended by one newline."""
-    check_bytes(len(data))
-    text = data if isinstance(data, str) else _decoded(_decompressed(data))
+    """Return the text of a file, with every line ended by one newline."""
+    text = data if isinstance(data, str) else _decoded(data)
     if "\0" in text:
-        raise FormatError("this is binary data, or UTF-16 with no byte-order mark: save as UTF-8")
+        raise FormatError(
+            "this is binary data, or UTF-16 that is cut short or has no byte-order mark: "
+            "save it as UTF-8"
+        )
     if "\r" in text:
         # CR CR LF is a Windows line end that was converted twice.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -55,37 +106,18 @@ def to_text(data: str | bytes) -> str:
     return text if text.endswith("\n") else text + "\n"
 
 
-def _decompressed(data: bytes) -> bytes:
-    if data.startswith(_GZIP):
-        import gzip
+def _decoded(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
 
-        try:
-            with gzip.open(BytesIO(data)) as stream:
-                data = read_limited(stream)  # type: ignore[arg-type]
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise FormatError("the gzip data is damaged or cut short") from None
     for signature, description in _ARCHIVES.items():
         if data.startswith(signature):
             raise FormatError(f"this is {description}: unpack it first")
-    return data
-
-
-def _decoded(data: bytes) -> str:
-    for marks, encoding in _ENCODINGS.items():
-        if data.startswith(marks):
-            try:
-                return data.decode(encoding)
-            except UnicodeDecodeError:
-                raise FormatError(f"the {encoding.upper()} text is damaged or cut short") from None
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
+    # A byte-order mark comes first. Without the two encodings named here, it would guess wrongly.
+    return UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup or ""
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines that are not blank, without their indent, each with its number."""
+    """Yield the lines that are not blank, without their indent, each with its number."""
     number = 0
     for chunk in chunks_of_lines(text):
         for line in chunk.removesuffix("\n").split("\n"):
@@ -95,7 +127,7 @@ def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
 
 
 def chunks_of_lines(text: str, size: int = 1 << 18) -> Iterator[str]:
-    """The text in pieces of whole lines, so that a large file is never split all at once."""
+    """Yield the text in pieces of whole lines, so that a large file is never split all at once."""
     start = 0
     while start < len(text):
         end = text.find("\n", start + size) + 1 or len(text)
@@ -104,5 +136,6 @@ def chunks_of_lines(text: str, size: int = 1 << 18) -> Iterator[str]:
 
 
 def error_at(text: str, offset: int, cause: str) -> FormatError:
+    """Return an error that points at the line and column of text[offset]."""
     line_start = text.rfind("\n", 0, offset) + 1
     return FormatError(cause, line=text.count("\n", 0, offset) + 1, column=offset - line_start + 1)

@@ -35,7 +35,7 @@ class StatedRule(NamedTuple):
 
 
 def parse_stated_rule(text: str) -> StatedRule:
-    """Like `parse_rule`, but LifeHistory, LifeSuper and their kin give the rule beneath."""
+    """Parse a file's rule. LifeHistory, LifeSuper and the like give the two-state rule beneath."""
     if match := _MARKED_RULE.fullmatch("".join(text.split())):
         return StatedRule(parse_rule(match[1] + (match[3] or "")), _STATES[match[2].lower()])
     return StatedRule(parse_rule(text) if text.strip() else LIFE)
@@ -43,7 +43,7 @@ def parse_stated_rule(text: str) -> StatedRule:
 
 @dataclass
 class Metadata:
-    """A reader fills this in as it goes, and returns the cells."""
+    """What a reader learns besides the cells. It fills this in as it goes."""
 
     override: Rule | None = None
     """The rule that the user wants in place of the file's."""
@@ -56,7 +56,7 @@ class Metadata:
     has_boundary_cells: bool = False
 
     def stated_rule(self) -> StatedRule:
-        """The file's own rule, which decides how its cells are read."""
+        """Return the file's own rule, which decides how its cells are read."""
         try:
             return parse_stated_rule(self.rule_text)
         except RuleError:
@@ -72,6 +72,7 @@ class Metadata:
             self.comments.append(text)
 
     def pattern_data(self, cells: Cells) -> PatternData:
+        """Put the cells together with the rest, and warn of whatever is lost."""
         rule, states = self.stated_rule()
         if states > 2:
             message = f"read {quoted(self.rule_text.strip())} as {rule}, with odd states alive"
@@ -86,7 +87,7 @@ class Metadata:
 
 
 def _warn_of_other_rule(lines: list[str]) -> None:
-    """A paste that has lost a line break, or a format with no place for a rule."""
+    """Warn of a rule named in prose: a paste may lose a line break, and a picture has no header."""
     for text in _RULE_IN_PROSE.findall("\n".join(lines)):
         with suppress(RuleError):
             if parse_stated_rule(text).rule != LIFE:
@@ -95,7 +96,7 @@ def _warn_of_other_rule(lines: list[str]) -> None:
 
 
 def split_tag(line: str) -> tuple[str, str]:
-    """The letter and the text of a line such as `#C text`. The letter may be missing."""
+    """Return the letter and the text of a line such as `#C text`. The letter may be missing."""
     match = _TAGGED.match(line)
     assert match, "the line starts with #"
     return match[1] or "", match[2]
@@ -113,7 +114,7 @@ def parse_generation(text: str, line: int) -> int:
 
 
 def comment_lines(data: PatternData, name_tag: str, comment_tag: str) -> Iterator[str]:
-    """The name and the comments, as lines that no program will take for anything else."""
+    """Yield the name and the comments as lines that no program will take for anything else."""
     if name := " ".join((data.name or "").splitlines()).strip():
         first, *rest = _safe_lines(name)
         yield f"{name_tag} {first}\n"

@@ -1,0 +1,48 @@
+"""The one way out for every format: to text, or to a file."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from sparselife import limits
+from sparselife.errors import warn
+from sparselife.formats import registry
+from sparselife.pattern_data import PatternData
+from sparselife.rules import LIFE
+from sparselife.support.files import atomic_write
+
+
+def dumps(pattern: PatternData, format: str) -> str:
+    return b"".join(encoded(pattern, registry.format_for(None, format))).decode()
+
+
+def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
+    """Write a file in the format that is named, or else in that of its extension."""
+    write_file(path, encoded(pattern, registry.format_for(path, format)))
+
+
+def write_file(path: Path, pieces: Iterable[bytes]) -> None:
+    """Write a file, compressed if its name ends in .gz."""
+    with atomic_write(path) as file:
+        if path.suffix.lower() == ".gz":
+            import gzip
+
+            # With no name and no time in it, the same pattern gives the same bytes.
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
+                compressed.writelines(pieces)
+        else:
+            file.writelines(pieces)
+
+
+def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
+    """Yield a file in pieces, and raise before it grows too large to be read back."""
+    formats = registry.writable()
+    format, size = formats[name], 0
+    assert format.write
+    for piece in map(str.encode, format.write(pattern)):
+        size += len(piece)
+        if not format.read_chunks:
+            limits.check_bytes(size)
+        yield piece
+    if pattern.rule != LIFE and not format.holds_rule:
+        keepers = " and ".join(other.name for other in formats.values() if other.holds_rule)
+        warn(f"the {name} format holds no rule, so {pattern.rule} is lost; {keepers} keep it")
