@@ -1,22 +1,27 @@
 """Threads that share the rounds of a kernel without going back to Python between them.
 
 A round takes a fraction of a millisecond, too short to hand out through a thread pool. So the
-leader offers each round as numbered parts, and it and its helpers claim them atomically. The
-leader never waits for a helper to turn up, only for a claimed part to be finished. The kernels
-for this are in `crew_kernels`.
+calling thread, the leader, offers each round as numbered tasks, and it and the workers claim them
+atomically. The leader never waits for a worker to start, only for a claimed task to be finished.
+The kernels for this are in `worker_kernels`.
 """
 
 import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from typing import Annotated
 
 from sparselife.jit.structs import CACHE_LINE, U8, Array, Struct, struct
 from sparselife.support.resources import Resources
 
-_FAIR_SHARE = 0.75
-_LONGEST_BACKOFF = 32
+FAIR_SHARE = 0.75
+"""If our threads get less than this share of a core each, other programs are using the cores."""
+SAMPLE_SECONDS = 0.1
+"""The share is measured over this long, because Windows counts CPU time in ticks of 15.6 ms."""
+LONGEST_BACKOFF = 32
+"""The leader works alone for at most this many times SAMPLE_SECONDS before it tries again."""
 
 
 @struct
@@ -29,11 +34,23 @@ class Atomic(Struct):
 
 @struct
 class WorkQueue(Struct):
+    """The tasks of the round that is under way."""
+
     size: int
+    """The number of threads, the leader included."""
     padding: Annotated[Array[U8], CACHE_LINE - 8]
     unclaimed: Atomic
     unfinished: Atomic
     stopping: Atomic
+
+
+@dataclass
+class _Sample:
+    """Totals over the latest calls that had workers."""
+
+    seconds: float = 0.0
+    thread_seconds: float = 0.0
+    cpu_seconds: float = 0.0
 
 
 class WorkerPool:
@@ -47,33 +64,42 @@ class WorkerPool:
         self, queue: WorkQueue, run_worker: Callable[[], object], resources: Resources
     ) -> None:
         self._queue, self._run_worker, self._resources = queue, run_worker, resources
-        self._calls_alone = 0
+        self._sample = _Sample()
+        self._alone_until = 0.0
         self._backoff = 1
 
     def run(self, lead: Callable[[], int], wanted_threads: int) -> int:
+        """Call `lead` and return its result. Meanwhile, workers may claim the tasks it offers."""
         threads = min(wanted_threads, self._resources.threads) if wanted_threads > 1 else 1
-        if threads == 1 or self._calls_alone:
-            self._calls_alone = max(0, self._calls_alone - 1)
+        if threads == 1 or time.perf_counter() < self._alone_until:
             self._queue.size = 1
             return lead()
 
-        began, cpu_began = time.perf_counter(), time.process_time()
+        sample, began, cpu_began = self._sample, time.perf_counter(), time.process_time()
         with self._workers(threads):
             result = lead()
-        cores_used = (time.process_time() - cpu_began) / (time.perf_counter() - began)
-        if cores_used < _FAIR_SHARE * threads:
-            self._calls_alone = self._backoff - 1
-            self._backoff = min(2 * self._backoff, _LONGEST_BACKOFF)
+        seconds = time.perf_counter() - began
+        sample.seconds += seconds
+        sample.thread_seconds += threads * seconds
+        sample.cpu_seconds += time.process_time() - cpu_began
+        if sample.seconds >= SAMPLE_SECONDS:
+            self._back_off_if_busy()
+        return result
+
+    def _back_off_if_busy(self) -> None:
+        sample, self._sample = self._sample, _Sample()
+        if sample.cpu_seconds < FAIR_SHARE * sample.thread_seconds:
+            self._alone_until = time.perf_counter() + (self._backoff - 1) * SAMPLE_SECONDS
+            self._backoff = min(2 * self._backoff, LONGEST_BACKOFF)
         else:
             self._backoff = 1
-        return result
 
     @contextmanager
     def _workers(self, threads: int) -> Iterator[None]:
         self._queue.size, self._queue.stopping.value = threads, 0
         started = []
         try:
-            # If the system has no more threads for us, those that we have claim all the parts.
+            # If the system has no more threads for us, those that we have claim all the tasks.
             with suppress(RuntimeError):
                 for _ in range(threads - 1):
                     worker = threading.Thread(target=self._run_worker, daemon=True)
