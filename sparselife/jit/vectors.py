@@ -161,6 +161,17 @@ class Function:
     def constant(self, number: int) -> Value:
         return Value(self.builder, INTEGER(number))
 
+    def table(self, data: bytes) -> Value:
+        """Return the address of constant data that is stored with the code."""
+        kind = ir.ArrayType(_BYTE, len(data))
+        table = ir.GlobalVariable(self.module, kind, self.module.get_unique_name("table"))
+        table.initializer, table.global_constant, table.linkage = (
+            kind(bytearray(data)),
+            True,
+            "private",
+        )
+        return Value(self.builder, table)
+
     def at(self, pointer: Value, offset: Value | int) -> Value:
         """Return the address that lies `offset` bytes after the pointer."""
         raw = self.constant(0).like(offset).raw

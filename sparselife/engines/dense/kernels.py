@@ -4,7 +4,7 @@ from sparselife.engines.dense.layout import STRIP_WORDS, WORD, BitGrid
 from sparselife.jit.compiler import export, inline, kernel
 from sparselife.jit.intrinsics import call
 from sparselife.jit.structs import Array
-from sparselife.jit.worker_kernels import await_claim, await_tasks, claim, finish_task, offer
+from sparselife.jit.worker_kernels import await_claim, await_tasks, claim_first, finish_task, offer
 
 BAND_BYTES = 8192
 """A band of this size stays in the first-level cache while its strips are walked."""
@@ -81,10 +81,10 @@ def advance_all(bit_grid: BitGrid) -> None:
     tasks = TASKS_PER_THREAD * queue.size if queue.size > 1 else 1
     bit_grid.task_rows = (bit_grid.height - 1) // tasks + 1
     offer(queue, (bit_grid.height - 1) // bit_grid.task_rows + 1)
-    task = claim(queue)
+    task = claim_first(queue)
     while task:
         advance_task(bit_grid, task)
-        task = claim(queue)
+        task = claim_first(queue)
     await_tasks(queue)
 
 

@@ -14,6 +14,9 @@ from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
+MOST_TILES_PER_LEAF = 6
+"""A large pattern that has cells everywhere takes a little less than this."""
+
 
 class TilesEngine(Engine):
     name = "tiles"
@@ -38,6 +41,7 @@ class TilesEngine(Engine):
             ]
         table = np.array(leaves, np.int64).reshape(-1, 3)
         field = TileField(self._rule, self._resources)
+        field.reserve(min(MOST_TILES_PER_LEAF * len(table), cells.population))
         field.load(
             table[:, :2].copy(), table[:, 2].copy(), arrays.leaves_to_words(placed.tree.leaves)
         )
@@ -48,13 +52,15 @@ class TilesEngine(Engine):
 
     def advance_slice(self, limit: int) -> int:
         if self._safe_until and not self.field.is_asleep:
-            if self._elapsed >= self._safe_until:  # squeezed parts might soon meet
+            if self._elapsed >= self._safe_until:  # Parts that were brought closer may soon meet.
                 self._load(self.cells())
                 return 0
             limit = min(limit, self._safe_until - self._elapsed)
-        wanted = (self._ahead + limit) // GENERATIONS_PER_ROUND
-        rounds = self.field.run(wanted)
-        gained = limit if rounds == wanted else max(0, rounds * GENERATIONS_PER_ROUND - self._ahead)
+        if wanted := (self._ahead + limit) // GENERATIONS_PER_ROUND:
+            gained = max(0, self.field.run(wanted) * GENERATIONS_PER_ROUND - self._ahead)
+        else:
+            self.field.surround()
+            gained = limit
         self._elapsed += gained
         return gained
 
@@ -73,3 +79,6 @@ class TilesEngine(Engine):
 
     def population(self) -> int:
         return self.field.population(self._ahead)
+
+    def leaf_count(self) -> int:
+        return self.field.leaf_count()

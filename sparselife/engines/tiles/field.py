@@ -1,169 +1,236 @@
 """The memory of a field of tiles: filling it, reading it, and keeping it to the size it needs."""
 
-from collections.abc import Callable
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells.arrays import Words
-from sparselife.engines.tiles.layout import DIRECTIONS, LEAF_SIDE, SIDE, Field, Request, TileTable
+from sparselife.engines.tiles.layout import (
+    COPIES,
+    DIRECTIONS,
+    GROUP,
+    LEAF_SIDE,
+    MOST_TASKS,
+    TILE_LANES,
+    Copy,
+    Field,
+    Links,
+    Request,
+    RuleCode,
+    SmallJob,
+    TileTable,
+)
 from sparselife.jit import loader
-from sparselife.jit.structs import allocate, pointer
+from sparselife.jit.structs import allocate, field_hints, pointer
 from sparselife.jit.workers import WorkerPool
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
-SMALLEST_CAPACITY = 512
-VISITS_PER_RUN = 1 << 20
+VISITS_PER_RUN = 1 << 21
 TILES_PER_THREAD = 400
-"""With less work than this in a round, one more thread costs more than it gains."""
+"""With fewer visits than this in a round, one more thread costs more than it gains."""
+VISITS_FOR_THREADS = 1 << 17
+"""With fewer visits than this in a call, starting threads costs more than they gain."""
 
+SMALLEST_CAPACITY = 512
+SMALL_FIELD_ROOM = 3
+"""A small field has room for this many new tiles for each that it needs, since gliders leave empty
+tiles behind and dropping those takes time. A large field has room to double."""
+LARGE_FIELD = 1 << 14
 BYTES_PER_TILE = 800
-"""About 360 in the arrays; the rest is for moving them and for handing the cells back."""
+"""About 400 are in the arrays of both copies. The rest is for moving them or handing cells back."""
 
-_COPIES = 2
-_REQUEST = np.dtype(Request)
+TILES_PER_LEAF = 3
+"""A leaf's cells typically lie in this many tiles: from one, if it is sparse, to just over five."""
+SAMPLED_TILES = 256
+
+_SPARE = (MOST_TASKS + 2) * GROUP
+_LINKS, _REQUEST = np.dtype(Links), np.dtype(Request)
 
 Places = NDArray[np.int64]
 """Shape (count, 2): column and row."""
 
 
+class _TableArrays(NamedTuple):
+    places: Places
+    slots: NDArray[np.uint32]
+
+    @classmethod
+    def allocate(cls, capacity: int) -> "_TableArrays":
+        slots = np.zeros(2 << (capacity - 1).bit_length(), np.uint32)
+        return cls(np.empty((capacity, 2), np.int64), slots)
+
+    def empty_table(self) -> TileTable:
+        places, slots = self
+        return TileTable(pointer(places), 1, len(places), pointer(slots), len(slots) - 1)
+
+
+class _CopyArrays(NamedTuple):
+    """The memory that a `Copy` points to."""
+
+    table: _TableArrays
+    tiles: NDArray[np.uint32]
+    links: NDArray[Any]
+    awake: NDArray[np.uint8]
+    new_numbers: NDArray[np.uint32]
+
+    @classmethod
+    def allocate(cls, capacity: int) -> "_CopyArrays":
+        return cls(
+            _TableArrays.allocate(capacity),
+            allocate(capacity * TILE_LANES, np.uint32).reshape(-1, TILE_LANES),
+            np.zeros(capacity, _LINKS),
+            allocate(capacity + _SPARE, np.uint8),
+            np.zeros(capacity, np.uint32),
+        )
+
+    def empty_copy(self) -> Copy:
+        table, *arrays = self
+        return Copy(table.empty_table(), *map(pointer, arrays))
+
+    def sort_new_numbers(self, count: int) -> None:
+        """Number the needed tiles row by row, so that neighbours lie near each other in memory."""
+        needed = np.flatnonzero(self.new_numbers[:count])
+        order = np.lexsort(self.table.places[needed].T)
+        self.new_numbers[needed[order]] = np.arange(1, len(needed) + 1)
+
+
 class TileField:
+    """Runs one pattern in whole rounds. It is loaded first, and then run and read at will."""
+
     def __init__(self, rule: Rule, resources: Resources) -> None:
         self._resources = resources
         self._kernels = loader.kernels("sparselife.engines.tiles.kernels")
         self._rule_code = loader.rule_code("sparselife.engines.tiles.simd", rule.table)
-        self._field = Field(visit=self._rule_code.address("visit"), warmup_rounds=_COPIES)
-        self._allocate(SMALLEST_CAPACITY)
+        self._field = Field(RuleCode(*map(self._rule_code.address, field_hints(RuleCode))))
         run_worker = partial(self._kernels.run_worker, self._field)
         self._workers = WorkerPool(self._field.queue, run_worker, resources)
+        self._requests = np.empty(0, _REQUEST)
+        self._allocate(SMALLEST_CAPACITY)
+        self.clear()
 
     @property
     def capacity(self) -> int:
-        return self._field.table.capacity
+        """The number of tiles that each copy has room for."""
+        return self._field.copies[0].table.capacity
 
     @property
     def is_asleep(self) -> bool:
         """Whether the last round found nothing to do. Then no later round will."""
-        return self._field.work_count == 0
+        return self._field.last_visits == 0
 
     def clear(self) -> None:
-        """As new, in a tenth of the time that it takes to make a field."""
-        field = self._field
-        if self.capacity > SMALLEST_CAPACITY:
-            self._allocate(SMALLEST_CAPACITY)
-        for array in (*self._squares, self._awake):
-            array[: field.table.count] = 0
-        self._slots[:] = 0
-        field.table.count, field.request_count.value = 1, 0
-        field.warmup_rounds = _COPIES
+        """Remove all cells."""
+        self._kernels.reset(self._field)
+        self._has_run = False
+
+    def reserve(self, tiles: int) -> None:
+        """Make room for this many more tiles at once, as far as the budget allows."""
+        if self._tile_count + tiles > self.capacity:
+            self._make_room(expected=tiles)
 
     def load(self, places: Places, indices: NDArray[np.int64], words: Words) -> None:
-        """Put the block `words[indices[i]]` at `places[i]`."""
+        """Put the leaf `words[indices[i]]` at `places[i]`, in a field that has not run yet."""
         while len(places):
             loaded = self._kernels.load_leaves(
                 self._field, pointer(places), pointer(indices), pointer(words), len(places)
             )
             places, indices = places[loaded:], indices[loaded:]
             if len(places):
-                self._make_room(expected=2 * len(places))
-        self._retry(lambda: self._kernels.add_border_tiles(self._field))
-        self._field.work_count = self._field.table.count - 1
+                self._make_room()
+
+    def surround(self) -> None:
+        """Make every tile in which the next generation may have cells, so that it can be read."""
+        while not self._kernels.surround(self._field):
+            self._make_room()
 
     def run(self, rounds: int) -> int:
-        """Work for a moment. Gives the rounds done, which is all of them once all is asleep."""
+        """Work for a moment, and return the rounds done: all of them, once all is asleep."""
         field = self._field
-        if self.is_asleep or not rounds:
-            if rounds % _COPIES:
-                field.current, field.other = field.other, field.current
+        if self.is_asleep:
+            field.current ^= rounds % COPIES
             return rounds
-        if field.request_count.value and field.table.count == self.capacity:
+        if not self._has_run:
+            # A new tile is awake, so the first two rounds visit all that the cells can reach.
+            self.surround()
+            field.last_visits, self._has_run = self._tile_count, True
+        if field.request_count.value and self._tile_count == self.capacity:
             self._make_room()
-        is_brief = field.work_count * rounds < VISITS_PER_RUN // 16
+        is_brief = field.last_visits * rounds < VISITS_FOR_THREADS
         lead = partial(self._kernels.run, field, min(rounds, VISITS_PER_RUN), VISITS_PER_RUN)
-        return self._workers.run(lead, 1 if is_brief else field.work_count // TILES_PER_THREAD)
+        return self._workers.run(lead, 1 if is_brief else field.last_visits // TILES_PER_THREAD)
+
+    def run_small_job(self, job: SmallJob, generations: int) -> bool:
+        """Replace the job's cells with a later generation, unless the job proves too large."""
+        return bool(self._kernels.run_small_job(self._field, job, generations))
 
     def population(self, ahead: int) -> int:
-        self._prepare_to_look(ahead)
+        """Count the cells now, or one generation `ahead`, which must follow `surround`."""
         return self._kernels.population(self._field, ahead)
 
     def leaves(self, ahead: int) -> tuple[Places, Words]:
-        """The occupied blocks, `ahead` generations (less than a round) from now."""
-        self._prepare_to_look(ahead)
-        capacity = self._field.table.count // 3 + 8
+        """Return the occupied leaves now, or one generation `ahead`, as for `population`."""
+        capacity = 2 * self.leaf_count() + DIRECTIONS
         while True:
-            table = TileTable()
-            places, _slots = _allocate_table(table, capacity)
-            words = np.zeros((capacity, LEAF_SIDE), np.uint64)
+            arrays = _TableArrays.allocate(capacity)
+            table, words = arrays.empty_table(), np.zeros((capacity, LEAF_SIDE), np.uint64)
             if self._kernels.store_leaves(self._field, ahead, table, pointer(words)):
-                return places[1 : table.count], words[1 : table.count]
+                return arrays.places[1 : table.count], words[1 : table.count]
             capacity *= 2
 
-    def _prepare_to_look(self, ahead: int) -> None:
-        # A blinker may poke into a missing tile in odd generations only.
-        if ahead:
-            self._retry(lambda: self._kernels.add_border_tiles(self._field), within_budget=False)
+    def leaf_count(self) -> int:
+        """Estimate the number of occupied leaves from a sample of the tiles."""
+        current = self._field.current
+        count = self._field.copies[current].table.count
+        step = count // SAMPLED_TILES + 1
+        occupied = np.count_nonzero(self._arrays[current].tiles[1:count:step].any(axis=1))
+        return -(-int(occupied) * step // TILES_PER_LEAF)
 
-    def _retry(self, kernel: Callable[[], int], *, within_budget: bool = True) -> None:
-        while not kernel():
-            self._make_room(within_budget=within_budget)
+    @property
+    def _tile_count(self) -> int:
+        """The number of tiles in the fuller copy, tile 0 included."""
+        copies = self._field.copies
+        return max(copies[0].table.count, copies[1].table.count)
 
-    def _make_room(self, expected: int = 0, *, within_budget: bool = True) -> None:
-        """Free the tiles that are empty and asleep, and give the rest room to double."""
-        kept = self._needed_tiles()
-        least = max(len(kept) * 9 // 8 + DIRECTIONS, self._field.request_count.value + 1)
-        capacity = max(SMALLEST_CAPACITY, least + max(len(kept), expected))
-        if within_budget and not self._resources.fits(capacity * BYTES_PER_TILE):
-            capacity = self._resources.max_memory // BYTES_PER_TILE
-            if capacity < least:
-                raise self._resources.exceeded("tiles")
-        self._move(kept, capacity)
+    def _make_room(self, expected: int = 0) -> None:
+        """Drop the tiles that are empty and asleep, and move to new arrays if these don't suit."""
+        field, old_arrays = self._field, self._arrays
+        old_copies = [field.copies[index] for index in range(COPIES)]
+        needed = max(self._kernels.number_needed_tiles(field, copy) for copy in old_copies)
+        capacity = self._capacity_for(needed, expected)
+        source = np.frombuffer(bytes(field.copies), np.int64)  # type: ignore[call-overload]
+        if capacity != self.capacity:
+            for arrays, copy in zip(old_arrays, old_copies, strict=True):
+                arrays.sort_new_numbers(copy.table.count)
+            self._allocate(capacity)
+        self._kernels.move_tiles(field, pointer(source))
 
-    def _needed_tiles(self) -> NDArray[np.intp]:
-        """Row by row, so that neighbours come to lie near each other in memory."""
-        tiles = slice(1, self._field.table.count)
-        first, second = (squares[tiles].any(axis=1) for squares in self._squares)
-        needed = 1 + np.flatnonzero(first | second | self._awake[tiles])
-        return needed[np.lexsort(self._places[needed].T)]
-
-    def _move(self, tiles: NDArray[np.intp], capacity: int) -> None:
-        """Into new arrays, where these tiles are numbered from 1."""
-        field = self._field
-        current, other = sorted(self._squares, key=lambda copy: pointer(copy) != field.current)
-        places, awake = self._places[tiles], self._awake
-        requests = self._requests[: field.request_count.value]
-        self._allocate(capacity)
-        self._kernels.place_tiles(field, pointer(places), len(tiles))
-        for new, old in zip((*self._squares, self._awake), (current, other, awake), strict=True):
-            np.take(old, tiles, axis=0, out=new[1 : len(tiles) + 1], mode="clip")  # unbuffered
-        self._requests[: len(requests)] = requests
+    def _capacity_for(self, needed: int, expected: int) -> int:
+        """Choose the capacity for this many tiles. It stays as it is if that is near enough."""
+        least = max(needed * 9 // 8 + DIRECTIONS, self._field.request_count.value + 1)
+        room = max(needed, min(SMALL_FIELD_ROOM * needed, LARGE_FIELD), expected)
+        best = max(SMALLEST_CAPACITY, least + room)
+        if least + max(room // 3, expected) <= self.capacity <= 4 * best:
+            return self.capacity
+        if self._resources.fits(best * BYTES_PER_TILE):
+            return best
+        affordable = max(self._resources.max_memory // BYTES_PER_TILE, SMALLEST_CAPACITY)
+        if affordable < least:
+            raise self._resources.exceeded("tiles")
+        return affordable
 
     def _allocate(self, capacity: int) -> None:
-        table = TileTable()
-        places, slots = _allocate_table(table, capacity)
-        squares = [allocate(capacity * SIDE, np.uint32).reshape(-1, SIDE) for _ in range(_COPIES)]
-        links = allocate(capacity * DIRECTIONS, np.uint32)
-        missing = np.zeros(capacity, np.uint8)
-        awake = np.zeros(capacity + 8, np.uint8)  # read in words of eight
-        work = np.empty(capacity + 1, np.uint32)
-        requests = np.empty(capacity, _REQUEST)
-
-        # Only now, so that a MemoryError leaves the field whole.
-        self._places, self._slots, self._squares = places, slots, squares
-        self._awake, self._requests, self._kept_alive = awake, requests, (links, missing, work)
+        """Give the field new arrays with no tiles in them. Its requests are kept."""
         field = self._field
-        field.table = table
-        field.current, field.other = map(pointer, squares)
-        field.links, field.missing, field.work = pointer(links), pointer(missing), pointer(work)
-        field.awake = field.awake_words = pointer(awake)
-        field.requests = pointer(requests)
+        arrays = [_CopyArrays.allocate(capacity) for _ in range(COPIES)]
+        work, notes = (allocate(capacity + _SPARE, np.uint32) for _ in range(2))
+        requests = np.empty(capacity, _REQUEST)
+        requests[: field.request_count.value] = self._requests[: field.request_count.value]
 
-
-def _allocate_table(table: TileTable, capacity: int) -> tuple[Places, NDArray[np.uint32]]:
-    """Give an empty directory its arrays, which the caller keeps alive."""
-    places = np.empty((capacity, 2), np.int64)
-    slots = np.zeros(2 << (capacity - 1).bit_length(), np.uint32)
-    table.places, table.count, table.capacity = pointer(places), 1, capacity
-    table.slots, table.mask = pointer(slots), len(slots) - 1
-    return places, slots
+        # The field changes only now, so that a MemoryError leaves it whole.
+        self._arrays, self._requests, self._kept_alive = arrays, requests, (work, notes)
+        field.work, field.notes, field.requests = pointer(work), pointer(notes), pointer(requests)
+        for index in range(COPIES):
+            field.copies[index] = arrays[index].empty_copy()
