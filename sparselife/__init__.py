@@ -11,7 +11,14 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sparselife.analysis.classify import Analysis, analyze
     from sparselife.analysis.objects.names import object_name
-    from sparselife.board import from_board, game_of_life, next_board, next_rows, to_board
+    from sparselife.board import (
+        from_board,
+        game_of_life,
+        next_board,
+        next_rows,
+        random_soup,
+        to_board,
+    )
     from sparselife.catalog import named, names
     from sparselife.cells import Bounds
     from sparselife.errors import (
@@ -31,7 +38,7 @@ else:
     _NAMES_BY_MODULE = {
         "analysis.classify": "Analysis analyze",
         "analysis.objects.names": "object_name",
-        "board": "from_board game_of_life next_board next_rows to_board",
+        "board": "from_board game_of_life next_board next_rows random_soup to_board",
         "catalog": "named names",
         "cells": "Bounds",
         "errors": "BoardError FormatError LimitError RuleError SparseLifeError SparseLifeWarning",
@@ -77,6 +84,7 @@ __all__ = [
     "next_board",
     "next_rows",
     "object_name",
+    "random_soup",
     "search_soups",
     "to_board",
 ]

@@ -60,3 +60,9 @@ def checked_window(window: tuple[int, int, int, int]) -> Bounds:
     if width < 0 or height < 0:
         raise ArgumentError(f"a window can't have a negative size: {quoted(window)}")
     return Bounds(x, y, width, height)
+
+
+def array_window(data: PatternData) -> Bounds:
+    """Return the default window of `to_array`: a finite grid, or else the pattern's bounds."""
+    bounds, grid = data.cells.bounds or Bounds(0, 0, 0, 0), data.rule.grid
+    return Bounds(*grid.overlap(bounds)) if grid and grid.is_finite else bounds

@@ -24,7 +24,7 @@ MAX_IMAGE_SIDE = 65_535
 
 
 def checked_integer(value: SupportsIndex, what: str) -> int:
-    """`value` as an exact Python integer within the limit. A float is refused: 1e30 is inexact."""
+    """Return an exact integer within the limit. A float is refused, since 1e30 is inexact."""
     try:
         number = operator.index(value)
     except TypeError:
@@ -35,7 +35,7 @@ def checked_integer(value: SupportsIndex, what: str) -> int:
 
 
 def checked_count(value: SupportsIndex, what: str, *, least: int = 0) -> int:
-    """Like `checked_integer`, for a number that can't be below `least`."""
+    """Return an exact integer that is within the limit and at least `least`."""
     number = checked_integer(value, what)
     if number < least:
         raise ArgumentError(f"{what} must be {least} or more, not {number}")
@@ -43,7 +43,7 @@ def checked_count(value: SupportsIndex, what: str, *, least: int = 0) -> int:
 
 
 def parse_integer(text: str, what: str) -> int:
-    """The value of decimal digits with an optional sign. Too many digits are never converted."""
+    """Return the value of decimal digits with an optional sign, unless there are too many."""
     digits = text.lstrip("+-").lstrip("0") or "0"
     if len(digits) > MAX_INTEGER_DIGITS:
         raise too_large(what)
@@ -51,7 +51,7 @@ def parse_integer(text: str, what: str) -> int:
 
 
 def parse_run_length(digits: str) -> int:
-    """A distance between two cells, which may be twice as large as any coordinate."""
+    """Return a distance between two cells, which may be twice as large as any coordinate."""
     digits = digits.lstrip("0") or "0"
     if len(digits) > MAX_INTEGER_DIGITS:
         raise too_large("a count")
@@ -65,6 +65,11 @@ def too_large(what: str) -> LimitError:
 def check_bytes(size: int) -> None:
     if size > MAX_FILE_BYTES:
         raise LimitError(f"a file holds at most {MAX_FILE_BYTES >> 20} MiB, uncompressed")
+
+
+def check_board_size(width: int, height: int) -> None:
+    if max(width, 1) * max(height, 1) > MAX_FLAT_CELLS:
+        raise LimitError(f"a board holds at most {MAX_FLAT_CELLS:,} cells")
 
 
 def check_population(population: int) -> None:

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from sparselife import formats, limits
 from sparselife.arguments import (
+    array_window,
     checked_cells,
     checked_comments,
     checked_name,
@@ -21,7 +22,7 @@ from sparselife.cells import Bounds, Cell, Cells
 from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
 from sparselife.cells.quadtree import Operation
-from sparselife.engines import Simulation
+from sparselife.engines import EngineName, Simulation
 from sparselife.errors import RuleError, quoted
 from sparselife.long_runs import ResumableRun
 from sparselife.pattern_data import PatternData, clipped
@@ -29,6 +30,7 @@ from sparselife.pictures import terminal
 from sparselife.rules import parse_rule
 
 if TYPE_CHECKING:
+    from numpy.typing import DTypeLike, NDArray
     from PIL.Image import Image
 
     from sparselife.pictures.animation import Animation
@@ -124,7 +126,7 @@ class Pattern:
         self,
         generations: int = 1,
         *,
-        engine: str = "auto",
+        engine: EngineName | str = "auto",
         threads: int | None = None,
         max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
@@ -156,7 +158,7 @@ class Pattern:
         self,
         step: int = 1,
         *,
-        engine: str = "auto",
+        engine: EngineName | str = "auto",
         threads: int | None = None,
         max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
@@ -253,6 +255,19 @@ class Pattern:
         """Write a file, in the format of its extension unless `format` names one."""
         formats.save(self._data, Path(path), format)
 
+    def to_array(
+        self, window: tuple[int, int, int, int] | None = None, *, dtype: DTypeLike = "uint8"
+    ) -> NDArray[Any]:
+        """Return the cells in (x, y, width, height) as 0 and 1, indexed by [row, column].
+
+        By default the window is the whole of a finite grid, and otherwise the pattern's bounds.
+        """
+        from sparselife.cells.arrays import to_matrix
+
+        box = array_window(self._data) if window is None else checked_window(window)
+        limits.check_board_size(box.width, box.height)
+        return to_matrix(self._data.cells, box).astype(dtype, copy=False)
+
     def to_image(
         self,
         *,
@@ -284,7 +299,7 @@ class Pattern:
         cell_size: int | None = None,
         theme: str = "light",
         grid_lines: bool = True,
-        engine: str = "auto",
+        engine: EngineName | str = "auto",
         threads: int | None = None,
         max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
@@ -360,7 +375,7 @@ def to_data(pattern: Pattern) -> PatternData:
 def simulate(
     pattern: Pattern,
     *,
-    engine: str = "auto",
+    engine: EngineName | str = "auto",
     threads: int | None = None,
     max_memory: int | str | None = None,
 ) -> Simulation:

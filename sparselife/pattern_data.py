@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells
+from sparselife.cells import Bounds, Cell, Cells
 from sparselife.errors import warn
-from sparselife.rules import LIFE, Rule
+from sparselife.rules import LIFE, Grid, Rule
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,20 @@ class PatternData:
 def centred_on_grid(cells: Cells, box: Bounds, rule: Rule) -> Cells:
     """Place the cells of a source that gives no position, and whose extent is `box`.
 
-    They stay where they are if all lie on the rule's grid. Otherwise the box is centred on the
-    grid as in Golly, so that a board fills a torus of its own size.
+    They stay where they are if all lie on the rule's grid. Otherwise the box goes where Golly puts
+    it, so that a board fills a torus of its own size.
     """
     if not rule.grid or within_grid(cells, rule) is cells:
         return cells
-    dx = -(box.width // 2) - box.x if rule.grid.x.size else 0
-    dy = -(box.height // 2) - box.y if rule.grid.y.size else 0
-    return cells.shift(dx, dy)
+    x, y = corner_on_grid(box.width, box.height, rule.grid)
+    return cells.shift(x - box.x, y - box.y)
+
+
+def corner_on_grid(width: int, height: int, grid: Grid) -> Cell:
+    """Return where Golly puts a box: centred if it fits, and otherwise in the grid's corner."""
+    if 0 < width <= (grid.x.size or width) and 0 < height <= (grid.y.size or height):
+        return -(width // 2), -(height // 2)
+    return grid.x.start, grid.y.start
 
 
 def within_grid(cells: Cells, rule: Rule) -> Cells:

@@ -1,11 +1,11 @@
-"""One generation in place: bit 0 of each cell keeps the old state while bit 1 takes the new."""
+"""Steps a board in place: bit 0 of each cell keeps the old state while bit 1 takes the new."""
 
 from __future__ import annotations
 
 from collections.abc import MutableSequence, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sparselife.board.checks import check_row, checked_shape, is_array
+from sparselife.board.checks import as_array, check_row, is_array
 from sparselife.board.stream import OLD, neighbourhoods, rule_for_boards
 from sparselife.errors import BoardError, quoted
 
@@ -38,7 +38,9 @@ def game_of_life(
 
 def _checked_for_writing(board: Any) -> Any:
     if is_array(board):
-        board = checked_shape(board)
+        board = as_array(board)
+        if board.size and board.dtype.kind not in "biu":
+            raise BoardError(f"{board.dtype} has no room for a second state; use next_board")
     elif not isinstance(board, Sequence):
         raise BoardError(f"a board to change in place is a list of rows, not {quoted(board)}")
     for y, row in enumerate(board):
@@ -47,9 +49,9 @@ def _checked_for_writing(board: Any) -> Any:
         if not (row.flags.writeable if is_array(row) else isinstance(row, MutableSequence)):
             kind = "a read-only array" if is_array(row) else f"the row {quoted(row)}"
             raise BoardError(f"{kind} can't be changed in place; use next_board", row=y)
-        check_row(row, y, width=len(board[0]))
+        check_row(row, y, width=len(board[0]), types=(int,))
     for row in board:
-        if is_array(row) and row.dtype == bool:  # Pillow, for one, stores True as 255
+        if is_array(row) and row.dtype == bool:  # Pillow, for one, stores True as 255.
             _as_integers(row).clip(0, 1, out=_as_integers(row))
     _check_unshared(board)
     return board
@@ -57,7 +59,7 @@ def _checked_for_writing(board: Any) -> Any:
 
 def _check_unshared(board: Any) -> None:
     """Refuse cells that share their storage. A mark finds them; a set of ids would not be O(1)."""
-    mark, bool_mark = 0b010, 0b100  # a list's True and False must come back as they were
+    mark, bool_mark = 0b010, 0b100  # A list's True and False must come back as they were.
     try:
         for y, row in enumerate(map(_as_integers, board)):
             for x, value in enumerate(row):
@@ -77,5 +79,5 @@ def _check_unshared(board: Any) -> None:
 
 
 def _as_integers(row: Any) -> Any:
-    """A bool array has room for two bits only when seen as bytes."""
+    """Return a row as integers, since a bool array has room for two bits only as bytes."""
     return row.view("uint8") if is_array(row) and row.dtype == bool else row

@@ -1,4 +1,4 @@
-"""One generation of a stream of rows, three rows at a time."""
+"""Steps a stream of rows by one generation, three rows at a time."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
@@ -12,7 +12,7 @@ OLD = 0b01
 
 
 def next_rows(rows: Iterable[Iterable[int]], *, rule: str = "B3/S23") -> Iterator[list[int]]:
-    """The next generation of a board with dead edges, row by row, in O(width) space."""
+    """Yield the next generation of a board with dead edges, row by row, in O(width) space."""
     table = rule_for_boards(rule).table
 
     def stream() -> Iterator[list[int]]:
@@ -28,7 +28,7 @@ def next_rows(rows: Iterable[Iterable[int]], *, rule: str = "B3/S23") -> Iterato
 def neighbourhoods(
     above: Sequence[int] | None, row: Sequence[int], below: Sequence[int] | None
 ) -> Iterator[int]:
-    """The number of each cell's neighbourhood (see `rules.rule`), from the old states."""
+    """Yield the number of each cell's neighbourhood (see `rules.rule`), from the old states."""
     still_in_view = 0b110_110_110
     neighbourhood = 0
     for x in range(len(row) + 1):
@@ -42,4 +42,4 @@ def neighbourhoods(
 
 
 def rule_for_boards(rule: str) -> Rule:
-    return parse_rule(rule, grid=Grid(PLANE, Side(1), Side(1)))  # any finite grid lets B0 in
+    return parse_rule(rule, grid=Grid(PLANE, Side(1), Side(1)))  # Any finite grid allows B0.

@@ -13,7 +13,7 @@ import sparselife
 from sparselife.cli import console
 
 COMMANDS = (
-    *("run", "board", "info", "convert", "patterns"),
+    *("run", "board", "info", "convert", "patterns", "random"),
     *("analyze", "search"),
     *("watch", "render", "population"),
 )

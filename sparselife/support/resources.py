@@ -1,17 +1,20 @@
 """The memory and cores that this process has, and the share of them that a run may use."""
 
+import math
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from sparselife import limits
 from sparselife.errors import BudgetError
-from sparselife.support import resources
 from sparselife.support.numbers import parse_size
 
-_ASSUMED_MEMORY = 4 << 30  # where the system does not say
+_ALWAYS_FITS = 1 << 20
+"""A job of this many bytes is done sooner than the system has been asked for its limits."""
+
+_CGROUP_MEMBERSHIP, _CGROUP_MOUNT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 class Resources:
@@ -20,25 +23,23 @@ class Resources:
     def __init__(self, threads: int | None = None, max_memory: int | str | None = None) -> None:
         if isinstance(max_memory, str):
             max_memory = parse_size(max_memory)
-        self._threads = (
-            None if threads is None else limits.checked_count(threads, "threads", least=1)
-        )
-        self._memory = (
-            None if max_memory is None else limits.checked_count(max_memory, "max_memory", least=1)
+        self._threads, self._memory = (
+            None if value is None else limits.checked_count(value, name, least=1)
+            for value, name in ((threads, "threads"), (max_memory, "max_memory"))
         )
 
     @cached_property
     def threads(self) -> int:
         # Our threads wait for each other by spinning, so more of them than cores would only harm.
-        return min(self._threads or resources.usable_cores(), resources.usable_cores())
+        return min(self._threads or usable_cores(), usable_cores())
 
     @cached_property
     def max_memory(self) -> int:
-        return self._memory or resources.default_memory_budget()
+        return self._memory or default_memory_budget()
 
     def fits(self, size: int) -> bool:
-        # Asking the system for its limits takes longer than a small job does.
-        return (self._memory is None and size < 1 << 20) or size <= self.max_memory
+        """Say whether that many bytes are within the budget."""
+        return (self._memory is None and size < _ALWAYS_FITS) or size <= self.max_memory
 
     def require(self, size: int, engine: str) -> None:
         if not self.fits(size):
@@ -51,46 +52,54 @@ class Resources:
 
 
 def default_memory_budget() -> int:
-    """Half of what this process may use, in bytes."""
-    allowances = [*_physical_memory(), *_free_address_space(), *_cgroup_limits()]
-    return min(allowances, default=_ASSUMED_MEMORY) // 2
+    """Return half of what this process may use, in bytes."""
+    return min(*_fixed_memory_limits(), *_free_address_space(), 1 << 62) // 2
 
 
 def usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    """Return how many cores this process may run on at once, which a container may limit."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min([cores or 1, *_cpu_quotas()])
 
 
-def _physical_memory() -> Iterator[int]:
-    with suppress(AttributeError, ValueError, OSError):
-        yield os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE")
+@cache
+def _fixed_memory_limits() -> list[int]:
+    import psutil
+
+    settings = _cgroup_settings("memory", ["memory.max"], ["memory.limit_in_bytes"])
+    return [psutil.virtual_memory().total, *(limit for (limit,) in settings)]
 
 
 def _free_address_space() -> Iterator[int]:
-    with suppress(ImportError, OSError):
+    with suppress(ImportError):  # Windows has no such limit.
         import resource
+
+        import psutil
 
         limit, _ = resource.getrlimit(resource.RLIMIT_AS)
         if limit != resource.RLIM_INFINITY:
-            used_pages = int(Path("/proc/self/statm").read_text().split()[0])
-            yield max(0, limit - used_pages * resource.getpagesize())
+            yield max(0, limit - psutil.Process().memory_info().vms)
 
 
-def _cgroup_limits(
-    membership: Path = Path("/proc/self/cgroup"), mount: Path = Path("/sys/fs/cgroup")
-) -> Iterator[int]:
-    """The memory limits of our control group and its ancestors, in either version of cgroups."""
+@cache
+def _cpu_quotas() -> list[int]:
+    settings = _cgroup_settings("cpu", ["cpu.max"], ["cpu.cfs_quota_us", "cpu.cfs_period_us"])
+    return [math.ceil(quota / period) for quota, period in settings if quota > 0]
+
+
+def _cgroup_settings(controller: str, v2: list[str], v1: list[str]) -> Iterator[list[int]]:
+    """Yield the numbers in these files, for our control group and each ancestor that sets them.
+
+    The two versions of Linux's control groups name their files differently. psutil reads neither.
+    """
     with suppress(OSError):
-        for line in membership.read_text().splitlines():
+        for line in _CGROUP_MEMBERSHIP.read_text().splitlines():
             _, controllers, path = line.split(":", 2)
-            if not controllers:
-                root, name = mount, "memory.max"
-            elif "memory" in controllers.split(","):
-                root, name = mount / "memory", "memory.limit_in_bytes"
-            else:
+            if controllers and controller not in controllers.split(","):
                 continue
+            root, names = (_CGROUP_MOUNT / controller, v1) if controllers else (_CGROUP_MOUNT, v2)
             group = Path(path.lstrip("/"))
             for ancestor in (group, *group.parents):
-                with suppress(OSError, ValueError):  # no such file, or "max"
-                    yield int((root / ancestor / name).read_text())
+                with suppress(OSError, ValueError):  # There is no such file, or it says "max".
+                    texts = [(root / ancestor / name).read_text() for name in names]
+                    yield [int(word) for word in " ".join(texts).split()]
