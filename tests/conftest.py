@@ -10,6 +10,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from sparselife.cli import main
+from sparselife.support import clock
 from tests.golly import PATTERNS, Golly
 
 settings.register_profile(
@@ -72,3 +73,19 @@ def cli(capsys, monkeypatch, tmp_path):
         return Outcome(ending.value.code, *capsys.readouterr())
 
     return run
+
+
+class FakeTime:
+    """A source of time that moves only when a test says so."""
+
+    seconds = 0.0
+
+    def __call__(self):
+        return self.seconds
+
+
+@pytest.fixture
+def fake_time(monkeypatch):
+    source = FakeTime()
+    monkeypatch.setattr(clock, "CLOCK", clock.WorkClock(source))
+    return source

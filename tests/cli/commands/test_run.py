@@ -11,6 +11,7 @@ import pytest
 import sparselife as sl
 from sparselife import formats
 from tests.strategies import soup
+from tests.systems import needs_linux, needs_posix
 
 SPARSELIFE = [sys.executable, "-m", "sparselife"]
 
@@ -133,19 +134,21 @@ main(sys.argv[2:])
 """
 
 
+@needs_posix
 @pytest.mark.parametrize(
-    ("engine", "number", "status"),
+    ("engine", "name", "status"),
     [
-        ("counter", signal.SIGINT, 130),
-        ("tiles", signal.SIGTERM, 143),
-        ("hashlife", signal.SIGINT, 130),
-        ("dense", signal.SIGTERM, 143),
+        ("counter", "SIGINT", 130),
+        ("auto", "SIGHUP", 129),
+        ("tiles", "SIGTERM", 143),
+        ("hashlife", "SIGINT", 130),
+        ("dense", "SIGTERM", 143),
     ],
 )
-def test_an_interrupted_run_resumes_to_the_same_cells(cli, engine, number, status):
+def test_an_interrupted_run_resumes_to_the_same_cells(cli, engine, name, status):
     rule = "B3/S23:T99,99" if engine == "dense" else "B3/S23"
     arguments = ["run", "acorn", "-g", "999", "--rule", rule, "--engine", engine, "-o", "a b.rle"]
-    command = [sys.executable, "-c", SIGNALLED_RUN, str(number.value), *arguments]
+    command = [sys.executable, "-c", SIGNALLED_RUN, str(signal.Signals[name].value), *arguments]
     stopped = subprocess.run(command, capture_output=True, text=True)
     assert (stopped.returncode, stopped.stdout) == (status, "")
     (saved,) = Path().iterdir()
@@ -181,6 +184,7 @@ def shell(command):
     return subprocess.run(line, shell=True, capture_output=True, text=True)
 
 
+@needs_linux
 @pytest.mark.parametrize(
     "command",
     [
@@ -195,6 +199,7 @@ def test_output_that_is_lost_is_an_error(monkeypatch, tmp_path, command):
     assert (done.returncode, done.stderr[:6], done.stderr.count("\n")) == (1, "error:", 1)
 
 
+@needs_posix
 def test_warnings_stay_out_of_the_pattern_when_standard_error_is_closed():
     assert shell("echo 3o | sparselife run - -g 0 -o - 2>&-").stdout.startswith("x = 3")
 
@@ -211,6 +216,68 @@ def test_a_signal_lets_the_file_be_finished(cli, monkeypatch):
         "stopped, after saving g.rle\n",
     )
     assert sl.load("g.rle") == sl.named("glider").shift(1, 1)
+
+
+@needs_posix
+def test_standard_output_by_name_is_appended_to(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    shell("echo earlier > log; sparselife convert block /dev/stdout --format cells >> log")
+    assert Path("log").read_text().startswith("earlier\n!Name: block")
+
+
+@needs_posix
+def test_a_run_under_nohup_goes_on_after_a_hangup(cli):
+    arguments = [str(signal.SIGHUP.value), "run", "acorn", "-g", "99", "-o", "a.rle"]
+    done = subprocess.run(["nohup", sys.executable, "-c", SIGNALLED_RUN, *arguments])
+    assert (done.returncode, sl.load("a.rle").generation) == (0, 99)
+
+
+@pytest.mark.parametrize("letter", ["a", "é"])
+def test_a_long_name_is_cut_to_make_room_for_the_generation(cli, letter):
+    name = letter * (240 // len(letter.encode()))
+    assert cli("run", "gosper-glider-gun", "-g", "1e100", "-o", f"{name}.rle").status == 1
+    (saved,) = Path().iterdir()
+    assert (saved.name[:9], sl.load(saved).generation) == (name[:9], 10**100)
+
+
+def test_a_result_whose_file_is_locked_is_kept_beside_it(cli, monkeypatch):
+    def replace(old, new, replace=Path.replace):
+        if new.name == "a.rle":
+            raise PermissionError(13, "In use")
+        return replace(old, new)
+
+    monkeypatch.setattr(Path, "replace", replace)
+    assert cli("run", "glider", "-g", 4, "-o", "a.rle").status == 1
+    assert sl.load("a.gen4.mc") == sl.named("glider").shift(1, 1)
+
+
+def test_a_pattern_on_standard_output_is_utf_8_whatever_the_code_page():
+    done = subprocess.run(
+        [*SPARSELIFE, "run", "-", "-o", "-"],
+        input="#N é☃\n3o!".encode(),
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert sl.loads(done.stdout).name == "é☃"
+
+
+INTERRUPTED_IMPORT = """
+import runpy, sys
+
+class Interrupter:
+    def find_spec(self, name, *_):
+        if name == sys.argv[1]:
+            raise KeyboardInterrupt
+
+sys.meta_path.insert(0, Interrupter())
+runpy.run_module("sparselife", run_name="__main__")
+"""
+
+
+@pytest.mark.parametrize("module", ["typer", "sparselife.errors", "sparselife.pattern"])
+def test_ctrl_c_during_imports_is_no_traceback(module):
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_IMPORT, module], capture_output=True)
+    assert (done.returncode, done.stderr) == (130, b"")
 
 
 def test_version(cli):
