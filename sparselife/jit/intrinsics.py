@@ -57,6 +57,23 @@ def trailing_zeros(builder: Any, bits: Any) -> Any:
 
 
 @_intrinsic
+def leading_zeros(builder: Any, bits: Any) -> Any:
+    return builder.ctlz(bits, _BIT(0))
+
+
+@_intrinsic
+def equal_halfwords(builder: Any, address: Any, value: Any) -> Any:
+    """Compare sixteen 16-bit integers with a value, and set bit i if number i equals it."""
+    halfword = ir.IntType(16)
+    vector = ir.VectorType(halfword, 16)
+    found = builder.load(builder.bitcast(address, vector.as_pointer()), align=2)
+    first = builder.insert_element(vector(None), builder.trunc(value, halfword), _WORD(0))
+    wanted = builder.shuffle_vector(first, first, ir.VectorType(_WORD, 16)(None))
+    are_equal = builder.icmp_unsigned("==", found, wanted)
+    return builder.zext(builder.bitcast(are_equal, halfword), INTEGER)
+
+
+@_intrinsic
 def mix(builder: Any, first: Any, second: Any) -> Any:
     """A hash of two words: the halves of their 128-bit product, folded together."""
     first = builder.zext(builder.xor(first, INTEGER(0x2545F491_4F6CDD1D)), _WIDE)
@@ -69,6 +86,13 @@ def mix(builder: Any, first: Any, second: Any) -> Any:
 def prefetch(builder: Any, address: Any) -> None:
     for_reading, all_levels, data = _WORD(0), _WORD(3), _WORD(1)
     _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, all_levels, data)
+
+
+@_intrinsic
+def prefetch_to_l2(builder: Any, address: Any) -> None:
+    """Prefetch into the second-level cache, which can wait for several times as many lines."""
+    for_reading, level_two, data = _WORD(0), _WORD(2), _WORD(1)
+    _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, level_two, data)
 
 
 @_intrinsic

@@ -19,6 +19,7 @@ from numpy.typing import DTypeLike, NDArray
 Item = TypeVar("Item")
 
 U8 = Annotated[int, ctypes.c_uint8]
+U16 = Annotated[int, ctypes.c_uint16]
 U32 = Annotated[int, ctypes.c_uint32]
 
 CACHE_LINE = 64
