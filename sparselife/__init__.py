@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     )
     from sparselife.pattern import Pattern, dumps, load, loads
     from sparselife.pictures.animation import Animation
+    from sparselife.player.page import Player
     from sparselife.search.census import LongLived, SearchResult, search_soups
 else:
     # Each name is loaded on first use, which keeps start-up quick and lets the command line catch
@@ -44,6 +45,7 @@ else:
         "errors": "BoardError FormatError LimitError RuleError SparseLifeError SparseLifeWarning",
         "pattern": "Pattern dumps load loads",
         "pictures.animation": "Animation",
+        "player.page": "Player",
         "search.census": "LongLived SearchResult search_soups",
     }
 
@@ -69,6 +71,7 @@ __all__ = [
     "LimitError",
     "LongLived",
     "Pattern",
+    "Player",
     "RuleError",
     "SearchResult",
     "SparseLifeError",

@@ -27,6 +27,7 @@ from sparselife.errors import RuleError, quoted
 from sparselife.long_runs import ResumableRun
 from sparselife.pattern_data import PatternData, clipped
 from sparselife.pictures import terminal
+from sparselife.player.page import Player
 from sparselife.rules import parse_rule
 
 if TYPE_CHECKING:
@@ -322,6 +323,13 @@ class Pattern:
         options = animation.checked_options(frames, step, fps, follow, box)
         grid = self._data.rule.grid
         return animation.Animation(frame_source, grid, style, options)
+
+    def play(self, *, theme: str = "light") -> Player:
+        """A web page that plays the pattern, to `save` or to show in a notebook.
+
+        `theme` is "light" or "dark".
+        """
+        return Player(self._data, theme)
 
     def _repr_png_(self) -> bytes:
         """How a notebook shows a pattern."""
