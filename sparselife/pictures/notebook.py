@@ -1,6 +1,5 @@
 """HTML for notebooks: a pattern with its caption, and tables. Every text is escaped here."""
 
-import base64
 from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
@@ -49,8 +48,7 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Iterable[object]])
 
 def image(data: bytes, format: str, description: str) -> str:
     """Return an <img> that holds the bytes of a "png" or "gif" file."""
-    source = f"data:image/{format};base64,{base64.b64encode(data).decode()}"
-    return f'<img src="{source}" alt="{escape(printable(description))}">'
+    return f'<img src="{raster.data_url(data, format)}" alt="{escape(printable(description))}">'
 
 
 def _table(title: str, body: str, head: str = "") -> str:

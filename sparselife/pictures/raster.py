@@ -1,5 +1,6 @@
 """Images in pixels, with Pillow."""
 
+import base64
 import io
 import unicodedata
 
@@ -9,17 +10,16 @@ from sparselife.cells import Cells
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import caption, framing
 from sparselife.pictures.sizing import INLINE_SIDE, Sizing, Style, choose_sizing, sizing_of_still
-from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
+from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE, TEXT
 from sparselife.rules import Grid
 
-_TEXT_COLOURS = 16  # they follow EDGE in the palette
 _SMALLEST_FONT = 8  # pixels
 
 
 def draw(cells: Cells, grid: Grid | None, sizing: Sizing) -> Image.Image:
     """Draw the cells as a palette image in the colours of the theme."""
     scale, (width, height) = sizing.scale, sizing.size
-    image = Image.frombytes("P", sizing.dots, b"".join(sizing.shades(cells)))
+    image = Image.frombytes("P", sizing.dots, b"".join(sizing.colours(cells)))
     if scale > 1:
         whole_dots = image.width * scale, image.height * scale
         image = image.resize(whole_dots, Image.Resampling.NEAREST).crop((0, 0, width, height))
@@ -39,11 +39,11 @@ def picture(data: PatternData, sizing: Sizing) -> Image.Image:
     image = draw(data.cells, data.rule.grid, sizing)
     if not sizing.style.caption:
         return image
-    sheet, theme = Image.new("P", sizing.size_with_caption), sizing.style.theme
-    sheet.putpalette(b"".join(theme.palette() + theme.text_colours(_TEXT_COLOURS)))
+    sheet = Image.new("P", sizing.size_with_caption)
+    sheet.putpalette(b"".join(sizing.style.theme.palette()))
     sheet.paste(image, ((sheet.width - image.width) // 2, 0))
     letters = _lettering(caption.caption_lines(data, sizing.window), sheet.width)
-    indices = letters.point([EDGE + 1 + grey * _TEXT_COLOURS // 256 for grey in range(256)])
+    indices = letters.point([TEXT[grey * len(TEXT) // 256] for grey in range(256)])
     sheet.paste(Image.frombytes("P", indices.size, indices.tobytes()), (0, image.height))
     return sheet
 
@@ -78,6 +78,11 @@ def png(image: Image.Image) -> bytes:
     file = io.BytesIO()
     image.save(file, "PNG")
     return file.getvalue()
+
+
+def data_url(content: bytes, format: str) -> str:
+    """Return an address that holds the bytes of a "png" or "gif" file."""
+    return f"data:image/{format};base64,{base64.b64encode(content).decode()}"
 
 
 def _mark_edges(image: Image.Image, left: int, top: int, right: int, bottom: int) -> None:

@@ -12,7 +12,7 @@ from sparselife.errors import ArgumentError, LimitError, quoted, warn
 from sparselife.pictures import caption, framing
 from sparselife.pictures.bulk import Fit, bounds_to_show
 from sparselife.pictures.density import Viewport, shades
-from sparselife.pictures.smoothing import smooth_shades
+from sparselife.pictures.smoothing import smooth_colours
 from sparselife.pictures.themes import THEMES, Theme, theme_named
 from sparselife.rules import Grid
 
@@ -23,9 +23,9 @@ INLINE_SIDE = 640
 """Unless a size is given, these bound the side of a still, and of a GIF or a notebook's image."""
 
 _LARGEST_CELL = 20  # pixels, unless the user asks for more
-_FAR_DOT = 2  # pixels; a lone glider on a single one is hard to see
+_FAR_DOT = 2  # pixels, without smoothing; a lone glider on a single one is hard to see
 _SMALLEST_RULED_CELL = 6  # pixels
-_MOST_SMOOTHED_DOTS = 1 << 20  # smoothing takes up to 80 bytes a dot
+_MOST_SMOOTHED_PIXELS = 1 << 22  # smoothing takes about 40 bytes for each
 _ONE_CELL = Fraction(1)
 _MARGIN_CELLS = 2
 _LEAST_MARGIN = 8  # pixels
@@ -125,12 +125,14 @@ class Sizing(NamedTuple):
 
     @property
     def is_smoothed(self) -> bool:
-        """If it is not, `cells_per_dot` is a power of two."""
-        return self.cells_per_dot > 1 and math.prod(self.dots) <= _MOST_SMOOTHED_DOTS
+        """Say whether cells are shared among pixels. If not, `cells_per_dot` is a power of two."""
+        is_small = math.prod(self.size) <= _MOST_SMOOTHED_PIXELS
+        return is_small and self.scale == 1 and self.cells_per_dot > 1
 
-    def shades(self, cells: Cells) -> list[bytes]:
+    def colours(self, cells: Cells) -> list[bytes]:
+        """Return the palette index of every dot, row by row."""
         if self.is_smoothed:
-            return smooth_shades(cells, self.corner, *self.dots, self.cells_per_dot)
+            return smooth_colours(cells, self.corner, self.size, self.cells_per_dot)
         level = int(self.cells_per_dot).bit_length() - 1
         return shades(cells, Viewport(*self.corner, *self.dots, level))
 
@@ -178,12 +180,12 @@ def _fitted(subject: Bounds, style: Style, room: Size) -> Sizing:
     if scale:
         scale = scale if style.size else min(scale, _LARGEST_CELL)
         return _zoomed(subject, style, scale, room=room)
-    scale = min(_FAR_DOT, *room)
-    columns, rows = (max((side - pixels) // scale, 1) for side in room)
-    filling = max(Fraction(box.width, columns), Fraction(box.height, rows), _ONE_CELL)
-    sizing = _zoomed(subject, style, scale, filling, room)
+    filling = max(Fraction(box.width, width - pixels), Fraction(box.height, height - pixels))
+    sizing = _zoomed(subject, style, 1, max(filling, _ONE_CELL), room)
     if sizing.is_smoothed:
         return sizing
+    scale = min(_FAR_DOT, *room)
+    columns, rows = (max((side - pixels) // scale, 1) for side in room)
     power_of_two = Fraction(1 << framing.level_to_fit(box, columns, rows))
     return _zoomed(subject, style, scale, power_of_two, room)
 

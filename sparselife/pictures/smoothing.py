@@ -1,49 +1,62 @@
-"""Shades for dots that stand for any number of cells, not only for a power of two.
+"""Zoomed-out pictures in which a pixel stands for any number of cells, not only a power of two.
 
-Where each cell counts in just one dot, a regular pattern beats against the dots and shows
-stripes that are not there (moiré). So the cells are counted in finer squares first, and each
-square is shared among the four nearest dots, by its distance from them.
+Where each cell counts in just one pixel, a regular pattern beats against the pixels and shows
+stripes that are not there (moiré). So the cells are counted in squares no larger than a pixel,
+and each square is shared among the pixels around it. A cell then makes a spot two pixels wide,
+which fades into the background. Colours come last, from the cells in a spot around each pixel.
 """
 
 import math
-from bisect import bisect
 from fractions import Fraction
-from functools import partial
 
 from sparselife.cells import Cell, Cells
 from sparselife.pictures.density import FULL, Viewport, shades
+from sparselife.pictures.themes import FAINT
 
-_LEAST_SHARE = 0.2  # cells; the dot nearest to a lone cell gets about a quarter of it, or more
+_SPOT = 2  # pixels a side; a lone glider on a single pixel is hard to see
 _DEEPEST_LEVEL = 40  # beyond this, shades are mixed as if at this level, so that floats hold them
 
 
-def smooth_shades(
-    cells: Cells, corner: Cell, columns: int, rows: int, cells_per_dot: Fraction
+def smooth_colours(
+    cells: Cells, corner: Cell, size: tuple[int, int], cells_per_pixel: Fraction
 ) -> list[bytes]:
-    """Return the shade of every dot, row by row. `corner` is the top-left cell of the first."""
+    """Return rows of palette indices for the pixels, the first of which starts at `corner`."""
+    import numpy as np
     from PIL import Image
 
-    level = max(int(cells_per_dot).bit_length() - 2, 0)
+    level = int(cells_per_pixel).bit_length() - 1
     square = 1 << level
-    squares_per_dot = float(cells_per_dot / square)
+    squares_per_pixel = float(cells_per_pixel / square)
     # Squares that are those of the cells' own tree are counted exactly, and at the least cost.
     placed = cells.placed_tree
     dx, dy = (corner[0] - placed.x) % square, (corner[1] - placed.y) % square
     left, top = dx / square, dy / square
-    box = left, top, left + columns * squares_per_dot, top + rows * squares_per_dot
-    view = Viewport(corner[0] - dx, corner[1] - dy, int(box[2]) + 1, int(box[3]) + 1, level)
+    right, bottom = left + size[0] * squares_per_pixel, top + size[1] * squares_per_pixel
+    view = Viewport(corner[0] - dx, corner[1] - dy, int(right) + 1, int(bottom) + 1, level)
     squares = Image.frombytes("L", (view.columns, view.rows), b"".join(shades(cells, view)))
 
-    # Resizing takes a mean, so each square stands for the cells of a whole dot that is as dense.
     square_area = 4.0 ** min(level, _DEEPEST_LEVEL)
-    by_shade = [squares_per_dot**2 * _population(i, square_area) for i in range(1, FULL + 1)]
-    populations = squares.point([0.0, *by_shade, *[0.0] * (255 - FULL)], "F")
-    populations = populations.resize((columns, rows), Image.Resampling.BILINEAR, box)
+    by_shade = [_population(shade, square_area) if 0 < shade <= FULL else 0 for shade in range(256)]
+    box = left, top, right, bottom
+    means = np.asarray(squares.point(by_shade, "F").resize(size, Image.Resampling.BICUBIC, box))
+    for _axis in "xy":
+        padded = np.pad(means, [(1, 1), (0, 0)], mode="edge")
+        means = ((padded[:-2] + 2 * means + padded[2:]) / 4).T
 
-    dot_area = square_area * squares_per_dot**2
-    thresholds = [_LEAST_SHARE, *(_population(i + 0.5, dot_area) for i in range(1, FULL))]
-    dots = bytes(map(partial(bisect, thresholds), memoryview(populations.tobytes()).cast("f")))
-    return [dots[start : start + columns] for start in range(0, len(dots), columns)]
+    squares_per_spot = (_SPOT * squares_per_pixel) ** 2
+    limits = _colour_limits(square_area * squares_per_spot)
+    colours = np.array([0, *FAINT, *range(1, FULL + 1)], np.uint8)
+    return list(map(bytes, colours[np.searchsorted(limits, means * squares_per_spot)]))
+
+
+def _colour_limits(spot_area: float) -> list[float]:
+    """List the populations of a spot at which each colour gives way to the next.
+
+    Up to one cell, the faint colours are evenly spaced. The shades of `density` follow.
+    """
+    steps = len(FAINT) + 1
+    faint = [(step + 0.5) / steps for step in range(steps)]
+    return faint + [_population(shade + 0.5, spot_area) for shade in range(1, FULL)]
 
 
 def _population(shade: float, area: float) -> float:

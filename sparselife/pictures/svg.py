@@ -7,7 +7,7 @@ from html import escape
 
 from sparselife.cells import Cells
 from sparselife.pattern_data import PatternData
-from sparselife.pictures import caption
+from sparselife.pictures import caption, raster
 from sparselife.pictures.sizing import Sizing
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
@@ -19,28 +19,35 @@ _LETTER_WIDTH = 0.55  # of the font's size, on average; the reader's machine pic
 
 def svg(data: PatternData, sizing: Sizing) -> bytes:
     width, height = sizing.size_with_caption
-    palette = sizing.style.theme.palette()
-    paths = [
-        f'<path fill="#{palette[colour].hex()}" d="{"".join(outlines)}"/>'
-        for colour, outlines in _layers(data.cells, data.rule.grid, sizing)
-        if outlines
-    ]
+    elements = _elements(data.cells, data.rule.grid, sizing)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" shape-rendering="crispEdges" fill-rule="evenodd">',
         *([f"<title>{escape(printable(data.name))}</title>"] if data.name else []),
-        *(_with_caption(paths, data, sizing) if sizing.style.caption else paths),
+        *(_with_caption(elements, data, sizing) if sizing.style.caption else elements),
         "</svg>\n",
     ]
     return "\n".join(lines).encode()
 
 
-def _with_caption(paths: list[str], data: PatternData, sizing: Sizing) -> Iterator[str]:
+def _elements(cells: Cells, grid: Grid | None, sizing: Sizing) -> list[str]:
+    if sizing.is_smoothed:  # as paths, its pixels would take megabytes
+        source = raster.data_url(raster.png(raster.draw(cells, grid, sizing)), "png")
+        return [f'<image width="{sizing.size[0]}" height="{sizing.size[1]}" href="{source}"/>']
+    palette = sizing.style.theme.palette()
+    return [
+        f'<path fill="#{palette[colour].hex()}" d="{"".join(outlines)}"/>'
+        for colour, outlines in _layers(cells, grid, sizing)
+        if outlines
+    ]
+
+
+def _with_caption(elements: list[str], data: PatternData, sizing: Sizing) -> Iterator[str]:
     theme, (width, height) = sizing.style.theme, sizing.size
     whole_width, whole_height = sizing.size_with_caption
     yield f'<path fill="{theme.background}" d="{_rectangle(0, 0, whole_width, whole_height)}"/>'
     yield f'<svg x="{(whole_width - width) // 2}" width="{width}" height="{height}">'
-    yield from paths
+    yield from elements
     yield "</svg>"
     lines = caption.caption_lines(data, sizing.window)
     for line, baseline in zip(lines, caption.BASELINES, strict=True):
@@ -58,7 +65,7 @@ def _layers(cells: Cells, grid: Grid | None, sizing: Sizing) -> Iterator[tuple[i
     yield 0, [everything]
 
     runs = defaultdict(list)
-    for y, row in enumerate(sizing.shades(cells)):
+    for y, row in enumerate(sizing.colours(cells)):
         for run in _RUN.finditer(row):
             outline = _rectangle(run.start() * scale, y * scale, len(run[0]) * scale, scale)
             runs[run[1][0]].append(outline)

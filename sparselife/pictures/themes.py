@@ -7,8 +7,10 @@ from sparselife.pictures.density import FULL
 
 ThemeName = Literal["light", "dark"]
 
-# A palette starts with the shades, from 0 to FULL. These three colours come after them.
+# A palette starts with the shades, from 0 to FULL. These colours come after them.
 GRID_LINE, OUTSIDE, EDGE = range(FULL + 1, FULL + 4)
+FAINT = range(EDGE + 1, EDGE + 8)  # between the background and the shade of a lone cell
+TEXT = range(FAINT.stop, FAINT.stop + 16)  # from the background to the ink, for smooth letters
 
 
 class Theme(NamedTuple):
@@ -23,21 +25,18 @@ class Theme(NamedTuple):
     def ink(self) -> str:
         return self.ramp[-1]
 
-    def text_colours(self, count: int) -> list[bytes]:
-        """List RGB bytes in even steps from the background to the ink, for smooth letters."""
-        return [
-            _blend(_rgb(self.background), _rgb(self.ink), i / (count - 1)) for i in range(count)
-        ]
-
     def palette(self) -> list[bytes]:
-        """List the RGB bytes of each shade, and then of GRID_LINE, OUTSIDE and EDGE."""
-        sparse, middle, full = map(_rgb, self.ramp)
+        """List the RGB bytes of each shade, and then of the colours that follow them."""
+        background, sparse, middle, full = map(_rgb, (self.background, *self.ramp))
         positions = (2 * step / (FULL - 1) for step in range(FULL))
         ramp = [
             _blend(sparse, middle, part) if part < 1 else _blend(middle, full, part - 1)
             for part in positions
         ]
-        return [_rgb(self.background), *ramp, *map(_rgb, (self.grid_line, self.outside, self.edge))]
+        lines = map(_rgb, (self.grid_line, self.outside, self.edge))
+        faint = [_blend(background, sparse, (i + 1) / (len(FAINT) + 1)) for i in range(len(FAINT))]
+        text = [_blend(background, full, i / (len(TEXT) - 1)) for i in range(len(TEXT))]
+        return [background, *ramp, *lines, *faint, *text]
 
 
 THEMES: dict[str, Theme] = {

@@ -3,7 +3,7 @@ import io
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, ImageFilter
 
 import sparselife as sl
 from sparselife import limits
@@ -92,22 +92,19 @@ def test_zoomed_out_a_fuller_dot_is_darker_and_a_lone_cell_still_shows():
     image = pattern.to_image(window=(0, 0, 512, 512), size=64)
     dots = [(4 * i, 2) for i in range(4)]
     near = {(x + i, y + j) for x, y in dots for i in range(-2, 4) for j in range(-2, 4)}
-    assert (
-        {(x + i, y + j) for x, y in dots for i in (0, 1) for j in (0, 1)} <= marked(image) <= near
-    )
+    assert set(dots) <= marked(image) <= near
     brightness = [sum(image.getpixel(dot)) for dot in dots]
     assert sorted(set(brightness), reverse=True) == brightness
     assert brightness[0] < 0.7 * sum(WHITE)
 
 
 @given(cell=st.tuples(*[st.integers(0, 999)] * 2), unit=st.sampled_from([1, 3, 10**9, 2**400]))
-def test_zoomed_out_a_cell_marks_its_own_dot_and_at_most_the_next_ones(cell, unit):
+def test_zoomed_out_a_lone_cell_is_a_clear_spot_in_its_place(cell, unit):
     x, y = cell
     window = 0, 0, 1000 * unit, 1000 * unit
     image = sl.Pattern([(x * unit, y * unit)]).to_image(window=window, size=74)
-    dots = {(i // 2, j // 2) for i, j in marked(image)}
-    assert any(abs(i + 0.5 - x * 0.037) < 0.8 > abs(j + 0.5 - y * 0.037) for i, j in dots)
-    assert all(abs(i + 0.5 - x * 0.037) < 1.3 > abs(j + 0.5 - y * 0.037) for i, j in dots)
+    assert all(abs(i + 0.5 - x * 0.074) < 3 > abs(j + 0.5 - y * 0.074) for i, j in marked(image))
+    assert image.convert("L").getextrema()[0] < 205
 
 
 @pytest.mark.parametrize("width", [1009, 1100, 2049, 10**6, 10**40])
@@ -119,16 +116,17 @@ def test_zoomed_out_a_pattern_takes_the_whole_width(width):
     assert max(columns) >= 1015
 
 
-def test_zoomed_out_an_even_lattice_has_an_even_shade():
-    """Were each cell counted in one dot, some dots would get four times as many as others."""
+@pytest.mark.parametrize("size", [150, 160, 200, 260])
+def test_zoomed_out_an_even_lattice_shows_no_broad_stripes(size):
     lattice = sl.Pattern((x, y) for x in range(0, 700, 7) for y in range(0, 700, 7))
-    image = lattice.to_image(window=(30, 30, 640, 640), size=160).crop((4, 4, 156, 156))
-    darkest, brightest = image.convert("L").getextrema()
-    assert brightest - darkest < 15
+    image = lattice.to_image(window=(30, 30, 640, 640), size=size).convert("L")
+    from_afar = image.filter(ImageFilter.GaussianBlur(3)).crop((12, 12, size - 12, size - 12))
+    darkest, brightest = from_afar.getextrema()
+    assert brightest - darkest <= 4
 
 
 def test_a_very_large_image_is_drawn_without_smoothing(monkeypatch):
-    monkeypatch.setattr(sizing, "_MOST_SMOOTHED_DOTS", 100)
+    monkeypatch.setattr(sizing, "_MOST_SMOOTHED_PIXELS", 100)
     image = sl.Pattern([(3, 20), (500, 499)]).to_image(window=(0, 0, 512, 512), size=64)
     assert {(x // 2, y // 2) for x, y in marked(image)} == {(0, 1), (31, 31)}
 

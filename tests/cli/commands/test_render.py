@@ -1,3 +1,5 @@
+import base64
+import io
 import re
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,8 +15,11 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def painted(path):
-    """The pixels of an SVG whose paths are made of rectangles."""
+    """The pixels of an SVG that is one PNG, or paths made of rectangles."""
     root = ElementTree.parse(path).getroot()
+    if (image := root.find(f"{SVG}image")) is not None:
+        png = base64.b64decode(image.get("href").removeprefix("data:image/png;base64,"))
+        return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"))
     pixels = np.zeros((int(root.get("height")), int(root.get("width")), 3), np.uint8)
     for shape in root.iter(f"{SVG}path"):
         covered = np.zeros(pixels.shape[:2], bool)
