@@ -1,0 +1,181 @@
+"""The player's modules without its page, against the library's exact cells."""
+
+import json
+from collections import Counter
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import sparselife as sl
+from sparselife.pattern import to_data
+from sparselife.player.encoding import encode
+from sparselife.player.page import joined_modules
+from sparselife.support.numbers import parse_count
+from tests.strategies import clusters, finite_grids, grid_soup, rules, soup
+
+FUNCTIONS = """
+async function run(pattern, { generations, milliseconds = 1000, maxNodes }) {
+  const { start, table, grid, details } = await decodePattern(pattern);
+  const simulation = new Simulation(start, table, grid, maxNodes);
+  simulation.target += BigInt(generations);
+  const deadline = performance.now() + 60_000;
+  let slices = 0;
+  for (; simulation.isBusy && performance.now() < deadline; slices++) {
+    simulation.work(milliseconds, () => [start]);
+  }
+  const [first, last] = [start, simulation.current].map((snapshot) => toRle(snapshot, details));
+  return { first, last, slices, nodes: start.tree.nodes.count };
+}
+
+async function dots(pattern, { box, level }) {
+  const { start } = await decodePattern(pattern);
+  const [left, top, right, bottom] = box.map(BigInt);
+  const { corner, columns, populations } = dotsIn(start.tree, { left, top, right, bottom }, level);
+  const cropped = start.tree.cropped({ left, top, right, bottom }).population;
+  return {
+    corner: [String(corner.x), String(corner.y)],
+    columns,
+    populations: [...populations],
+    cropped: Number(cropped),
+  };
+}
+
+globalThis.functions = { run, dots, parseGeneration };
+"""
+FAR = 10**40
+RULES = ["B3/S23", "B36/S125", "B2-a/S12", "B2/S34H", "B13/S012V", "B1/S1", "B0123/S018", "B02/S3"]
+GRIDS = ["P11,8", "T11,8", "T11+3,8", "T11,8-2", "K11*,8", "K11,8*", "K10*+1,8", "C11,8", "S9"]
+
+
+@pytest.fixture(scope="module")
+def call(shared_tab):
+    """Calls one of FUNCTIONS with a pattern and options."""
+    modules = joined_modules("loading.js", "simulation.js", "rle.js", "dots.js")
+    shared_tab.add_script_tag(content=modules + FUNCTIONS, type="module")
+    shared_tab.wait_for_function("globalThis.functions")
+
+    def called(name, pattern, **options):
+        arguments = json.dumps([encode(to_data(pattern)), options])
+        script = f"async (text) => JSON.stringify(await functions.{name}(...JSON.parse(text)))"
+        return json.loads(shared_tab.evaluate(script, arguments))
+
+    return called
+
+
+@pytest.fixture(scope="module")
+def check(call):
+    def agrees(pattern, generations, engine="counter", **options):
+        outcome = call("run", pattern, generations=str(generations), **options)
+        last, expected = sl.loads(outcome["last"]), pattern.advance(generations, engine=engine)
+        assert (last.generation, set(last)) == (expected.generation, set(expected))
+        assert sl.loads(outcome["first"]) == pattern
+        return outcome
+
+    return agrees
+
+
+@settings(max_examples=30)
+@given(clusters(far=[FAR, -FAR]), rules(), st.integers(0, 13))
+def test_any_rule_on_the_plane(check, cells, rule, generations):
+    check(sl.Pattern(cells, rule=rule), generations)
+
+
+@pytest.mark.parametrize("grid", GRIDS)
+def test_every_kind_of_finite_grid(check, grid):
+    for seed, rule in enumerate(RULES):
+        check(sl.Pattern(grid_soup(9, 8, seed), rule=f"{rule}:{grid}"), 7)
+
+
+@settings(max_examples=50)
+@given(finite_grids(), rules(b0=True), st.integers(0, 99), st.integers(1, 9))
+def test_any_rule_on_any_finite_grid(check, grid, rule, seed, generations):
+    suffix, width, height = grid
+    check(sl.Pattern(grid_soup(width, height, seed), rule=f"{rule}:{suffix}"), generations)
+
+
+@pytest.mark.parametrize("grid", ["T0,7", "T7,0", "P0,7", "P7,0"])
+def test_tubes_and_strips(check, grid):
+    far = (FAR, 0) if grid[1] == "0" else (0, -FAR)
+    for seed, rule in enumerate(RULES[:6]):
+        check(sl.Pattern(grid_soup(7, 7, seed), rule=f"{rule}:{grid}").shift(*far), 12)
+
+
+@pytest.mark.parametrize("grid", ["T41,37", "K41*,37", "P41,37"])
+@pytest.mark.parametrize("turns", range(4))
+def test_long_steps_end_at_each_edge(check, grid, turns):
+    at_light_speed = sl.Pattern([(0, 0), (0, 1), (1, -1), (1, 2)], rule=f"B2/S:{grid}")
+    for distance in (0, 5):
+        check(at_light_speed.shift(distance, 0).rotate(turns), 27)
+
+
+def test_b0_fills_a_grid_far_from_the_cells(check):
+    check(sl.Pattern([(1, 1)], rule="B0/S8:T150,3"), 3)
+    check(sl.Pattern(rule="B0/S:P40,40"), 3)
+
+
+def test_a_glider_crosses_the_edge_of_a_vast_torus(call):
+    side = 10**20
+    glider = sl.named("glider").replace(rule=f"B3/S23:T{side},{side}")
+    outcome = call("run", glider, generations=str(4 * side + 4))
+    assert sl.loads(outcome["last"]) == glider.shift(1, 1)
+
+
+def test_a_far_generation_on_a_torus_comes_from_its_cycle(call):
+    glider, generations = sl.named("glider").replace(rule="B3/S23:T9,7"), 10**30 + 5
+    last = sl.loads(call("run", glider, generations=str(generations))["last"])
+    assert (last.generation, last) == (generations, glider.advance(generations % (4 * 9 * 7)))
+
+
+def test_a_far_generation_on_the_plane(check):
+    check(sl.named("r-pentomino").replace(generation=7), 10**30 + 1, engine="hashlife")
+
+
+def test_an_interrupted_step_goes_on_where_it_stopped(check):
+    outcome = check(sl.Pattern(soup(64)), 200, engine="auto", milliseconds=-1)
+    assert outcome["slices"] > 50
+
+
+def test_the_store_of_nodes_grows(check):
+    assert check(sl.Pattern(soup(128)), 200, engine="auto")["nodes"] > 1 << 16
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B3/S23:T64,64"])
+def test_garbage_collection_changes_nothing(check, rule):
+    pattern = sl.Pattern(grid_soup(64, 64, 1), rule=rule)
+    assert check(pattern, 300, engine="auto", maxNodes=8000)["nodes"] < 16000
+
+
+def test_a_pattern_that_outgrows_the_memory_says_so(call):
+    with pytest.raises(Exception, match="outgrown the player's memory"):
+        call("run", sl.Pattern(soup(128)), generations="10", maxNodes=500)
+
+
+@settings(max_examples=25)
+@given(clusters(far=[FAR]), st.sampled_from([0, 1, 2, 3, 5, 130]), st.integers(-60, 60))
+def test_dots_count_their_cells(call, cells, level, start):
+    box = [start << level, -start << level, (start + 70) << level, (50 - start) << level]
+    found = call("dots", sl.Pattern(cells), box=list(map(str, box)), level=level)
+    (left, top), columns = map(int, found["corner"]), found["columns"]
+    rows = len(found["populations"]) // columns
+    expected = Counter(((x - left) >> level, (y - top) >> level) for x, y in cells)
+    assert found["populations"] == [expected[x, y] for y in range(rows) for x in range(columns)]
+    assert left <= box[0] < box[2] <= left + (columns << level)
+    assert top <= box[1] < box[3] <= top + (rows << level)
+    assert found["cropped"] == sum(box[0] <= x < box[2] and box[1] <= y < box[3] for x, y in cells)
+
+
+@pytest.mark.usefixtures("call")
+def test_generations_are_typed_as_on_the_command_line(shared_tab):
+    def in_library(text):
+        try:
+            return str(parse_count(text))
+        except ValueError:
+            return "RangeError"
+
+    texts = ["0", " 007 ", "1,000", "1_000", "1e30", "1.50E+1", "2^40", "3**4", "2^511", "1^999"]
+    texts += ["", "x", "1.5", "1,00", "1.25e1", "0x10", "2^512", "1e999999999999", "9" * 200]
+    script = """(texts) => texts.map((text) => {
+      try { return String(functions.parseGeneration(text, 0n)); } catch ({ name }) { return name; }
+    })"""
+    assert shared_tab.evaluate(script, texts) == list(map(in_library, texts))
