@@ -124,7 +124,7 @@ class ArrayQuadtree(Quadtree):
 
     def in_best_form(self) -> Quadtree:
         """Return a small tree in lists, where each level costs no calls of NumPy."""
-        if thresholds.repays_numpy(quadtree.STEPS_PER_NODE * self.node_count):
+        if thresholds.repays_numpy(quadtree.STEPS_PER_NODE * self.node_count, self.height):
             return self
         return Quadtree(list(self.leaves), [list(layer) for layer in self.layers])
 
@@ -159,6 +159,17 @@ class ArrayQuadtree(Quadtree):
         parents, east, south = occupied >> 2, occupied & 1, occupied >> 1 & 1
         return 2 * columns[parents] + east, 2 * rows[parents] + south, children[occupied]
 
+    def edge(self, axis: int, far: bool) -> int:
+        nodes, position = np.array([self.root]), 0
+        for table in reversed(self.quads):
+            children = table.take(nodes, axis=0)
+            sides = [children.take(half, axis=1) for half in quadtree.HALVES[axis]]
+            side = far if sides[far].any() else not far
+            nodes, position = intern(sides[side].reshape(-1, 1))[0][1:, 0], 2 * position + side
+        union = np.bitwise_or.reduce(self.patches[nodes])
+        lines = np.flatnonzero(union if axis else patches.transpose(union))
+        return position * patches.SIDE + int(lines[-1 if far else 0])
+
     def raised(self, height: int) -> ArrayQuadtree:
         if height <= self.height:
             return self
@@ -176,24 +187,24 @@ class ArrayQuadtree(Quadtree):
             bottom[part] = _REFLECT[order](self.patches[part])
         return ArrayQuadtree(bottom, [table.take(order, axis=1) for table in self.quads])
 
-    def renumbered(self) -> ArrayQuadtree:
-        return build(
-            [self.root],
-            self.height,
-            self._children,
-            lambda nodes: self.patches.take(nodes[:, 0], axis=0),
-        )
-
     def window(self, x: int, y: int, height: int) -> Quadtree:
+        if (x, y) == (0, 0) and height >= self.height:
+            return self.raised(height)
+        return self.renumbered_window(x, y, height).in_best_form()
+
+    def renumbered_window(self, x: int, y: int, height: int) -> ArrayQuadtree:
+        """Do what `window` and then `renumbered` do, in one pass."""
         tree = self.raised(height)
-        if (x, y) == (0, 0) and height == tree.height:
-            return tree
 
         def divide(level: int, around: Indices) -> Indices:
+            if around.shape[1] == 1:
+                return tree._children(level, around)
             half = 1 << (level - 1)
             first = bool(x & half) + 4 * bool(y & half)
             places = _GRID[first + _SQUARE_IN_GRID[:, np.newaxis] + _SQUARE_IN_GRID]
             tasks: Indices = tree._children(level, around).reshape(-1, 16).take(places, axis=1)
+            if x % half == y % half == 0:
+                return tasks[..., 0].copy()  # from here down, a square is one node of this tree
             if x % half == 0:
                 tasks[..., 1::2] = 0
             if y % half == 0:
@@ -202,9 +213,11 @@ class ArrayQuadtree(Quadtree):
 
         def solve(around: Indices) -> Patches:
             fours = tree.patches.take(around, axis=0)
+            if around.shape[1] == 1:
+                return fours[:, 0]
             return patches.cut(fours, x % patches.SIDE, y % patches.SIDE)
 
-        return build(tree.nodes_around(x, y, height), height, divide, solve).in_best_form()
+        return build(tree.nodes_around(x, y, height), height, divide, solve)
 
     def cropped(self, left: int, top: int, right: int, bottom: int) -> Quadtree:
         full = Quadtree([0, (1 << leaf.AREA) - 1], [[EMPTY, (1, 1, 1, 1)]] * self.height)
@@ -249,7 +262,7 @@ def build(
     for level in range(leaf.LEVEL + height, patches.LEVEL, -1):
         nodes += len(tasks)
         quadtree.require_memory(nodes * BYTES_PER_NODE + 4 * len(tasks) * BYTES_PER_TASK)
-        tasks, plan = intern(divide(level, tasks).reshape(-1, len(root)))
+        tasks, plan = intern(divide(level, tasks).reshape(4 * len(tasks), -1))
         plans.append(plan.reshape(-1, 4))
 
     bottom, indices = _intern_solutions(tasks, solve)

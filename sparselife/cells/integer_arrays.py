@@ -19,6 +19,10 @@ Rows = NDArray[Any]
 BATCH = 1 << 14
 """The temporary arrays for this many rows stay in the processor's cache."""
 
+FEW_ROWS = 200
+"""Up to this many rows, a dict interns them sooner than a few dozen calls of NumPy do."""
+
+_MOST_SLOTS_PER_ROW = 16  # numbers that lie this close together are their own slots, with no hash
 _GOLDEN_RATIO = 0x9E3779B9_7F4A7C15  # the usual multiplier for hashing 64 bits
 
 
@@ -79,9 +83,14 @@ def intern(rows: Rows) -> tuple[Rows, Indices]:
 
     A row of zeros always comes first. The others follow in the order of their first appearance.
     """
+    if len(rows) <= FEW_ROWS:
+        return _intern_few(rows)
     words = rows.view(np.uint64) if rows.itemsize * rows.shape[1] >= 8 else rows
     occupied = np.flatnonzero(_any_in_row(words != 0))
-    originals = _first_equals(words, occupied)
+    if words.shape[1] == 1 and (size := int(words.max()) + 1) <= _MOST_SLOTS_PER_ROW * len(rows):
+        originals = _first_in_slot(occupied, words[occupied, 0].astype(np.intp), size)
+    else:
+        originals = _first_equals(words, occupied)
     firsts = occupied[originals == occupied]
     distinct = np.zeros((len(firsts) + 1, rows.shape[1]), rows.dtype)
     rows.take(firsts, axis=0, out=distinct[1:], mode="clip")  # this mode needs no buffer
@@ -100,7 +109,17 @@ def intern_parts(parts: list[Rows]) -> tuple[Rows, list[Indices]]:
     return distinct, np.split(indices, ends[:-1])
 
 
-def _first_equals(words: Rows, chosen: Integers, seed: int = 0) -> Integers:
+def _intern_few(rows: Rows) -> tuple[Rows, Indices]:
+    size = rows.itemsize * rows.shape[1]
+    numbers = {bytes(size): 0}
+    indices = [
+        numbers.setdefault(row, len(numbers)) for row in rows.ravel().view(f"V{size}").tolist()
+    ]
+    distinct = np.frombuffer(b"".join(numbers), rows.dtype).reshape(len(numbers), -1)
+    return distinct, np.array(indices, np.uint32)
+
+
+def _first_equals(words: Rows, chosen: Integers, seed: int = 0) -> Indices:
     """For each of the `chosen` rows, find the first of them that equals it.
 
     Every row is compared with the first one that hashes to its slot of a table. The few that
@@ -108,17 +127,25 @@ def _first_equals(words: Rows, chosen: Integers, seed: int = 0) -> Integers:
     collision costs time but never makes two rows one.
     """
     bits = len(chosen).bit_length() + 1
-    table, slots = np.empty(1 << bits, np.uint32), np.empty(len(chosen), np.intp)
+    slots = np.empty(len(chosen), np.intp)
     for part in batches(len(chosen)):
         slots[part] = _hashes(words.take(chosen[part], axis=0), seed) >> np.uint64(64 - bits)
-    table[slots[::-1]] = chosen[::-1]  # of several assignments to a slot, the last one stays
-    found, differs = table[slots], np.empty(len(chosen), bool)
-    del table, slots
+    found = _first_in_slot(chosen, slots, 1 << bits)
+    del slots
+    differs = found != chosen
     for part in batches(len(chosen)):
-        differs[part] = _any_in_row(words.take(chosen[part], 0) != words.take(found[part], 0))
+        later = part.start + np.flatnonzero(differs[part])
+        differs[later] = _any_in_row(words.take(chosen[later], 0) != words.take(found[later], 0))
     if differs.any():
         found[differs] = _first_equals(words, chosen[differs], seed + 1)
     return found
+
+
+def _first_in_slot(items: Integers, slots: Integers, size: int) -> Indices:
+    """For each item, find the first one that has the same slot in a table of that size."""
+    table = np.empty(size, np.uint32)
+    table[slots[::-1]] = items[::-1]  # of several assignments to a slot, the last one stays
+    return table.take(slots)
 
 
 def _hashes(words: Rows, seed: int) -> NDArray[np.uint64]:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property, reduce
-from operator import mul, or_
+from functools import cached_property
+from operator import mul
 from typing import Any
 
 from sparselife.cells import leaf, quadtree, thresholds
@@ -12,8 +12,7 @@ from sparselife.cells.base import FINGERPRINT_PRIME, Cells, swapped, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.quadtree import QUADRANTS, Operation, PlacedTree, Quadtree
 
-_WEST_EAST = ((0, 2), (1, 3))
-_NORTH_SOUTH = ((0, 1), (2, 3))
+_NORTH_SOUTH = quadtree.HALVES[1]
 
 
 class PackedCells(Cells):
@@ -49,20 +48,9 @@ class PackedCells(Cells):
     def bounds(self) -> Bounds | None:
         if not self:
             return None
-        left, right = (self._edge(_WEST_EAST, far) for far in (False, True))
-        top, bottom = (self._edge(_NORTH_SOUTH, far) for far in (False, True))
+        left, right = (self.tree.edge(0, far) for far in (False, True))
+        top, bottom = (self.tree.edge(1, far) for far in (False, True))
         return Bounds(self.x + left, self.y + top, right - left + 1, bottom - top + 1)
-
-    def _edge(self, halves: tuple[tuple[int, int], ...], far: bool) -> int:
-        """Find the first or last occupied line along one axis, by way of the outermost nodes."""
-        nodes, position = {self.tree.root}, 0
-        for layer in reversed(self.tree.layers):
-            sides = [{layer[node][q] for node in nodes for q in half} - {0} for half in halves]
-            side = far if sides[far] else not far
-            nodes, position = sides[side], 2 * position + side
-        bits = reduce(or_, (self.tree.leaves[node] for node in nodes))
-        lines = leaf.occupied_columns(bits) if halves == _WEST_EAST else leaf.occupied_rows(bits)
-        return position * leaf.SIDE + (lines if far else lines & -lines).bit_length() - 1
 
     @cached_property
     def fingerprint(self) -> int:
@@ -146,7 +134,7 @@ def _square(placed: PlacedTree, x: int, y: int, height: int) -> Quadtree:
 
 def _ready_for(tree: Quadtree, nodes: int) -> Quadtree:
     """Put a tree into arrays if an operation on it is about to visit that many nodes."""
-    if not thresholds.repays_numpy(quadtree.STEPS_PER_NODE * nodes):
+    if not thresholds.repays_numpy(quadtree.STEPS_PER_NODE * nodes, tree.height):
         return tree
     from sparselife.cells.array_tree import ArrayQuadtree
 

@@ -15,7 +15,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import or_
 from typing import Any, NamedTuple, TypeVar
 
 from sparselife.cells import leaf
@@ -28,6 +29,8 @@ Quad = tuple[int, int, int, int]
 EMPTY: Quad = (0, 0, 0, 0)
 QUADRANTS = ((0, 0), (1, 0), (0, 1), (1, 1))
 """The (column, row) of nw, ne, sw and se."""
+HALVES = (((0, 2), (1, 3)), ((0, 1), (2, 3)))
+"""The quadrants of the west and the east half, and then those of the north and the south half."""
 
 FLIP_X: Quad = (1, 0, 3, 2)
 FLIP_Y: Quad = (2, 3, 0, 1)
@@ -107,6 +110,17 @@ class Quadtree:
                 if child
             ]
         return placed
+
+    def edge(self, axis: int, far: bool) -> int:
+        """Find the first occupied column (axis 0) or row (axis 1), or the last one if `far`."""
+        nodes, position = {self.root}, 0
+        for layer in reversed(self.layers):
+            sides = [{layer[n][q] for n in nodes for q in half} - {0} for half in HALVES[axis]]
+            side = far if sides[far] else not far
+            nodes, position = sides[side], 2 * position + side
+        bits = reduce(or_, (self.leaves[node] for node in nodes))
+        lines = leaf.occupied_rows(bits) if axis else leaf.occupied_columns(bits)
+        return position * leaf.SIDE + (lines if far else lines & -lines).bit_length() - 1
 
     def node_at(self, height: int, column: int, row: int) -> int:
         """Find the node in that column and row of the squares of that height; 0 if outside."""

@@ -34,7 +34,9 @@ windows = st.builds(Bounds, *[st.integers(-210, 210)] * 2, *[st.integers(0, 300)
 def trees(request, monkeypatch):
     """Keep every tree in lists, or every tree in arrays that are handled in tiny batches."""
     monkeypatch.setattr(thresholds, "SETUP_STEPS", 0 if request.param == "arrays" else 10**9)
+    monkeypatch.setattr(thresholds, "LEVEL_STEPS", 0)
     monkeypatch.setattr(integer_arrays, "BATCH", 16)
+    monkeypatch.setattr(integer_arrays, "FEW_ROWS", 16)
     return request.param
 
 

@@ -49,16 +49,18 @@ def test_a_grid_and_the_position_on_it(format, grid, rule, seed):
     assert sl.loads(sl.dumps(pattern, format=format)) == pattern
 
 
-@pytest.mark.parametrize("format", ["rle", "cells", "life106"])
+@pytest.mark.parametrize("format", FORMAT_NAMES)
 @given(data=st.data())
 def test_both_paths_write_the_same_text_and_read_it_back(format, data, use_arrays):
-    pattern = sl.Pattern(data.draw(with_long_runs(far=() if format == "cells" else FAR)))
+    far = {"cells": (), "mc": FAR[:1]}.get(format, FAR)
+    pattern = sl.Pattern(data.draw(with_long_runs(far=far)))
     expected = set(at_origin(pattern) if format == "cells" else pattern)
     text = sl.dumps(pattern, format=format)
     assert set(sl.loads(text)) == expected
+    tree = packed(pattern)
     with pytest.MonkeyPatch.context() as patch:
         use_arrays(patch)
-        assert sl.dumps(packed(pattern), format=format) == text
+        assert sl.dumps(pattern, format=format) == sl.dumps(tree, format=format) == text
         assert set(sl.loads(text)) == expected
 
 
@@ -139,10 +141,11 @@ def test_the_extension_chooses_format_and_compression(name, format, tmp_path):
     assert sl.load(tmp_path / f"{name}.gz") == GLIDER
 
 
-def test_a_macrocell_may_repeat_the_nodes_that_its_writer_forgot(monkeypatch, golly):
+def test_a_macrocell_may_repeat_the_nodes_that_its_writer_forgot(monkeypatch, golly, use_arrays):
     pattern = sl.named("gosper-glider-gun").advance(900)
     shortest = sl.dumps(pattern, format="mc")
-    monkeypatch.setattr("sparselife.formats.macrocell._REMEMBERED_LINES", 3)
+    use_arrays(monkeypatch)
+    monkeypatch.setattr("sparselife.formats.macrocell.large.PATCHES_AT_ONCE", 3)
     pattern.save(path := golly.folder / "repeats.mc")
     assert len(path.read_text()) > len(shortest)
     assert sl.load(path).cells == golly.cells(path, pattern.bounds) == pattern.cells

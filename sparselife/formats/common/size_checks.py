@@ -1,4 +1,4 @@
-"""Refusing a pattern that is too large for a flat format, without listing its cells.
+"""Refuses a pattern that is too large for a flat format, without listing its cells.
 
 A few lines of macrocell can stand for a file that would take minutes to find too long.
 """
@@ -19,7 +19,7 @@ def check_picture(cells: Cells) -> None:
 
 
 def check_coordinates(cells: Cells) -> None:
-    """For a list of `x y` lines, whose length can be counted exactly."""
+    """Check the size of a list of `x y` lines, whose length can be counted exactly."""
     check_population(cells.population)
     x, y, width, height = cells.bounds or (0, 0, 0, 0)
     longest = max(len(str(number)) for number in (x, y, x + width, y + height))
@@ -43,7 +43,7 @@ def check_rle(cells: Cells) -> None:
 
 
 def _may_be_too_long(cells: Cells, most_per_cell: int) -> bool:
-    """Cells that are listed already take no longer to write than to measure."""
+    """Say whether to measure first. Listed cells take no longer to write than to measure."""
     most = cells.population * most_per_cell
     return isinstance(cells, PackedCells) and most > limits.MAX_FILE_BYTES
 
@@ -52,15 +52,15 @@ class _AtLeast(NamedTuple):
     """Lower bounds for the RLE of one square."""
 
     rows: int
-    """Rows that have cells."""
+    """The number of rows that have cells."""
     leading: int
-    """Digits in the counts of dead cells with which those rows start."""
+    """The digits in the counts of dead cells with which those rows start."""
     rest: int
-    """Other characters within the rows."""
+    """The other characters within the rows."""
 
 
 def least_rle_size(cells: Cells) -> int:
-    """No more than the length of the body, and close to it where wide gaps make it long."""
+    """Return a lower bound for the length of the body, which is close if it has wide gaps."""
     if not cells.bounds:
         return 0
     x, y, width, height = cells.bounds

@@ -12,7 +12,7 @@ _ITEM = re.compile(r"([0-9]*+)([bo$])")
 
 
 def decode_blocks(blocks: Sequence[tuple[str, Cell]]) -> Cells:
-    """The union of several bodies, each with its top-left corner."""
+    """Return the union of several bodies, each with its top-left corner."""
     return from_runs([run for body, corner in blocks for run in _live_runs(body, corner)])
 
 
