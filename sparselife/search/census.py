@@ -1,31 +1,25 @@
 """`search_soups`: a census of random soups, in batches that any Executor can run."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import Executor, Future
-from contextlib import closing, contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from sparselife import limits
 from sparselife.analysis.objects.ash import sorted_census
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.rules import parse_rule
 from sparselife.search import checkpoint as checkpoints
+from sparselife.search.batches import BatchSizer, run_in_order
 from sparselife.search.soups import SoupSeries
 from sparselife.search.stabilizer import SoupStabilizer
 from sparselife.search.tally import Tally
 
-SMALLEST_BATCH, LARGEST_BATCH = 10, 250
-BATCHES_UNDER_WAY = 512
-SECONDS_BETWEEN_SAVES = 1.0
-
-Task = TypeVar("Task")
-Result = TypeVar("Result")
+LARGEST_BATCH = 250
 
 
 class LongLived(NamedTuple):
@@ -75,9 +69,12 @@ def search_soups(
     SoupStabilizer(soups)  # compiles the kernels, if need be, before any worker wants them
     lifespan = partial(_lifespan, soups)
 
-    batches = _bounded_map(executor, partial(_search_batch, soups), _batches(tally.soups, count))
-    with closing(batches), _saving(path, soups, tally) as save_if_due:
-        for batch in batches:
+    sizer = BatchSizer(LARGEST_BATCH)
+    calls = (partial(_search_batch, soups, each) for each in _batches(tally.soups, count, sizer))
+    batches = run_in_order(executor, calls)
+    with closing(batches), checkpoints.saving(path, soups, tally) as save_if_due:
+        for batch, seconds in batches:
+            sizer.record(batch.soups, seconds)
             tally = tally + batch
             tally.prune(partial(map, lifespan))  # here: the executor's queue is full
             save_if_due(tally)
@@ -85,7 +82,7 @@ def search_soups(
                 on_progress(tally.soups)
 
     census = sorted_census(tally.census)
-    longest_lived = tally.longest_lived(partial(_bounded_map, executor, lifespan))
+    longest_lived = tally.longest_lived(partial(map, lifespan))
     return SearchResult(
         soups=tally.soups,
         seed=soups.seed,
@@ -108,10 +105,10 @@ def checked_soups(seed: str, rule: str) -> SoupSeries:
     return SoupSeries(seed, str(parsed))
 
 
-def _batches(start: int, end: int) -> Iterator[range]:
+def _batches(start: int, end: int, sizer: BatchSizer) -> Iterator[range]:
     """They shrink towards the end, so that all workers finish together."""
     while start < end:
-        size = min(max(SMALLEST_BATCH, (end - start) // 16), LARGEST_BATCH, end - start)
+        size = min(sizer.next_size(), max(10, (end - start) // 16), end - start)
         yield range(start, start + size)
         start += size
 
@@ -126,44 +123,3 @@ def _search_batch(soups: SoupSeries, indices: range) -> Tally:
 
 def _lifespan(soups: SoupSeries, index: int) -> int:
     return SoupStabilizer(soups).lifespan(index)
-
-
-def _bounded_map(
-    executor: Executor | None, work: Callable[[Task], Result], tasks: Iterable[Task]
-) -> Generator[Result, None, None]:
-    """Like `Executor.map`, which would submit every batch of a long search at once."""
-    if executor is None:
-        yield from map(work, tasks)
-        return
-    under_way: deque[Future[Result]] = deque()
-    try:
-        for task in tasks:
-            under_way.append(executor.submit(work, task))
-            if len(under_way) == BATCHES_UNDER_WAY:
-                yield under_way.popleft().result()
-        while under_way:
-            yield under_way.popleft().result()
-    finally:
-        for future in under_way:
-            future.cancel()
-
-
-@contextmanager
-def _saving(
-    path: Path | None, soups: SoupSeries, latest: Tally
-) -> Iterator[Callable[[Tally], None]]:
-    """Gives the function to call with each new tally. The last is saved however the search ends."""
-    due = 0.0
-
-    def save_if_due(tally: Tally) -> None:
-        nonlocal latest, due
-        latest = tally
-        if path and time.monotonic() >= due:
-            checkpoints.save(path, soups, tally)
-            due = time.monotonic() + SECONDS_BETWEEN_SAVES
-
-    try:
-        yield save_if_due
-    finally:
-        if path:
-            checkpoints.save(path, soups, latest)

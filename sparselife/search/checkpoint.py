@@ -1,18 +1,57 @@
 """The file in which a search keeps its tally. It always covers the soups from 0 without a gap."""
 
 import json
+import time
 from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from sparselife import limits
-from sparselife.errors import ArgumentError, FormatError, quoted
+from sparselife.errors import ArgumentError, FormatError, quoted, warn
 from sparselife.search.soups import SoupSeries
 from sparselife.search.tally import LifespanBounds, Tally
 from sparselife.support import files
 
 FORMAT = "sparselife search checkpoint"
 VERSION = 1
+SECONDS_BETWEEN_SAVES = 1.0
+
+
+@contextmanager
+def saving(
+    path: Path | None, soups: SoupSeries, latest: Tally
+) -> Iterator[Callable[[Tally], None]]:
+    """Give the function to call with each new tally. The last is saved however the search ends."""
+    due, has_warned = 0.0, False
+
+    def save_if_due(tally: Tally) -> None:
+        nonlocal latest, due, has_warned
+        latest = tally
+        if path and time.monotonic() >= due:
+            if not _try_to_save(path, soups, tally) and not has_warned:
+                warn(f"{_in_use(path)} The search goes on, and saves there as soon as it can")
+                has_warned = True
+            due = time.monotonic() + SECONDS_BETWEEN_SAVES
+
+    try:
+        yield save_if_due
+    finally:
+        if path and not _try_to_save(path, soups, latest):
+            warn(f"{_in_use(path)} It lacks the last soups, which a resumed search runs again")
+
+
+def _try_to_save(path: Path, soups: SoupSeries, tally: Tally) -> bool:
+    try:
+        save(path, soups, tally)
+    except PermissionError:  # Windows can't replace a file that another program has open.
+        return False
+    return True
+
+
+def _in_use(path: Path) -> str:
+    return f"could not update {path}: close it if another program has it open."
 
 
 def save(path: Path, soups: SoupSeries, tally: Tally) -> None:

@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
@@ -14,6 +15,8 @@ from typing import Any
 from sparselife.errors import ArgumentError, quoted
 
 CONNECTION_SECONDS = 3
+MAX_WINDOWS_WORKERS = 61
+"""ProcessPoolExecutor refuses more than this on Windows."""
 
 _log = logging.getLogger("sparselife")
 
@@ -32,6 +35,8 @@ def process_pool(jobs: int) -> Iterator[Executor]:
 
     Only the main thread may call this, because it changes a signal's handler for a moment.
     """
+    if sys.platform == "win32":
+        jobs = min(jobs, MAX_WINDOWS_WORKERS)
     others = set(multiprocessing.active_children())
     context = multiprocessing.get_context("spawn")
     pool = _Pool(jobs, context, initializer=_set_up_worker)
@@ -71,7 +76,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     try:
         distributed = import_module("distributed")
     except ImportError:
-        raise ArgumentError("a cluster needs Dask: pip install 'sparselife[cluster]'") from None
+        raise ArgumentError('a cluster needs Dask: pip install "dask[distributed]"') from None
     _check_scheduler(distributed, address)
     # It would log the loss of the scheduler with a traceback; the caller hears of it anyway.
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)

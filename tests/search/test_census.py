@@ -1,9 +1,12 @@
+import errno
 import hashlib
+import itertools
 import json
 import statistics
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -87,7 +90,7 @@ def test_of_equally_long_lives_the_first_are_reported():
 
 def test_batches_and_threads_make_no_difference(reference, monkeypatch):
     monkeypatch.setattr("sparselife.search.census.LARGEST_BATCH", 17)
-    monkeypatch.setattr("sparselife.search.census.BATCHES_UNDER_WAY", 3)
+    monkeypatch.setattr("sparselife.search.batches.MOST_UNDER_WAY", 3)
     heard = []
     with ThreadPoolExecutor(3) as threads:
         result = sl.search_soups(600, seed="test", executor=threads, on_progress=heard.append)
@@ -179,3 +182,41 @@ def test_a_stored_checkpoint_of_version_1_resumes(tmp_path):
     resumed = sl.search_soups(60, seed="a", checkpoint=copy, on_progress=heard.append)
     assert resumed == sl.search_soups(60, seed="a")
     assert min(heard) > 40
+
+
+def test_slow_soups_are_saved_and_reported_one_by_one(tmp_path, monkeypatch):
+    seconds = itertools.count(step=2)
+    fake = SimpleNamespace(now=lambda: next(seconds), monotonic=lambda: next(seconds))
+    monkeypatch.setattr("sparselife.search.batches.clock", fake)
+    monkeypatch.setattr("sparselife.search.checkpoint.time", fake)
+    path, heard = tmp_path / "search.json", []
+
+    def note(done):
+        heard.append((done, json.loads(path.read_text())["soups"]))
+        if len(heard) == 4:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        sl.search_soups(1000, seed="s", checkpoint=path, on_progress=note)
+    assert heard == [(1, 1), (2, 2), (3, 3), (4, 4)]
+
+
+@pytest.mark.parametrize(("released_at", "warnings", "saved"), [(4, 1, 20), (None, 2, 2)])
+def test_a_checkpoint_that_is_held_open_does_not_end_the_search(
+    tmp_path, monkeypatch, released_at, warnings, saved
+):
+    def refuse(path):
+        raise PermissionError(errno.EACCES, "Access is denied", str(path))
+
+    def release(done):
+        if done == released_at:
+            monkeypatch.undo()
+
+    path = tmp_path / "search.json"
+    sl.search_soups(2, seed="s", checkpoint=path)
+    monkeypatch.setattr("sparselife.search.checkpoint.SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr("sparselife.support.files.atomic_write", refuse)
+    with pytest.warns(sl.SparseLifeWarning, match="another program") as heard:
+        result = sl.search_soups(20, seed="s", checkpoint=path, on_progress=release)
+    assert result == sl.search_soups(20, seed="s")
+    assert (len(heard), json.loads(path.read_text())["soups"]) == (warnings, saved)

@@ -62,7 +62,7 @@ def test_an_unreachable_scheduler(cli, monkeypatch):
 
 def test_without_dask(cli, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "sparselife[cluster]" in cli("search", "--scheduler", "unused").err
+    assert 'pip install "dask[distributed]"' in cli("search", "--scheduler", "unused").err
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
