@@ -3,12 +3,14 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
 
+import sparselife as sl
 from sparselife.cli import main
 from sparselife.support import clock
 from tests.golly import PATTERNS, Golly
@@ -24,18 +26,23 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
-COMPILE_ALL = """
-from sparselife.jit.loader import kernels
-for package in ("engines.tiles", "engines.hashlife", "engines.dense", "search"):
-    kernels(f"sparselife.{package}.kernels")
-"""
+PACKAGE = Path(sl.__file__).parent
+COMPILE = "import sys; from sparselife.jit import loader; loader.kernels(sys.argv[1])"
 
 
-@pytest.fixture(scope="session", autouse=True)
-def _kernel_cache(request):
-    """A cache of the tests' own. It is filled first, so that no test meets a "compiling" line."""
-    os.environ.setdefault("SPARSELIFE_CACHE_DIR", str(request.config.cache.mkdir("kernels")))
-    subprocess.run([sys.executable, "-c", COMPILE_ALL], check=True)
+@pytest.hookimpl(tryfirst=True)
+def pytest_sessionstart(session):
+    """Fill a cache of the tests' own first, so that no test meets a "compiling" line."""
+    os.environ.setdefault("SPARSELIFE_CACHE_DIR", str(session.config.cache.mkdir("kernels")))
+    modules = [
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
+        for path in PACKAGE.rglob("*.py")
+        if "\n@export\n" in path.read_text("utf-8")
+    ]
+    commands = [[sys.executable, "-c", COMPILE, module] for module in modules]
+    if not hasattr(session.config, "workerinput"):  # The workers of xdist start afterwards.
+        with ThreadPoolExecutor(os.cpu_count()) as pool:
+            list(pool.map(subprocess.check_call, commands))
 
 
 @pytest.fixture(scope="session")

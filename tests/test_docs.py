@@ -57,8 +57,10 @@ def test_examples(page, tmp_path, monkeypatch):
     for language, source in examples(page):
         if language == "pycon":
             check_python(source, names, page)
-        else:
+        elif os.name == "posix":
             check_commands(source)
+        else:
+            pytest.skip("the page's commands need a POSIX shell")
 
 
 def test_links_lead_somewhere():

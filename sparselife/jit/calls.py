@@ -29,6 +29,7 @@ class Kernels:
     def __getattr__(self, name: str) -> Callable[..., int]:
         address, parameters = self._code.address(name), self._parameters[name]
         native = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(parameters))(address)
+        native.code = self._code  # type: ignore[attr-defined]  # This keeps the code loaded.
         converters = [_converter(name, *parameter) for parameter in parameters.items()]
 
         def call(*arguments: Any) -> int:

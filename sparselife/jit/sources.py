@@ -8,7 +8,8 @@ from importlib.resources import files
 
 # A warm start can't afford to parse the sources. The linter allows only these forms of import.
 _IMPORT = re.compile(
-    r"^ *(?:from (sparselife[\w.]*) import (\([^)]*\)|.*)|import (sparselife[\w.]*))", re.MULTILINE
+    r"^ *(?:from (sparselife[\w.]*) import (\([^)]*\)|.*)|import (sparselife\.[\w.]+))",
+    re.MULTILINE,
 )
 
 
@@ -38,7 +39,7 @@ def used_by(*modules: str) -> dict[str, str]:
 def _imported_names(source: str) -> Iterator[str]:
     """Yield each name that may be a module: `from a import b` gives both `a` and `a.b`."""
     for package, names, module in _IMPORT.findall(source):
-        # The top package only gathers the public API, and would bring in every module.
+        # The top package only lists the public API, and would bring in every module.
         if package != "sparselife":
             yield package or module
         yield from (f"{package}.{name}" for name in re.findall(r"\b[a-z]\w*", names))

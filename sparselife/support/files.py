@@ -37,7 +37,8 @@ def atomic_write(path: Path) -> Iterator[BinaryIO]:
         with _open_stream(path) if is_stream(path) else _replacing(path.resolve()) as file:
             yield file
     except OSError as error:
-        error.filename, error.filename2 = str(path), None  # The user never gave the temporary name.
+        error.filename = str(path)  # The user never gave the temporary name.
+        del error.filename2
         raise
 
 
