@@ -12,11 +12,9 @@ from sparselife.errors import ArgumentError, LimitError, quoted, warn
 from sparselife.pictures import caption, framing
 from sparselife.pictures.bulk import Fit, bounds_to_show
 from sparselife.pictures.density import Viewport, shades
-from sparselife.pictures.smoothing import smooth_colours
+from sparselife.pictures.smoothing import Size, smooth_colours
 from sparselife.pictures.themes import THEMES, Theme, theme_named
 from sparselife.rules import Grid
-
-Size = tuple[int, int]
 
 STILL_SIDE = 1024
 INLINE_SIDE = 640
@@ -125,7 +123,7 @@ class Sizing(NamedTuple):
 
     @property
     def is_smoothed(self) -> bool:
-        """Say whether cells are shared among pixels. If not, `cells_per_dot` is a power of two."""
+        """Say whether `smoothing` draws this. If not, `cells_per_dot` must be a power of two."""
         is_small = math.prod(self.size) <= _MOST_SMOOTHED_PIXELS
         return is_small and self.scale == 1 and self.cells_per_dot > 1
 

@@ -4,6 +4,8 @@ Where each cell counts in just one pixel, a regular pattern beats against the pi
 stripes that are not there (moiré). So the cells are counted in squares no larger than a pixel,
 and each square is shared among the pixels around it. A cell then makes a spot two pixels wide,
 which fades into the background. Colours come last, from the cells in a spot around each pixel.
+
+Further out, a pixel holds many periods of almost any pattern, and that work is not needed.
 """
 
 import math
@@ -13,14 +15,33 @@ from sparselife.cells import Cell, Cells
 from sparselife.pictures.density import FULL, Viewport, shades
 from sparselife.pictures.themes import FAINT
 
+Size = tuple[int, int]
+
 _SPOT = 2  # pixels a side; a lone glider on a single pixel is hard to see
-_DEEPEST_LEVEL = 40  # beyond this, shades are mixed as if at this level, so that floats hold them
+_FAR_OUT = 64  # cells a pixel
 
 
 def smooth_colours(
-    cells: Cells, corner: Cell, size: tuple[int, int], cells_per_pixel: Fraction
+    cells: Cells, corner: Cell, size: Size, cells_per_pixel: Fraction
 ) -> list[bytes]:
     """Return rows of palette indices for the pixels, the first of which starts at `corner`."""
+    draw = _blended if cells_per_pixel < _FAR_OUT else _stretched
+    pixels = draw(cells, corner, size, cells_per_pixel)
+    return [pixels[start : start + size[0]] for start in range(0, len(pixels), size[0])]
+
+
+def _stretched(cells: Cells, corner: Cell, size: Size, cells_per_pixel: Fraction) -> bytes:
+    """Shade squares of 2^k cells that are 1.5 to 3 pixels wide, and stretch them to the size."""
+    from PIL import Image
+
+    level = int(3 * cells_per_pixel).bit_length() - 1
+    columns, rows = (math.ceil(side * cells_per_pixel / (1 << level)) for side in size)
+    dots = b"".join(shades(cells, Viewport(*corner, columns, rows, level)))
+    squares = Image.frombytes("L", (columns, rows), dots)
+    return squares.resize(size, Image.Resampling.NEAREST).tobytes()
+
+
+def _blended(cells: Cells, corner: Cell, size: Size, cells_per_pixel: Fraction) -> bytes:
     import numpy as np
     from PIL import Image
 
@@ -35,7 +56,7 @@ def smooth_colours(
     view = Viewport(corner[0] - dx, corner[1] - dy, int(right) + 1, int(bottom) + 1, level)
     squares = Image.frombytes("L", (view.columns, view.rows), b"".join(shades(cells, view)))
 
-    square_area = 4.0 ** min(level, _DEEPEST_LEVEL)
+    square_area = 4.0**level
     by_shade = [_population(shade, square_area) if 0 < shade <= FULL else 0 for shade in range(256)]
     box = left, top, right, bottom
     means = np.asarray(squares.point(by_shade, "F").resize(size, Image.Resampling.BICUBIC, box))
@@ -46,7 +67,7 @@ def smooth_colours(
     squares_per_spot = (_SPOT * squares_per_pixel) ** 2
     limits = _colour_limits(square_area * squares_per_spot)
     colours = np.array([0, *FAINT, *range(1, FULL + 1)], np.uint8)
-    return list(map(bytes, colours[np.searchsorted(limits, means * squares_per_spot)]))
+    return bytes(colours[np.searchsorted(limits, means * squares_per_spot)])
 
 
 def _colour_limits(spot_area: float) -> list[float]:

@@ -1,9 +1,14 @@
 """Reading cells back from pictures. Nothing here uses sparselife."""
 
+import base64
+import io
+from html.parser import HTMLParser
+
 from PIL import Image, ImageSequence
 
 WHITE, INK = (255, 255, 255), (17, 24, 39)
 HOSTILE = "[bold]x[/y] \x1b[31m<script>alert(1)</script> $\\oops$ &"
+SHOWN = HOSTILE.replace("\x1b", "\\x1b")
 
 # The dots of a Braille character in the order of their bits, from the Unicode standard.
 _BRAILLE = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
@@ -46,3 +51,21 @@ def from_pixels(image, side, ink=INK):
 def gif_frames(file):
     with Image.open(file) as gif:
         return [frame.convert("RGB") for frame in ImageSequence.Iterator(gif)]
+
+
+class Page(HTMLParser):
+    """The tags, texts and images of some HTML."""
+
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.texts, self.images = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        if tag == "img":
+            data = dict(attributes)["src"].partition("base64,")[2]
+            self.images.append(Image.open(io.BytesIO(base64.b64decode(data))))
+
+    def handle_data(self, data):
+        self.texts.append(data)

@@ -1,33 +1,7 @@
-import base64
-import io
-from html.parser import HTMLParser
-
-from PIL import Image
-
 import sparselife as sl
 from sparselife.analysis.objects.census_html import census_html
 from sparselife.pictures import notebook
-from tests.pictures.reading import HOSTILE, at_origin, from_pixels
-
-SHOWN = HOSTILE.replace("\x1b", "\\x1b")
-
-
-class Page(HTMLParser):
-    """The tags, texts and images of some HTML."""
-
-    def __init__(self, html):
-        super().__init__()
-        self.tags, self.texts, self.images = set(), [], []
-        self.feed(html)
-
-    def handle_starttag(self, tag, attributes):
-        self.tags.add(tag)
-        if tag == "img":
-            data = dict(attributes)["src"].partition("base64,")[2]
-            self.images.append(Image.open(io.BytesIO(base64.b64decode(data))))
-
-    def handle_data(self, data):
-        self.texts.append(data)
+from tests.pictures.reading import HOSTILE, SHOWN, Page, at_origin, from_pixels
 
 
 def test_facts_are_formatted_and_those_that_do_not_apply_are_left_out():
