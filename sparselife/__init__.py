@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from sparselife.analysis.classify import Analysis, analyze
     from sparselife.analysis.objects.names import object_name
+    from sparselife.analysis.population_history import population_history
     from sparselife.board import (
         from_board,
         game_of_life,
@@ -39,6 +40,7 @@ else:
     _NAMES_BY_MODULE = {
         "analysis.classify": "Analysis analyze",
         "analysis.objects.names": "object_name",
+        "analysis.population_history": "population_history",
         "board": "from_board game_of_life next_board next_rows random_soup to_board",
         "catalog": "named names",
         "cells": "Bounds",
@@ -87,6 +89,7 @@ __all__ = [
     "next_board",
     "next_rows",
     "object_name",
+    "population_history",
     "random_soup",
     "search_soups",
     "to_board",

@@ -27,6 +27,8 @@ from sparselife.errors import RuleError, quoted
 from sparselife.long_runs import ResumableRun
 from sparselife.pattern_data import PatternData, clipped
 from sparselife.pictures import terminal
+from sparselife.pictures.bulk import Fit
+from sparselife.pictures.themes import ThemeName
 from sparselife.player.page import Player
 from sparselife.rules import parse_rule
 
@@ -275,18 +277,22 @@ class Pattern:
         window: tuple[int, int, int, int] | None = None,
         size: int | tuple[int, int] | None = None,
         cell_size: int | None = None,
-        theme: str = "light",
+        theme: ThemeName | str = "light",
         grid_lines: bool = True,
+        fit: Fit = "all",
+        caption: bool = False,
     ) -> Image:
         """An RGB Pillow image of the whole pattern, or of the cells in (x, y, width, height).
 
         `size` is the image and `cell_size` a cell, in pixels. `theme` is "light" or "dark".
+        `fit="bulk"` leaves out far strays, such as escaped gliders. `caption` adds the name, rule,
+        generation and population below, and the number of cells outside the picture.
         """
         from sparselife.pictures import raster, sizing
 
         box = None if window is None else checked_window(window)
-        style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
-        return raster.still(self._data.cells, self._data.rule.grid, style).convert("RGB")
+        style = sizing.checked_style(box, size, cell_size, theme, grid_lines, fit, caption)
+        return raster.still(self._data, style).convert("RGB")
 
     def animate(
         self,
@@ -298,8 +304,10 @@ class Pattern:
         window: tuple[int, int, int, int] | None = None,
         size: int | tuple[int, int] | None = None,
         cell_size: int | None = None,
-        theme: str = "light",
+        theme: ThemeName | str = "light",
         grid_lines: bool = True,
+        fit: Fit = "all",
+        caption: bool = False,
         engine: EngineName | str = "auto",
         threads: int | None = None,
         max_memory: int | str | None = None,
@@ -312,30 +320,36 @@ class Pattern:
         """
         from sparselife.pictures import animation, sizing
 
-        def frame_source() -> Iterator[Cells]:
+        def frame_source() -> Iterator[PatternData]:
             later = self.evolve(
                 step, engine=engine, threads=threads, max_memory=max_memory, on_progress=on_progress
             )
-            return (frame._data.cells for frame in later)
+            return (frame._data for frame in later)
 
         box = None if window is None else checked_window(window)
-        style = sizing.checked_style(box, size, cell_size, theme, grid_lines)
+        style = sizing.checked_style(box, size, cell_size, theme, grid_lines, fit, caption)
         options = animation.checked_options(frames, step, fps, follow, box)
         grid = self._data.rule.grid
         return animation.Animation(frame_source, grid, style, options)
 
-    def play(self, *, theme: str = "light") -> Player:
+    def play(self, *, theme: ThemeName | str = "light") -> Player:
         """A web page that plays the pattern, to `save` or to show in a notebook.
 
         `theme` is "light" or "dark".
         """
         return Player(self._data, theme)
 
-    def _repr_png_(self) -> bytes:
-        """How a notebook shows a pattern."""
-        from sparselife.pictures import raster
+    def _repr_html_(self) -> str:
+        """Show the bulk of the pattern in a notebook, with a caption."""
+        from sparselife.pictures import notebook
 
-        return raster.inline_png(self._data.cells, self._data.rule.grid)
+        return notebook.figure(self._data)
+
+    def _repr_png_(self) -> bytes:
+        """Show the same where HTML can't be shown."""
+        from sparselife.pictures import notebook
+
+        return notebook.captioned_png(self._data)
 
     def __str__(self) -> str:
         """A picture that fits the terminal."""

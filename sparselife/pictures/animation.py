@@ -1,17 +1,19 @@
 """Animation, the GIF that `Pattern.animate` returns."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from os import PathLike
 from pathlib import Path
 
 from PIL import Image
 
 from sparselife import limits
-from sparselife.cells import Bounds
+from sparselife.cells import Bounds, Cells
 from sparselife.errors import ArgumentError, quoted
+from sparselife.pattern_data import PatternData
 from sparselife.pictures import gif, notebook, raster
-from sparselife.pictures.animation_plan import AnimationOptions, FrameSource, plan
+from sparselife.pictures.animation_plan import AnimationOptions, plan
+from sparselife.pictures.bulk import bounds_to_show
 from sparselife.pictures.sizing import INLINE_SIDE, Style, choose_sizing
 from sparselife.rules import Grid
 from sparselife.support.files import atomic_write
@@ -42,9 +44,13 @@ class Animation:
     """
 
     def __init__(
-        self, frame_source: FrameSource, grid: Grid | None, style: Style, options: AnimationOptions
+        self,
+        frames: Callable[[], Iterator[PatternData]],
+        grid: Grid | None,
+        style: Style,
+        options: AnimationOptions,
     ) -> None:
-        self._frame_source = frame_source
+        self._frames = frames
         self._grid = grid
         self._style = style
         self._options = options
@@ -57,12 +63,15 @@ class Animation:
         with atomic_write(path) as file:
             gif.write(file, self._images(), self._options.fps)
 
+    def _cells(self) -> Iterator[Cells]:
+        return (frame.cells for frame in self._frames())
+
     def _images(self) -> Iterator[Image.Image]:
-        animation_plan = plan(self._frame_source, self._grid, self._options, self._style.fit)
+        animation_plan = plan(self._cells, self._grid, self._options, self._style.fit)
         sizing = choose_sizing(animation_plan.extent, self._style, INLINE_SIDE)
-        for number, cells in zip(range(animation_plan.frames), self._frame_source(), strict=False):
-            dx, dy = animation_plan.camera(number, cells.bounds)
-            yield raster.draw(cells, self._grid, sizing.moved(dx, dy))
+        for number, frame in zip(range(animation_plan.frames), self._frames(), strict=False):
+            dx, dy = animation_plan.camera(number, bounds_to_show(frame.cells, self._style.fit))
+            yield raster.picture(frame, sizing.moved(dx, dy))
 
     def _repr_html_(self) -> str:
         file = io.BytesIO()

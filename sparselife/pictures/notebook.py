@@ -25,9 +25,7 @@ def figure(data: PatternData) -> str:
 
 def captioned_png(data: PatternData) -> bytes:
     """Return what `figure` shows as one image, for consoles and exports that take no HTML."""
-    style = Style(fit="bulk", caption=True)
-    sizing = sizing_of_still(data.cells, data.rule.grid, style, INLINE_SIDE)
-    return raster.png(raster.picture(data, sizing))
+    return raster.png(raster.still(data, Style(fit="bulk", caption=True), INLINE_SIDE))
 
 
 def facts(title: str, rows: Mapping[str, object]) -> str:
@@ -71,7 +69,7 @@ def _entry(value: object) -> str:
         case None:
             content = ""
         case Cells():
-            thumbnail = raster.draw(value, None, sizing_of_still(value, None, _THUMBNAIL))
+            thumbnail = raster.still(PatternData(value), _THUMBNAIL)
             content = image(raster.png(thumbnail), "png", "thumbnail")
         case int():
             content = brief(value)

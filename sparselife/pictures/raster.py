@@ -8,8 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from sparselife.cells import Cells
 from sparselife.pattern_data import PatternData
-from sparselife.pictures import caption, framing
-from sparselife.pictures.sizing import INLINE_SIDE, Sizing, Style, choose_sizing, sizing_of_still
+from sparselife.pictures import caption
+from sparselife.pictures.sizing import STILL_SIDE, Sizing, Style, sizing_of_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE, TEXT
 from sparselife.rules import Grid
 
@@ -65,13 +65,8 @@ def _lettering(lines: tuple[str, str], width: int) -> Image.Image:
     return letters
 
 
-def still(cells: Cells, grid: Grid | None, style: Style) -> Image.Image:
-    return draw(cells, grid, sizing_of_still(cells, grid, style))
-
-
-def inline_png(cells: Cells, grid: Grid | None) -> bytes:
-    sizing = choose_sizing(framing.subject(cells.bounds, grid), Style(), INLINE_SIDE)
-    return png(draw(cells, grid, sizing))
+def still(data: PatternData, style: Style, longest_side: int = STILL_SIDE) -> Image.Image:
+    return picture(data, sizing_of_still(data.cells, data.rule.grid, style, longest_side))
 
 
 def png(image: Image.Image) -> bytes:

@@ -112,8 +112,7 @@ def test_zoomed_out_a_pattern_takes_the_whole_width(width):
     image = sl.Pattern([(0, 0), (width - 1, width // 3)]).to_image()
     columns = {x for x, _ in marked(image)}
     assert image.width == 1024
-    assert min(columns) <= 8
-    assert max(columns) >= 1015
+    assert max(columns) - min(columns) >= 1024 - 2 * 8 - 3  # the margins, and one dot
 
 
 @pytest.mark.parametrize("size", [150, 160, 200, 260])
@@ -182,5 +181,5 @@ def test_bad_options_are_refused(options, error, message):
 
 def test_a_notebook_gets_a_png():
     image = Image.open(io.BytesIO(sl.named("glider")._repr_png_()))
-    assert image.format == "PNG"
-    assert at_origin(from_pixels(image, 20)) == sl.named("glider").cells
+    assert (image.format, image.size) == ("PNG", (320, 140 + 42))
+    assert at_origin(from_pixels(image.crop((90, 0, 230, 140)), 20)) == sl.named("glider").cells
