@@ -1,4 +1,4 @@
-"""The command line: one module a command, which parses, calls the library and prints."""
+"""The command line. Each command parses its arguments, calls the library and prints."""
 
 import atexit
 import gc
@@ -10,7 +10,7 @@ from typing import Annotated, NoReturn
 import typer
 
 import sparselife
-from sparselife.cli import console
+from sparselife.cli import console, help
 
 COMMANDS = (
     *("run", "board", "info", "convert", "patterns", "random"),
@@ -38,13 +38,15 @@ def _tune_process() -> None:
 
 def _app(commands: list[str]) -> typer.Typer:
     app = typer.Typer(
-        add_completion=False,
+        cls=help.Group,
+        add_completion=len(commands) > 1,  # Its options belong to the top level alone.
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     app.callback()(_common_options)
     for name in commands:
-        app.command(name)(getattr(import_module(f"sparselife.cli.commands.{name}"), name))
+        module = import_module(f"sparselife.cli.commands.{name}")
+        app.command(name, cls=help.Command)(getattr(module, name))
     return app
 
 
