@@ -24,6 +24,7 @@ MAX_EDGE_CELLS = 1 << 16
 """The live cells on one edge of a grid, which `web/grid.js` carries across one by one."""
 
 _NODES_PER_LEAF = 1 + 4 + 16 + 64  # The player divides a leaf into squares of 64, 32, 16 and 8.
+_NODES_PER_BITMAP = 14  # While the page opens, a leaf's bytes take the memory of this many nodes.
 _NODE = struct.Struct("<4I")
 
 Json = dict[str, object]
@@ -53,7 +54,7 @@ def _encode_tree(cells: Cells) -> Json:
     for bits in tree.leaves:
         bitmaps.append(bitmap := bits.to_bytes(leaf.BYTES, "little"))
         # A sparse leaf makes about one node for each byte that has a live cell.
-        nodes += min(leaf.BYTES - bitmap.count(0), _NODES_PER_LEAF)
+        nodes += min(leaf.BYTES - bitmap.count(0), _NODES_PER_LEAF) + _NODES_PER_BITMAP
         if nodes > MAX_NODES:
             raise LimitError(
                 f"the pattern is too intricate for the player, which holds {MAX_NODES:,} distinct "

@@ -11,8 +11,12 @@ import { LEAF_LEVEL } from "./nodes.js";
 /** A node of up to 2^this dots a side is placed with plain numbers, which are faster. */
 const PLAIN_LEVELS = 24;
 
+/** Allocating this anew would be the largest cost of a frame. */
+let dotBuffer = new Float64Array(0);
+
 /**
  * The dots of 2^dotLevel cells a side that cover a box. They line up with the tree's nodes.
+ * The next call overwrites them.
  * @type {(cells: Tree, box: Box, dotLevel: number) => Dots}
  */
 export function dotsIn(cells, box, dotLevel) {
@@ -23,11 +27,12 @@ export function dotsIn(cells, box, dotLevel) {
   const firstRow = (box.top - square.top) >> shift;
   const columns = Number(((box.right - 1n - square.left) >> shift) - firstColumn) + 1;
   const rows = Number(((box.bottom - 1n - square.top) >> shift) - firstRow) + 1;
-  const populations = new Float64Array(columns * rows);
+  if (dotBuffer.length < columns * rows) dotBuffer = new Float64Array(columns * rows);
+  const populations = dotBuffer.subarray(0, columns * rows).fill(0);
 
   /** @type {(column: number, row: number, population: number) => void} */
   const add = (column, row, population) => {
-    if (column >= 0 && column < columns && row >= 0 && row < rows) {
+    if (population && column >= 0 && column < columns && row >= 0 && row < rows) {
       populations[row * columns + column] += population;
     }
   };

@@ -24,8 +24,9 @@ export function listenForGestures(canvas, handlers) {
 
   /** @type {(event: MouseEvent) => Point} */
   const pointOf = ({ clientX, clientY }) => {
-    const { left, top } = canvas.getBoundingClientRect();
-    return { x: (clientX - left) * devicePixelRatio, y: (clientY - top) * devicePixelRatio };
+    const { left, top, width } = canvas.getBoundingClientRect();
+    const pixelRatio = canvas.width / width;
+    return { x: (clientX - left) * pixelRatio, y: (clientY - top) * pixelRatio };
   };
 
   canvas.addEventListener("pointerdown", (event) => {

@@ -2,6 +2,11 @@
 
 const LONGEST_IN_FULL = 10n ** 15n;
 const MAX_INTEGER_BITS = 512n;
+const IN_FULL = new Intl.NumberFormat("en");
+const SCIENTIFIC = new Intl.NumberFormat("en", {
+  notation: "scientific",
+  minimumFractionDigits: 3,
+});
 
 // biome-ignore-start lint/complexity/useMathMinMax: Math.min and Math.max take no BigInts.
 /** @type {(a: bigint, b: bigint) => bigint} */
@@ -18,9 +23,8 @@ export const floorLog2 = (positive) => positive.toString(2).length - 1;
  * @param {bigint} number
  */
 export function brief(number) {
-  if (number < LONGEST_IN_FULL) return number.toLocaleString("en");
-  const text = number.toLocaleString("en", { notation: "scientific", minimumFractionDigits: 3 });
-  return text.replace("E", "e+");
+  if (number < LONGEST_IN_FULL) return IN_FULL.format(number);
+  return SCIENTIFIC.format(number).replace("E", "e+");
 }
 
 /**

@@ -17,6 +17,7 @@ export class Painter {
   #context;
   /** One pixel for each dot, which is then enlarged onto the canvas. */
   #dotContext = contextOf(document.createElement("canvas"));
+  #dotImage = new ImageData(1, 1);
   #style;
   /** Red, green, blue and alpha of each shade, from a lone cell in a dot to a full dot. */
   #shades = new Uint32Array(SHADES);
@@ -71,16 +72,18 @@ export class Painter {
   #paintSquareDots({ corner, columns, rows, populations }) {
     const { level, dotSize } = this.#camera;
     this.#mixShades();
-    const image = new ImageData(columns, rows);
-    const pixels = new Uint32Array(image.data.buffer);
+    if (this.#dotImage.width !== columns || this.#dotImage.height !== rows) {
+      this.#dotImage = new ImageData(columns, rows);
+      Object.assign(this.#dotContext.canvas, { width: columns, height: rows });
+    }
+    const pixels = new Uint32Array(this.#dotImage.data.buffer).fill(0);
     for (let dot = 0; dot < pixels.length; dot++) {
       if (!populations[dot]) continue;
       // The scale is logarithmic, since most of Life is nearly empty.
       const fullness = level ? Math.min(Math.log2(populations[dot]) / (2 * level), 1) : 1;
       pixels[dot] = this.#shades[Math.round(fullness * (SHADES - 1))];
     }
-    Object.assign(this.#dotContext.canvas, { width: columns, height: rows });
-    this.#dotContext.putImageData(image, 0, 0);
+    this.#dotContext.putImageData(this.#dotImage, 0, 0);
     const { x, y } = this.#camera.pixelOf(corner);
     this.#context.imageSmoothingEnabled = false;
     this.#context.drawImage(this.#dotContext.canvas, x, y, columns * dotSize, rows * dotSize);

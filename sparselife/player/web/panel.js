@@ -18,6 +18,7 @@ import { brief } from "./numbers.js";
  */
 
 const MESSAGE_MILLISECONDS = 4000;
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact" });
 let messageTimer = 0;
 
 /**
@@ -54,7 +55,7 @@ export function showStatus(status) {
   setText("population", brief(status.population), String(status.population));
   setText("view-note", viewNote(status));
 
-  const rate = (2 ** status.logSpeed).toLocaleString("en", { notation: "compact" });
+  const rate = COMPACT.format(2 ** status.logSpeed);
   setText("rate", `${rate}/s`, "");
   element("speed", HTMLInputElement).ariaValueText = `${rate} generations a second`;
   element("play", HTMLButtonElement).ariaLabel = status.isRunning ? "Pause" : "Play";

@@ -59,9 +59,10 @@ export class View {
   resize() {
     const { camera } = this;
     const { width, height } = this.#canvas.getBoundingClientRect();
-    camera.pixelRatio = devicePixelRatio;
-    camera.width = this.#canvas.width = Math.max(Math.round(width * devicePixelRatio), 1);
-    camera.height = this.#canvas.height = Math.max(Math.round(height * devicePixelRatio), 1);
+    // In a browser that is zoomed out, a dot of one device pixel would be larger than `fit` allows.
+    camera.pixelRatio = Math.max(devicePixelRatio, 1);
+    camera.width = this.#canvas.width = Math.max(Math.round(width * camera.pixelRatio), 1);
+    camera.height = this.#canvas.height = Math.max(Math.round(height * camera.pixelRatio), 1);
     if (this.following) this.fit(this.following, false);
   }
 
