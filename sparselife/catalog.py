@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from sparselife.errors import ArgumentError, quoted
-from sparselife.pattern import Pattern, load
+from sparselife.pattern import Pattern, loads
 
 # A wheel carries the folder inside the package; a checkout has it beside the package.
 _PACKAGE = Path(__file__).parent
@@ -34,7 +34,8 @@ def find(name: str) -> Pattern | None:
 
 
 def _load(name: str) -> Pattern:
-    return load(_FOLDER / f"{name}.rle")
+    # As text, because decoding bytes would import a library that takes long to load.
+    return loads((_FOLDER / f"{name}.rle").read_text("utf-8"))
 
 
 def suggestion(name: str) -> str:

@@ -4,8 +4,9 @@ import errno
 import os
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import IO, Annotated, Any, TypeVar
 
 import typer
 
@@ -20,6 +21,8 @@ from sparselife.support.numbers import (
     parse_count,
     parse_size,
 )
+
+_T = TypeVar("_T")
 
 _LONGEST_NAME = 200
 # An apgcode or a board may be too long for a file name, or on Windows have the wrong characters.
@@ -91,8 +94,8 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.
 def read_pattern(source: str, rule: str | None = None) -> Pattern:
     """What a PATTERN argument stands for. An existing file wins over a name."""
     override = None if rule is None else parse_rule(rule)
-    if given := read_input(source):
-        return from_data(formats.loads(*given, rule=override))
+    if data := read_source(source, partial(formats.read, rule=override)):
+        return from_data(data)
     if apgcode.matches(source):
         return from_data(formats.loads(source, rule=override))
     if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
@@ -105,16 +108,21 @@ def read_pattern(source: str, rule: str | None = None) -> Pattern:
 
 
 def read_input(source: str) -> tuple[bytes, str] | None:
-    """The content and the name of a file or of standard input; None if there is no such file."""
+    """Return the content and the name of a file or of standard input."""
+    return read_source(source, lambda stream, name: (formats.read_bytes(stream, name), name))
+
+
+def read_source(source: str, read: Callable[[IO[bytes], str], _T]) -> _T | None:
+    """Call `read` with an open file or standard input, and its name. None means no such file."""
     if source == "-":
         if sys.stdin is None:
             raise CommandError("standard input is closed")
-        return formats.read_bytes(sys.stdin.buffer, "standard input"), "standard input"
+        return read(sys.stdin.buffer, "standard input")
     if not source or is_folder(source):
         return None
     try:
         with Path(source).open("rb") as stream:
-            return formats.read_bytes(stream, source), source
+            return read(stream, source)
     except OSError as error:
         if error.errno in _NO_SUCH_FILE:
             return None

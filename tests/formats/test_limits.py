@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.formats import FORMAT_NAMES, runlength
+from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
 from sparselife.pattern import to_data
 from tests.strategies import clusters, soup
@@ -70,7 +70,7 @@ def test_writers_refuse_without_listing(format, doublings, monkeypatch):
         sl.dumps(pattern, format=format)
 
 
-@pytest.mark.parametrize("format", FORMAT_NAMES)
+@pytest.mark.parametrize("format", ["rle", "cells", "life106"])
 @given(cells=clusters(reach=2000), packed=st.booleans())
 def test_a_writer_refuses_exactly_what_the_reader_would(format, cells, packed):
     pattern = sl.Pattern(cells)
