@@ -8,7 +8,16 @@ from numpy.typing import NDArray
 
 from sparselife.cells import Bounds, Cells, arrays
 from sparselife.engines.base import Engine
-from sparselife.engines.dense.layout import STRIP_WORDS, WORD, BitGrid, Border
+from sparselife.engines.dense.layout import (
+    DEAD,
+    LINE_WORDS,
+    STRAIGHT,
+    TWISTED,
+    WORD,
+    BitGrid,
+    Border,
+    Repetition,
+)
 from sparselife.errors import RuleError
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
@@ -17,12 +26,20 @@ from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
 from sparselife.support.resources import Resources
 
-WORDS_PER_RUN = 1 << 24
+WORDS_PER_RUN = 1 << 26
 WORDS_PER_THREAD = 1 << 13
 """With less than this to do in a generation, one more thread costs more than it gains."""
+WORDS_FOR_THREADS = 1 << 22
+"""With less than this to do in a call, starting threads costs more than they gain."""
 FIRST_SAVE_INTERVAL = 64
 
-_COPIES = 7  # three in the sheet, and the rest for handing the cells over and back
+LONGEST_PASS = 8
+BAND_WORDS = 1 << 10
+"""Both copies of a band of this size stay in the first-level cache during a pass."""
+FEWEST_BAND_ROWS = 24
+"""A strip also reads the rows above and below it, which would be much of a lower band's work."""
+
+_COPIES = 7  # Three are in the BitGrid, and the rest are for handing the cells over and back.
 
 
 class DenseEngine(Engine):
@@ -34,75 +51,97 @@ class DenseEngine(Engine):
             raise RuleError(
                 f"the dense engine runs only finite grids, and {rule} is infinite: choose auto"
             )
-        self._window = _, _, width, height = Bounds(*grid.overlap((0, 0, 0, 0)))
-        strips = -(-width // (STRIP_WORDS * WORD))
-        stride = STRIP_WORDS * (strips + 1)
-        border_bytes = 0 if grid.topology == PLANE else 48 * (width + height)
-        resources.require(8 * _COPIES * stride * (height + 3) + border_bytes, self.name)
+        self._window = Bounds(*grid.overlap((0, 0, 0, 0)))
+        self._bit_grid = bit_grid = _unallocated(grid)
+        # Two rows are the border, and a vector may reach into the row after those.
+        words = bit_grid.stride * (bit_grid.height + 3) + LINE_WORDS
+        border_bytes = 48 * (grid.x.size + grid.y.size) if bit_grid.edges == TWISTED else 0
+        resources.require(8 * _COPIES * words + border_bytes, self.name)
 
         self._kernels = loader.kernels("sparselife.engines.dense.kernels")
         self._rule_code = loader.rule_code("sparselife.engines.dense.simd", rule.table)
-        # One more row holds the padding that follows the lower border row.
-        self._copies = [allocate(stride * (height + 3), np.uint64) for _ in range(3)]
-        self._columns = _column_mask(width, strips)
-        self._bit_grid = bit_grid = BitGrid(
-            advance_band=self._rule_code.address("advance_band"),
-            width=width,
-            height=height,
-            stride=stride,
-            strips=strips,
-            columns=pointer(self._columns),
-            age=-FIRST_SAVE_INTERVAL,
-            save_interval=FIRST_SAVE_INTERVAL,
-        )
-        bit_grid.current, bit_grid.other, bit_grid.saved = map(pointer, self._copies)
-        if grid.topology != PLANE:
-            self._sources = _border_sources(grid, stride)
-            straight = grid.topology == TORUS and not grid.x.shift
-            bit_grid.border = Border(*map(pointer, self._sources), exists=1, is_straight=straight)
-        self._workers = WorkerPool(
-            bit_grid.queue, partial(self._kernels.run_worker, bit_grid), resources
-        )
+        bit_grid.advance_band = self._rule_code.address("advance_band")
+        self._copies = [allocate(words, np.uint64) for _ in range(3)]
+        bit_grid.current, bit_grid.other, bit_grid.repetition.saved = map(pointer, self._copies)
+        self._masks = _masks(bit_grid)
+        bit_grid.masks = pointer(self._masks)
+        if bit_grid.edges == TWISTED:
+            self._sources = _border_sources(grid, bit_grid)
+            bit_grid.border = Border(*map(pointer, self._sources))
+        run_worker = partial(self._kernels.run_worker, bit_grid)
+        self._workers = WorkerPool(bit_grid.queue, run_worker, resources)
         self._bitmap()[:] = arrays.to_bitmap(cells, self._window)
 
     def advance_slice(self, limit: int) -> int:
-        bit_grid = self._bit_grid
-        if bit_grid.period and limit >= bit_grid.period:
-            return limit - limit % bit_grid.period
+        bit_grid, period = self._bit_grid, self._bit_grid.repetition.period
+        if period and limit >= period:
+            return limit - limit % period
         words = bit_grid.stride * bit_grid.height
-        generations = min(limit, WORDS_PER_RUN // words + 1)
-        is_brief = words * generations < WORDS_PER_RUN // 16
+        passes = WORDS_PER_RUN // (words * bit_grid.longest_pass) + 1
+        generations = min(limit, passes * bit_grid.longest_pass)
+        is_brief = words * generations < WORDS_FOR_THREADS
         lead = partial(self._kernels.run, bit_grid, generations)
         return self._workers.run(lead, 1 if is_brief else words // WORDS_PER_THREAD)
 
     def cells(self) -> Cells:
-        return arrays.from_bitmap(self._live_bits(), self._window.x, self._window.y)
+        return arrays.from_bitmap(self._bitmap(), self._window.x, self._window.y)
 
     def population(self) -> int:
-        return int(np.bitwise_count(self._live_bits()).sum())
+        return int(np.bitwise_count(self._bitmap()).sum())
 
-    def _live_bits(self) -> arrays.Words:
-        bitmap = self._bitmap()
-        return bitmap & self._columns[: bitmap.shape[1]]
+    def leaf_count(self) -> int:
+        """Count the leaves of the whole grid, since any of them may hold cells."""
+        return -(-self._window.width // WORD) * -(-self._window.height // WORD)
 
     def _bitmap(self) -> arrays.Words:
-        """A view of the words that hold the grid's cells now."""
+        """Return a view of the words that hold the cells now. No border bit is set in them."""
         bit_grid = self._bit_grid
         current = next(copy for copy in self._copies if pointer(copy) == bit_grid.current)
-        words = slice(STRIP_WORDS, STRIP_WORDS + -(-bit_grid.width // WORD))
-        return current.reshape(-1, bit_grid.stride)[1 : bit_grid.height + 1, words]
+        start = bit_grid.stride + bit_grid.indent
+        rows = current[start : start + bit_grid.stride * bit_grid.height]
+        return rows.reshape(bit_grid.height, -1)[:, : -(-bit_grid.width // WORD)]
 
 
-def _column_mask(width: int, strips: int) -> arrays.Words:
-    return np.frombuffer(((1 << width) - 1).to_bytes(strips * STRIP_WORDS * 8, "little"), "<u8")
+def _unallocated(grid: Grid) -> BitGrid:
+    """Return a BitGrid that has its sizes and settings, but no memory yet."""
+    width, height = grid.x.size, grid.y.size
+    copies_border_rows = grid.topology == TORUS and not grid.x.shift
+    is_straight = copies_border_rows and not grid.y.shift
+    edges = DEAD if grid.topology == PLANE else STRAIGHT if is_straight else TWISTED
+    words = -(-width // WORD)
+    # A row has a spare word at each end. An odd number of lines spreads a strip over the cache.
+    stride = (-(-(words + 2) // LINE_WORDS) | 1) * LINE_WORDS
+    is_small = stride * height <= BAND_WORDS
+    return BitGrid(
+        width=width,
+        height=height,
+        stride=stride,
+        # A short row lies in the middle of its line, so that no load has to read two lines.
+        indent=LINE_WORDS // 4 if words <= LINE_WORDS // 2 else LINE_WORDS,
+        edges=edges,
+        copies_border_rows=copies_border_rows,
+        repetition=Repetition(age=-FIRST_SAVE_INTERVAL, save_interval=FIRST_SAVE_INTERVAL),
+        band_rows=max(FEWEST_BAND_ROWS, BAND_WORDS // stride),
+        # A twisted border comes from far rows, which a longer pass has at other generations.
+        longest_pass=1 if edges == TWISTED or is_small else LONGEST_PASS,
+    )
 
 
-def _border_sources(grid: Grid, stride: int) -> list[NDArray[np.int64]]:
-    """The west, east, north and south of a Border."""
+def _masks(bit_grid: BitGrid) -> arrays.Words:
+    """Return the rows INSIDE, FIRST_COLUMN and LAST_COLUMN."""
+    wraps, last = bit_grid.edges == STRAIGHT, bit_grid.width - 1
+    rows = (2 << last) - 1, int(wraps), wraps << last
+    return np.frombuffer(
+        b"".join(row.to_bytes(8 * bit_grid.stride, "little") for row in rows), "<u8"
+    )
+
+
+def _border_sources(grid: Grid, bit_grid: BitGrid) -> list[NDArray[np.int64]]:
+    """Return the west, east, north and south of a Border."""
     width, height = grid.x.size, grid.y.size
 
     def bit_number(column: Any, row: Any) -> Any:
-        return ((row + 1) * stride + STRIP_WORDS) * WORD + column
+        return ((row + 1) * bit_grid.stride + bit_grid.indent) * WORD + column
 
     def side(direction: int, column: int) -> NDArray[np.int64]:
         above, below = (bit_number(*grid.beyond_corner(column, row)) for row in (-1, height))

@@ -1,14 +1,17 @@
-"""Kernels that fill the border, run generations and notice when the grid repeats."""
+"""Kernels that fill the border, run passes and notice when the grid repeats."""
 
-from sparselife.engines.dense.layout import STRIP_WORDS, WORD, BitGrid
+from sparselife.engines.dense.layout import DEAD, TWISTED, WORD, BitGrid
 from sparselife.jit.compiler import export, inline, kernel
 from sparselife.jit.intrinsics import call
 from sparselife.jit.structs import Array
-from sparselife.jit.worker_kernels import await_claim, await_tasks, claim_first, finish_task, offer
+from sparselife.jit.worker_kernels import (
+    await_claim,
+    await_tasks,
+    claim_first,
+    finish_task,
+    offer,
+)
 
-BAND_BYTES = 8192
-"""A band of this size stays in the first-level cache while its strips are walked."""
-FEWEST_BAND_ROWS = 16
 TASKS_PER_THREAD = 4
 
 
@@ -17,119 +20,147 @@ def bit_at(words: Array[int], number: int) -> int:
     return words[number >> 6] >> (number & WORD - 1) & 1
 
 
-@inline
-def fill_border_row(bit_grid: BitGrid, row: int, opposite: int, sources: Array[int]) -> None:
-    cells = bit_grid.current
-    target = cells + (row * bit_grid.stride + STRIP_WORDS)
-    for word in range((bit_grid.width - 1) // WORD + 1):
-        if bit_grid.border.is_straight:
-            target[word] = cells[opposite * bit_grid.stride + STRIP_WORDS + word]
-        else:
-            bits = 0
-            for bit in range(min(WORD, bit_grid.width - word * WORD)):
-                bits |= bit_at(cells, sources[word * WORD + bit]) << bit
-            target[word] = bits
+@kernel
+def copy_words(source: Array[int], target: Array[int], count: int) -> None:
+    for word in range(count):
+        target[word] = source[word]
 
 
 @kernel
-def fill_border(bit_grid: BitGrid, top: int, bottom: int) -> None:
-    """All of the border that the rows from `top` up to `bottom` read.
+def fill_border_row(grid: BitGrid, cells: Array[int], row: int, sources: Array[int]) -> None:
+    target, words = cells + (row * grid.stride + grid.indent), (grid.width - 1) // WORD + 1
+    if grid.copies_border_rows:
+        copy_words(target + (-1 if row else 1) * grid.height * grid.stride, target, words)
+        return
+    for word in range(words):
+        bits = 0
+        for bit in range(min(WORD, grid.width - word * WORD)):
+            bits |= bit_at(cells, sources[word * WORD + bit]) << bit
+        target[word] = bits
+
+
+@kernel
+def fill_border(grid: BitGrid, cells: Array[int], top: int, bottom: int) -> None:
+    """Fill all of the border that the rows from `top` up to `bottom` read.
 
     Two threads may both fill the rows where their bands meet, but they write the same words.
     """
     if top == 1:
-        fill_border_row(bit_grid, 0, bit_grid.height, bit_grid.border.north)
-    if bottom == bit_grid.height + 1:
-        fill_border_row(bit_grid, bottom, 1, bit_grid.border.south)
-    cells, stride, west, east = (
-        bit_grid.current,
-        bit_grid.stride,
-        bit_grid.border.west,
-        bit_grid.border.east,
-    )
-    east_word, east_bit = bit_grid.width >> 6, bit_grid.width & WORD - 1
-    for row in range(top - 1, bottom + 1):
-        words = cells + (row * stride + STRIP_WORDS)
-        words[-1] = bit_at(cells, west[row]) << WORD - 1
-        words[east_word] = (
-            words[east_word] & ~(1 << east_bit) | bit_at(cells, east[row]) << east_bit
-        )
+        fill_border_row(grid, cells, 0, grid.border.north)
+    if bottom == grid.height + 1:
+        fill_border_row(grid, cells, bottom, grid.border.south)
+    if grid.edges == TWISTED:
+        west, east, stride, indent = grid.border.west, grid.border.east, grid.stride, grid.indent
+        word, bit = grid.width >> 6, grid.width & WORD - 1
+        for row in range(top - 1, bottom + 1):
+            words = cells + (row * stride + indent)
+            words[-1] = bit_at(cells, west[row]) << WORD - 1
+            words[word] = words[word] & ~(1 << bit) | bit_at(cells, east[row]) << bit
 
 
 @kernel
-def advance_rows(bit_grid: BitGrid, start: int, end: int) -> None:
-    stride = bit_grid.stride
-    band = max(FEWEST_BAND_ROWS, BAND_BYTES // (8 * stride))
-    for top in range(start, end, band):
-        rows, first = min(band, end - top), top * stride + STRIP_WORDS
-        if bit_grid.border.exists:
-            fill_border(bit_grid, top, top + rows)
-        above, target = bit_grid.current + (first - stride), bit_grid.other + first
-        call(bit_grid.advance_band, above, target, bit_grid.columns, stride, bit_grid.strips, rows)
+def advance_rows(grid: BitGrid, generation: int, top: int, bottom: int) -> None:
+    """Take the rows from `top` up to `bottom` from this generation of the pass to the next."""
+    if top < bottom:
+        source, target = grid.current, grid.other
+        if generation & 1:
+            source, target = target, source
+        if grid.edges != DEAD:
+            fill_border(grid, source, top, bottom)
+        first = top * grid.stride + grid.indent
+        source, target, rows = source + first, target + first, bottom - top
+        call(grid.advance_band, source, target, grid.masks, grid.stride, grid.width, rows)
 
 
 @kernel
-def advance_task(bit_grid: BitGrid, task: int) -> None:
-    end = 1 + task * bit_grid.task_rows
-    advance_rows(bit_grid, end - bit_grid.task_rows, min(end, bit_grid.height + 1))
-    finish_task(bit_grid.queue)
+def advance_task(grid: BitGrid, task: int) -> None:
+    """Run the pass on one task's rows or, in the second phase, on the seam below them."""
+    start = 1 + (task - 1) * grid.height // grid.tasks
+    end = 1 + task * grid.height // grid.tasks
+    if grid.is_at_seams:
+        below = 1 if task == grid.tasks else end
+        for generation in range(1, grid.pass_length):
+            advance_rows(grid, generation, end - generation, end)
+            advance_rows(grid, generation, below, below + generation)
+        return
+    top = start
+    while top < end:
+        bottom = min(end, top + grid.band_rows)
+        for generation in range(grid.pass_length):
+            first = max(start + generation, top - generation)
+            advance_rows(grid, generation, first, bottom - generation)
+        top = bottom
 
 
 @kernel
-def advance_all(bit_grid: BitGrid) -> None:
-    queue = bit_grid.queue
-    tasks = TASKS_PER_THREAD * queue.size if queue.size > 1 else 1
-    bit_grid.task_rows = (bit_grid.height - 1) // tasks + 1
-    offer(queue, (bit_grid.height - 1) // bit_grid.task_rows + 1)
-    task = claim_first(queue)
+def advance_tasks(grid: BitGrid) -> None:
+    if grid.tasks == 1:
+        advance_task(grid, 1)
+        return
+    offer(grid.queue, grid.tasks)
+    task = claim_first(grid.queue)
     while task:
-        advance_task(bit_grid, task)
-        task = claim_first(queue)
-    await_tasks(queue)
+        advance_task(grid, task)
+        finish_task(grid.queue)
+        task = claim_first(grid.queue)
+    await_tasks(grid.queue)
 
 
 @kernel
-def repeats(bit_grid: BitGrid, words: int) -> bool:
-    """Whether this is the remembered generation. The word that differed last time mostly does."""
-    cells, saved = bit_grid.current, bit_grid.saved
-    if cells[bit_grid.last_difference] != saved[bit_grid.last_difference]:
-        return False
-    for word in range(words):
-        if cells[word] != saved[word]:
-            bit_grid.last_difference = word
-            return False
-    return True
+def run_pass(grid: BitGrid, limit: int) -> int:
+    """Run one pass of at most `limit` generations, and return how many it had."""
+    threads = grid.queue.size
+    grid.tasks = min(grid.height, TASKS_PER_THREAD * threads) if threads > 1 else 1
+    # The seams at the two ends of a task must not touch each other.
+    grid.pass_length = max(1, min(limit, grid.longest_pass, grid.height // grid.tasks // 2))
+    for phase in range(min(2, grid.pass_length)):
+        grid.is_at_seams = phase
+        advance_tasks(grid)
+    if grid.pass_length & 1:
+        grid.current, grid.other = grid.other, grid.current
+    return grid.pass_length
 
 
 @kernel
-def watch_for_period(bit_grid: BitGrid) -> None:
-    words = (bit_grid.height + 1) * bit_grid.stride
-    bit_grid.age += 1
-    if bit_grid.age > 0 and repeats(bit_grid, words):
-        bit_grid.period = bit_grid.age
-    elif bit_grid.age == 0 or bit_grid.age == bit_grid.save_interval:
-        for word in range(words):
-            bit_grid.saved[word] = bit_grid.current[word]
-        bit_grid.age, bit_grid.save_interval = 0, 2 * bit_grid.save_interval
+def watch_for_period(grid: BitGrid, generations: int) -> None:
+    """Compare the grid with the saved one, after a pass of this many generations."""
+    cells, words = grid.current + (grid.stride + grid.indent), grid.height * grid.stride
+    watch = grid.repetition
+    saved, has_saved = watch.saved, watch.age >= 0
+    watch.age += generations
+    # The word that differed last time mostly does again, which spares reading the others.
+    if has_saved and cells[watch.last_difference] == saved[watch.last_difference]:
+        word = 0
+        while word < words and cells[word] == saved[word]:
+            word += 1
+        if word == words:
+            watch.period = watch.age
+            return
+        watch.last_difference = word
+    if watch.age >= (watch.save_interval if has_saved else 0):
+        copy_words(cells, saved, words)
+        watch.age, watch.save_interval = 0, 2 * watch.save_interval
 
 
 @export
-def run(bit_grid: BitGrid, generations: int) -> int:
-    """Gives the generations done, which are fewer only if the period has just been found."""
-    for done in range(generations):
-        advance_all(bit_grid)
-        bit_grid.current, bit_grid.other = bit_grid.other, bit_grid.current
-        if not bit_grid.period:
-            watch_for_period(bit_grid)
-            if bit_grid.period:
-                return done + 1
-    return generations
+def run(grid: BitGrid, generations: int) -> int:
+    """Return the generations done, which are fewer only if the period has just been found."""
+    done = 0
+    while done < generations:
+        gained = run_pass(grid, generations - done)
+        done += gained
+        if not grid.repetition.period:
+            watch_for_period(grid, gained)
+            if grid.repetition.period:
+                break
+    return done
 
 
 @export
-def run_worker(bit_grid: BitGrid) -> int:
-    task = await_claim(bit_grid.queue)
+def run_worker(grid: BitGrid) -> int:
+    task = await_claim(grid.queue)
     while task:
-        advance_task(bit_grid, task)
-        task = await_claim(bit_grid.queue)
+        advance_task(grid, task)
+        finish_task(grid.queue)
+        task = await_claim(grid.queue)
     return 0

@@ -1,12 +1,20 @@
-"""A finite grid as rows of bits, with a one-cell border that makes every topology the same.
+"""A finite grid as rows of bits, in two copies that generations write in turn.
 
-A row is `stride` words: STRIP_WORDS of padding, then the cells, leftmost in the lowest bit, in
-strips of STRIP_WORDS words. The border's west cell is the last bit of the padding, and its east
-cell is the bit after the last column, which may lie in the next row's padding. There is a border
-row above the grid and one below. Rows are counted from the upper border row.
+A row is `stride` words, and its cells start at word `indent`, leftmost in the lowest bit. There is
+a border row above the grid and one below, and rows are counted from the upper one. A *strip* is a
+column of words that is one vector wide, and a *band* is a few whole rows.
 
-A generation reads one copy of the grid and overwrites the other. It goes band by band, and each
-band first fills the border that it will read from the cells that the topology puts there.
+The edges are *straight* on a torus without a shift. There the rule's code wraps each row round by
+itself, and the border rows are copies of the opposite rows. If the edges are *twisted* or shifted,
+the border also has a cell at each end of a row: the last bit of the word before the cells, and the
+bit after the last column. Each of its cells is then looked up on its own. A border is filled just
+before the rows beside it are read.
+
+A *pass* runs several generations on one band before it goes on to the next, so that the grid comes
+from memory once for all of them. Each generation lags one row behind the one before. That way the
+rows that it needs are ready, and those that it overwrites are no longer needed. The grid is split
+into tasks for threads, and a task loses a row at each end with each generation. A second phase
+fills in these *seams*, of which the last joins the bottom of the grid to its top.
 
 Invariant: beyond the grid, only the border's bits are ever set; on a plane, not even those.
 """
@@ -15,47 +23,65 @@ from sparselife.jit.structs import Array, Struct, struct
 from sparselife.jit.workers import WorkQueue
 
 WORD = 64
-STRIP_WORDS = 4
+LINE_WORDS = 8
+"""This many words fill a cache line, and the widest vector."""
+
+DEAD, STRAIGHT, TWISTED = range(3)
+"""These are the kinds of edges."""
+
+INSIDE, FIRST_COLUMN, LAST_COLUMN = range(3)
+"""These are the rows of `BitGrid.masks`."""
 
 
 @struct
 class Border(Struct):
-    """For each cell of the border, the number of the bit that stands for it."""
+    """For each cell of a twisted border, the number of the bit that stands for it."""
 
     west: Array[int]
     east: Array[int]
-    """One for each row, the border rows included."""
+    """These have one number for each row, the border rows included."""
     north: Array[int]
     south: Array[int]
-    """One for each column."""
-    exists: int
-    is_straight: int
-    """Whether the border rows are plain copies of the opposite rows."""
+    """These have one number for each column."""
+
+
+@struct
+class Repetition(Struct):
+    """Notices when the grid repeats, by Brent's method."""
+
+    saved: Array[int]
+    """This is an earlier generation."""
+    age: int
+    """The generations since then, which are below 0 until the first is saved."""
+    save_interval: int
+    """From this age on, a later generation is saved instead."""
+    last_difference: int
+    period: int
+    """This is 0 until a repeat is seen. Only whole passes are compared, so it may be a multiple."""
 
 
 @struct
 class BitGrid(Struct):
     advance_band: int
-    """The address of the rule's kernel."""
+    """The address of the rule's code."""
     current: Array[int]
     other: Array[int]
     width: int
     height: int
     stride: int
-    strips: int
-    columns: Array[int]
-    """A row's words with the bit of every column set."""
+    indent: int
+    masks: Array[int]
+    """Three rows of `stride` words: all columns, and on a straight torus the first and the last."""
+    edges: int
+    copies_border_rows: int
+    """Whether the top and the bottom edge are joined straight, whatever the sides do."""
     border: Border
+    repetition: Repetition
 
-    saved: Array[int]
-    """An earlier generation, to notice when the grid repeats (Brent's method)."""
-    age: int
-    """The generations since then; below 0 until the first is remembered."""
-    save_interval: int
-    """The age at which a later generation is remembered instead."""
-    last_difference: int
-    period: int
-    """0 until it is known."""
-
-    task_rows: int
+    band_rows: int
+    longest_pass: int
+    pass_length: int
+    """The generations of the pass that is under way."""
+    tasks: int
+    is_at_seams: int
     queue: WorkQueue

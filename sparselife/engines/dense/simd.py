@@ -1,41 +1,100 @@
-"""One generation of a band of rows, as vector code for one rule."""
+"""One generation of a band of rows, as vector code for one rule and for this CPU's vector width."""
 
+from collections.abc import Callable
 from typing import Any
 
-from sparselife.engines.dense.layout import STRIP_WORDS, WORD
-from sparselife.jit.circuit import Circuit
+from sparselife.engines.dense.layout import FIRST_COLUMN, INSIDE, LAST_COLUMN, LINE_WORDS, WORD
+from sparselife.jit import ternary, vectors
+from sparselife.jit.circuit import Circuit, Planes
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
-_STRIP = vector_type(STRIP_WORDS, WORD)
 _WORD_BYTES = WORD // 8
 
 
 def emit(circuit: Circuit) -> Any:
-    """advance_band(above, target, columns, stride, strips, rows)
+    """advance_band(source, target, masks, stride, width, rows)
 
-    `above` is the first strip of the row above the band, and `target` that of its first row.
-    Each strip is walked downward, so that a row's planes stay in registers for three rows.
+    `source` and `target` are the first cells of the band in the two copies.
     """
-    function = Function("advance_band", POINTER, POINTER, POINTER, INTEGER, INTEGER, INTEGER)
-    above, target, columns, stride, strips, rows = function.arguments
-    row_bytes = stride * _WORD_BYTES
+    band = _Band(ternary.fastest(circuit))
+    lanes = vectors.vector_bits() // WORD
+    if lanes < LINE_WORDS:
+        band.advance(lanes)
+        return band.function.finish()
+    # Where half a vector holds a row, using no more is twice as fast on many CPUs.
+    with band.function.when(band.width.compare("<=", lanes * WORD // 2), []):
+        band.advance(lanes // 2)
+    with band.function.when(band.width.compare(">", lanes * WORD // 2), []):
+        band.advance(lanes)
+    return band.function.finish()
 
-    def planes(offset: Value) -> tuple[Value, ...]:
-        before, cells, after = (
-            function.load(_STRIP, above, offset + words * _WORD_BYTES) for words in (-1, 0, 1)
+
+class _Band:
+    """The function that is being written, and its arguments."""
+
+    def __init__(self, circuit: Circuit) -> None:
+        self.circuit = circuit
+        self.function = Function("advance_band", *[POINTER] * 3, *[INTEGER] * 3)
+        self.source, self.target, self.masks, stride, self.width, self.rows = (
+            self.function.arguments
         )
-        west, east = cells << 1 | before >> WORD - 1, cells >> 1 | after << WORD - 1
-        return circuit.across(west, cells, east)
+        self.row_bytes = stride * _WORD_BYTES
 
-    with function.repeat(strips, []) as strip:
-        top = strip * (STRIP_WORDS * _WORD_BYTES)
-        inside = function.load(_STRIP, columns, top)
-        window = [*planes(top), *planes(top + row_bytes)]
-        count = len(window) // 2
-        with function.repeat(rows, window) as row:
-            offset = top + row * row_bytes
-            upper, middle = tuple(window[:count]), tuple(window[count:])
-            lower = planes(offset + row_bytes * 2)
-            function.store(circuit.decide(upper, middle, lower) & inside, target, offset)
-            window[:] = middle + lower
-    return function.finish()
+    def advance(self, lanes: int) -> None:
+        """Write the loop over the strips. Only those at the grid's sides pay for its edges."""
+        function, kind = self.function, vector_type(lanes, WORD)
+        with function.repeat((self.width - 1) // (lanes * WORD) + 1, []) as strip:
+            start = strip * (lanes * _WORD_BYTES)
+            inside, first, last = (
+                function.load(kind, self.masks, start + self.row_bytes * row)
+                for row in (INSIDE, FIRST_COLUMN, LAST_COLUMN)
+            )
+            wrapped, cut = (first | last).nonzero_lanes(), (~inside).nonzero_lanes()
+
+            def plain(row: Value) -> Planes:
+                return self._beside(kind, row + start)
+
+            def wrapping(row: Value) -> Planes:
+                west, cells, east = plain(row)
+                from_east, from_west = self._ends(lanes, row)
+                return west | from_east & first, cells, east | from_west & last
+
+            with function.when((wrapped | cut).compare("==", 0), []):
+                self._walk(start, plain, inside.like(-1))
+            with function.when(wrapped.compare("==", 0) & cut.compare("!=", 0), []):
+                self._walk(start, plain, inside)
+            with function.when(wrapped.compare("!=", 0), []):
+                self._walk(start, wrapping, inside)
+
+    def _beside(self, kind: Any, offset: Value) -> Planes:
+        """Load a vector of cells, and return their western neighbours, them and the eastern."""
+        before, cells, after = (
+            self.function.load(kind, self.source, offset + words * _WORD_BYTES)
+            for words in (-1, 0, 1)
+        )
+        return cells << 1 | before >> WORD - 1, cells, cells >> 1 | after << WORD - 1
+
+    def _ends(self, lanes: int, row: Value) -> tuple[Value, Value]:
+        """Return a row's last cell at the first bit of each lane, and its first at the last's."""
+        column = self.width - 1
+        first, last = (
+            self.function.load(INTEGER, self.source, offset).broadcast(lanes)
+            for offset in (row, row + column // WORD * _WORD_BYTES)
+        )
+        distance = (column & WORD - 1).broadcast(lanes)
+        return last >> distance, first << distance
+
+    def _walk(self, start: Value, read: Callable[[Value], Planes], inside: Value) -> None:
+        """Go down one strip, so that a row's planes stay in registers for three rows."""
+        function, circuit, top = self.function, self.circuit, self.function.constant(0)
+        state = [top, *circuit.across(*read(top - self.row_bytes)), *circuit.across(*read(top))]
+        count = len(state) // 2
+        # With two rows a turn, the planes need not be moved from register to register.
+        for turns, rows_a_turn in ((self.rows >> 1, 2), (self.rows & 1, 1)):
+            with function.repeat(turns, state):
+                for _ in range(rows_a_turn):
+                    row, upper, middle = state[0], state[1 : 1 + count], state[1 + count :]
+                    lower = circuit.across(*read(row + self.row_bytes))
+                    cells = circuit.decide(tuple(upper), tuple(middle), lower)
+                    function.store(cells & inside, self.target, row + start)
+                    state[:] = row + self.row_bytes, *middle, *lower
