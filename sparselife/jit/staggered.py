@@ -109,7 +109,7 @@ def store(function: Function, tile: Sequence[Value], address: Value) -> None:
 
 def changes(old: Sequence[Value], new: Sequence[Value]) -> Value:
     """Return the note of the lanes in which two stored tiles differ."""
-    return (concatenate(old) ^ concatenate(new)).nonzero_lanes()
+    return concatenate(old).compare("!=", concatenate(new)).true_lanes()
 
 
 def to_rows(tile: Sequence[Value]) -> Value:
@@ -139,13 +139,7 @@ def _half_lane(row: int) -> int:
 
 def _join_halves(low: Value, low_half: int, high: Value, high_half: int) -> Value:
     """Make each 32-bit lane from one half (0 is the lower) of that lane in each of two vectors."""
-    if vectors.vector_bits() == 512:
-        # One masked byte shuffle moves a half and merges it. Narrower CPUs shift and then blend.
-        return _blend(low, low_half, high, high_half)
-    return _blend(low >> 16 * low_half, 0, high << 16 * (1 - high_half), 1)
-
-
-def _blend(low: Value, low_half: int, high: Value, high_half: int) -> Value:
-    starts = range(0, 2 * low.lanes, 2)
-    order = (at for start in starts for at in (start + low_half, 2 * low.lanes + start + high_half))
+    low, high = low >> 16 * low_half, high << 16 * (1 - high_half)
+    halves = 2 * low.lanes
+    order = (half + halves * (half % 2) for half in range(halves))
     return low.view(16).shuffle(order, high.view(16)).view(32)

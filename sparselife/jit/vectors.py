@@ -124,8 +124,11 @@ class Value:
 
     def nonzero_lanes(self) -> Value:
         """Return an integer with bit i set if lane i is not 0."""
-        flags = self.builder.icmp_unsigned("!=", self.raw, self.like(0).raw)
-        packed = self.builder.bitcast(flags, ir.IntType(self.raw.type.count))
+        return self.compare("!=", 0).true_lanes()
+
+    def true_lanes(self) -> Value:
+        """Return an integer with bit i set if this condition holds in lane i."""
+        packed = self.builder.bitcast(self.raw, ir.IntType(self.lanes))
         return Value(self.builder, self.builder.zext(packed, INTEGER))
 
 
@@ -184,6 +187,15 @@ class Function:
 
     def store(self, value: Value, pointer: Value, offset: Value | int = 0) -> None:
         self.builder.store(value.raw, self.at(pointer, offset).raw, align=1)
+
+    def prefetch(self, pointer: Value, offset: Value | int = 0) -> None:
+        """Start to fetch a cache line that will soon be needed."""
+        for_reading, all_levels, data = _INDEX(0), _INDEX(3), _INDEX(1)
+        signature = ir.FunctionType(ir.VoidType(), [POINTER, _INDEX, _INDEX, _INDEX])
+        instruction = self.module.declare_intrinsic("llvm.prefetch.p0", fnty=signature)
+        self.builder.call(
+            instruction, [self.at(pointer, offset).raw, for_reading, all_levels, data]
+        )
 
     @contextmanager
     def repeat(self, times: Value, state: list[Value]) -> Iterator[Value]:

@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from sparselife.engines.tiles.layout import LEAF_SIDE
 
 SPAN = 1 << 55
-"""Block coordinates below this leave room in 64 bits for cell coordinates and any real run."""
+"""Leaf coordinates below this leave room in 64 bits for cell coordinates and any real run."""
 
 
 class CompressedAxis:
-    """Shortens the wide gaps between the occupied block coordinates along one axis."""
+    """Shortens the wide gaps between the occupied leaf coordinates along one axis."""
 
     def __init__(self, coordinates: Iterable[int]) -> None:
         occupied = sorted(set(coordinates))
         gap = max(SPAN // len(occupied), 8)
         self.safe_generations = (gap // 2 - 2) * LEAF_SIDE
-        """Until then, not even light has crossed half of a shortened gap."""
+        """For this many generations, not even light has crossed half of a shortened gap."""
 
         self._compressed: dict[int, int] = {}
         self._borders: list[int] = []

@@ -7,8 +7,12 @@ is worked out only when the cells are asked for, so it wakes nothing.
 import numpy as np
 
 from sparselife.cells import Cells, arrays
+from sparselife.cells.array_tree import ArrayQuadtree
+from sparselife.cells.integer_arrays import Integers
+from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.base import Engine, require_plane
 from sparselife.engines.tiles import coordinates
+from sparselife.engines.tiles.coordinates import CompressedAxis
 from sparselife.engines.tiles.field import BYTES_PER_TILE, TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.rules import Rule
@@ -16,6 +20,8 @@ from sparselife.support.resources import Resources
 
 MOST_TILES_PER_LEAF = 6
 """A large pattern that has cells everywhere takes a little less than this."""
+LEAVES_PER_BATCH = 1 << 9
+"""Leaves are loaded in batches, because a leaf as words is far larger than its few cells."""
 
 
 class TilesEngine(Engine):
@@ -27,26 +33,23 @@ class TilesEngine(Engine):
         self._load(cells)
 
     def _load(self, cells: Cells) -> None:
-        placed = cells.placed_tree
-        self._resources.require(placed.tree.leaf_count * BYTES_PER_TILE, self.name)
-        leaves, axes = placed.tree.placed_leaves(), None
-        if leaves and 1 << placed.tree.height > coordinates.SPAN:
-            columns, rows, _ = zip(*leaves, strict=True)
-            axes = across, down = (
-                coordinates.CompressedAxis(columns),
-                coordinates.CompressedAxis(rows),
-            )
-            leaves = [
-                (across.compress(column), down.compress(row), leaf) for column, row, leaf in leaves
-            ]
-        table = np.array(leaves, np.int64).reshape(-1, 3)
-        field = TileField(self._rule, self._resources)
-        field.reserve(min(MOST_TILES_PER_LEAF * len(table), cells.population))
-        field.load(
-            table[:, :2].copy(), table[:, 2].copy(), arrays.leaves_to_words(placed.tree.leaves)
-        )
+        tree, x, y = cells.placed_tree
+        self._resources.require(tree.leaf_count * BYTES_PER_TILE, self.name)
+        columns, rows, indices = arrays.leaf_places(tree)
+        axes = None
+        if len(indices) and 1 << tree.height > coordinates.SPAN:
+            axes = across, down = CompressedAxis(columns.tolist()), CompressedAxis(rows.tolist())
+            columns = np.fromiter(map(across.compress, columns.tolist()), np.int64)
+            rows = np.fromiter(map(down.compress, rows.tolist()), np.int64)
 
-        self.field, self._axes, self._corner = field, axes, (placed.x, placed.y)
+        field = TileField(self._rule, self._resources)
+        field.reserve(min(MOST_TILES_PER_LEAF * len(indices), cells.population))
+        for start in range(0, len(indices), LEAVES_PER_BATCH):
+            batch = slice(start, start + LEAVES_PER_BATCH)
+            places = np.column_stack([columns[batch], rows[batch]]).astype(np.int64)
+            field.load(places, np.arange(len(places)), _words_of(tree, indices[batch]))
+
+        self.field, self._axes, self._corner = field, axes, (x, y)
         self._elapsed = 0
         self._safe_until = min(axis.safe_generations for axis in axes) if axes else None
 
@@ -66,15 +69,16 @@ class TilesEngine(Engine):
 
     @property
     def _ahead(self) -> int:
-        """The generations by which we are past the field's last round."""
+        """The number of generations, 0 or 1, by which the engine is past its last round."""
         return self._elapsed % GENERATIONS_PER_ROUND
 
     def cells(self) -> Cells:
         places, words = self.field.leaves(self._ahead)
-        columns, rows = places.T.tolist()
+        columns, rows = places.T
         if self._axes:
             across, down = self._axes
-            columns, rows = list(map(across.expand, columns)), list(map(down.expand, rows))
+            columns = list(map(across.expand, columns.tolist()))
+            rows = list(map(down.expand, rows.tolist()))
         return arrays.from_leaves(columns, rows, words, *self._corner)
 
     def population(self) -> int:
@@ -82,3 +86,10 @@ class TilesEngine(Engine):
 
     def leaf_count(self) -> int:
         return self.field.leaf_count()
+
+
+def _words_of(tree: Quadtree, indices: Integers) -> arrays.Words:
+    """Return some of a tree's leaves, with one word a row."""
+    if isinstance(tree, ArrayQuadtree):
+        return tree.leaves.words(indices)
+    return arrays.leaves_to_words(tree.leaves[index] for index in indices.tolist())

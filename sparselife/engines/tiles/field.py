@@ -172,7 +172,7 @@ class TileField:
 
     def leaves(self, ahead: int) -> tuple[Places, Words]:
         """Return the occupied leaves now, or one generation `ahead`, as for `population`."""
-        capacity = 2 * self.leaf_count() + DIRECTIONS
+        capacity = TILES_PER_LEAF * self.leaf_count() + DIRECTIONS
         while True:
             arrays = _TableArrays.allocate(capacity)
             table, words = arrays.empty_table(), np.zeros((capacity, LEAF_SIDE), np.uint64)

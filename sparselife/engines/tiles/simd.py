@@ -9,10 +9,13 @@ from sparselife.engines.tiles.layout import DIRECTIONS, GENERATIONS_PER_ROUND, G
 from sparselife.jit import staggered, ternary, vectors
 from sparselife.jit.circuit import Circuit
 from sparselife.jit.staggered import TILE_BYTES
+from sparselife.jit.structs import CACHE_LINE
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
-TILES_AT_ONCE = {512: 4, 256: 2, 128: 1}
+TILES_AT_ONCE = {512: 2, 256: 2, 128: 1}
 """By vector width: the tiles whose visits are interleaved, so that few instructions must wait."""
+PREFETCH_DISTANCE = 8
+"""A tile's memory is asked for this many visits ahead. It must be well under GROUP."""
 
 _U32 = ir.IntType(32)
 _ROWS = vector_type(staggered.WINDOW_SIDE, 32)
@@ -66,8 +69,9 @@ def _list_awake(module: Any) -> None:
 def _visit(module: Any, circuit: Circuit) -> None:
     """visit(source, target, links, work, count, awake, spare, notes) -> the number of requests
 
-    It visits the tiles in `work`, and may go on into the zeros that follow them. The tiles that
-    should have woken a missing neighbour end up at the start of `work`, with their `notes`.
+    It visits the tiles in `work`, and may go on into the zeros that follow them. Any number beyond
+    those is only prefetched, but must be below the capacity. The tiles that should have woken a
+    missing neighbour end up at the start of `work`, with their `notes`.
     `spare` is a flag that means nothing, and that no other thread writes.
     """
     parameters = *[POINTER] * 4, INTEGER, POINTER, INTEGER, POINTER
@@ -77,6 +81,17 @@ def _visit(module: Any, circuit: Circuit) -> None:
 
     def links_of(tile: Value) -> Value:
         return function.at(all_links, tile * ctypes.sizeof(Links))
+
+    def listed(position: Value) -> Value:
+        return function.load(_U32, work, position * 4)
+
+    def prefetch(tile: Value) -> None:
+        # Tiles mostly come row by row, so those to the north have just been read.
+        *_, south_west, south_east = _neighbours(function, links_of(tile))
+        function.prefetch(source, south_west * TILE_BYTES + CACHE_LINE)
+        function.prefetch(source, south_east * TILE_BYTES)
+        for offset in range(0, TILE_BYTES, CACHE_LINE):
+            function.prefetch(target, tile * TILE_BYTES + offset)
 
     def wake_neighbours(visit: _Visit, requests: list[Value]) -> None:
         links = links_of(visit.tile)
@@ -101,7 +116,10 @@ def _visit(module: Any, circuit: Circuit) -> None:
     # scalar work runs while the vector units are busy, and holds nothing up.
     state = [zero] * (1 + 2 * at_once)
     with function.repeat((count + (at_once - 1)) // at_once, state) as turn:
-        tiles = [function.load(_U32, work, (turn * at_once + k) * 4) for k in range(at_once)]
+        positions = [turn * at_once + offset for offset in range(at_once)]
+        for position in positions:
+            prefetch(listed(position + PREFETCH_DISTANCE))
+        tiles = [listed(position) for position in positions]
         windows = [_window(function, source, links_of(tile)) for tile in tiles]
         for _ in range(GENERATIONS_PER_ROUND):
             windows = [staggered.step(circuit, window) for window in windows]
