@@ -1,70 +1,43 @@
-"""The viewer's screen and its keys."""
+"""The viewer's screen, and what its keys do."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import ClassVar
 
 from textual.app import App, ComposeResult
-from textual.binding import Binding, BindingType
+from textual.binding import BindingType
 from textual.content import Content
 from textual.notifications import SeverityLevel
 from textual.widgets import Static
 
+from sparselife import formats
 from sparselife.errors import SparseLifeError
+from sparselife.pattern import Pattern, to_data
 from sparselife.support.numbers import brief, parse_count, power_of_two
 from sparselife.support.printable import printable
+from sparselife.viewer import editing, keys
 from sparselife.viewer.canvas import CellCanvas
 from sparselife.viewer.player import FRAME_RATE, Player
-from sparselife.viewer.prompt import Answer, Prompt
+from sparselife.viewer.prompt import Answer, Prompt, UnsavedEdits
 from sparselife.viewer.saving import Save, suggested_name
 
 INTERRUPTED = 130
 
-_KEYS = {
-    "space": "play",
-    "n": "step",
-    "[ ]": "speed",
-    "+ -": "zoom",
-    "arrows": "pan",
-    "f": "fit",
-    "c": "follow",
-    "g": "go to",
-    "r": "rewind",
-    "click": "edit",
-    "s": "save",
-    "q": "quit",
-}
+_COUNTING_INTERVAL = 0.25  # seconds between counts of the cells that are out of view
 
 
 class Viewer(App[None]):
     ENABLE_COMMAND_PALETTE = False
     CSS = """
     Screen { overflow: hidden hidden; }
-    #title, #status {
+    #title, #status, #keys {
         height: 1; padding: 0 1; background: $panel; text-wrap: nowrap; text-overflow: ellipsis;
     }
-    #keys { height: auto; max-height: 3; padding: 0 1; background: $surface; }
-    ToastRack { margin-bottom: 3; }
+    #keys { background: $surface; }
+    ToastRack { margin-bottom: 2; }
     Toast { width: auto; max-width: 100%; padding: 0 1; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("space", "play_or_pause"),
-        Binding("n,enter", "step"),
-        Binding("right_square_bracket", "speed(1)"),
-        Binding("left_square_bracket", "speed(-1)"),
-        Binding("plus,equals_sign", "zoom(1)"),
-        Binding("minus", "zoom(-1)"),
-        Binding("left,h", "pan(-1, 0)"),
-        Binding("right,l", "pan(1, 0)"),
-        Binding("up,k", "pan(0, -1)"),
-        Binding("down,j", "pan(0, 1)"),
-        Binding("f", "fit"),
-        Binding("c", "follow"),
-        Binding("g", "go_to"),
-        Binding("r", "rewind"),
-        Binding("s", "save"),
-        Binding("q", "quit"),
-        Binding("ctrl+c", "interrupt", priority=True),
-    ]
+    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
 
     def __init__(self, player: Player, describe: Callable[[BaseException], str]) -> None:
         """`describe` turns an error into the line that the command line would print for it."""
@@ -76,18 +49,24 @@ class Viewer(App[None]):
         self._title_line, self._status_line = Static(id="title"), Static(id="status")
         self._shown_activity: object = None
         self._shown_position: object = None
+        self._outside = 0
+        self._stroke: bool | None = None
+        """Whether the drag that is under way makes cells alive, or None if it changes nothing."""
 
     def compose(self) -> ComposeResult:
         yield self._title_line
         yield self.canvas
         yield self._status_line
-        yield Static(_key_hints(), id="keys")
+        yield Static(keys.footer(), id="keys")
 
     def on_mount(self) -> None:
         self.player.start(on_error=lambda error: self.tell(self._describe(error), "error"))
         # Asking the player, rather than being told, skips the frames that there is no time for.
         self.set_interval(1 / (4 * FRAME_RATE), self._catch_up)
+        self.set_interval(_COUNTING_INTERVAL, self._count_outside)
         self._catch_up()
+        if not self.player.pattern:
+            self.tell("drag to draw, or press x for random cells; space then plays")
 
     def on_unmount(self) -> None:
         self.player.close(timeout=0)
@@ -101,13 +80,16 @@ class Viewer(App[None]):
         if self.canvas.pattern is not (pattern := self.player.pattern):
             self.canvas.show(pattern)
         player, canvas = self.player, self.canvas
-        activity = self._state(), player.speed, canvas.follows, self.size.width
+        activity = self._state(), player.speed, canvas.follows, self._outside, self.size.width
         if activity != self._shown_activity:
             self._title_line.update(self._title(), layout=False)
         position = pattern.generation, pattern.population, canvas.camera.zoom
         if position != self._shown_position:
             self._status_line.update(self._status(), layout=False)
         self._shown_activity, self._shown_position = activity, position
+
+    def _count_outside(self) -> None:
+        self._outside = self.canvas.count_outside()
 
     def _state(self) -> str:
         if self.player.playing:
@@ -121,6 +103,7 @@ class Viewer(App[None]):
             pace += f", {player.frame_rate} a second"
         name = printable((self.canvas.pattern.name or "sparselife")[:200])
         facts = [self._state(), pace, *["following"] * self.canvas.follows]
+        facts += [f"{brief(self._outside)} outside"] if self._outside else []
         details = "".join(f"  ·  {fact}" for fact in facts)
         room = max(self.size.width - len(details) - 2, 10)
         return Content.assemble(Content.styled(name, "bold").truncate(room, ellipsis=True), details)
@@ -180,8 +163,10 @@ class Viewer(App[None]):
         self.canvas.fit()
 
     def action_follow(self) -> None:
-        self.canvas.follows = not self.canvas.follows
-        self.canvas.show(self.canvas.pattern)
+        self.canvas.toggle_following()
+
+    def action_origin(self) -> None:
+        self.canvas.move(self.canvas.camera.at_origin())
 
     def action_go_to(self) -> None:
         def go(text: str) -> None:
@@ -193,9 +178,11 @@ class Viewer(App[None]):
 
     def action_save(self) -> None:
         self._pause()
-        save = Save(self.canvas.pattern, on_end=self._report)
+        save = Save(self.canvas.pattern, self.player.last_edit, on_end=self._report)
         self.saves.append(save)
-        question = f"Save generation {brief(save.pattern.generation)} as .rle, .mc, .cells or .lif"
+        question = (
+            f"Save generation {brief(save.pattern.generation)} as {formats.listed_extensions()}"
+        )
         self._ask(question, save.begin, suggested_name(save.pattern))
 
     def _report(self, save: Save) -> None:
@@ -204,20 +191,70 @@ class Viewer(App[None]):
         else:
             self.tell(f"saved {save.path}")
 
+    def action_help(self) -> None:
+        self.push_screen(keys.Help())
+
+    async def action_quit(self) -> None:
+        self._leave(0)
+
     def action_interrupt(self) -> None:
-        self.exit(return_code=INTERRUPTED)
+        self._leave(INTERRUPTED)
 
-    def on_cell_canvas_clicked(self, click: CellCanvas.Clicked) -> None:
-        if (cell := click.cell) is None:
-            self.tell("zoom in with + to edit cells")
-            return
-        self.canvas.move(self.canvas.camera)  # following would pull the cells from under the mouse
-        self._attempt(lambda: self.player.toggle(cell))
+    def _leave(self, status: int) -> None:
+        """Quit, but first ask if edits would be lost. Ctrl-C answers that question with yes."""
 
+        def decide(choice: str | None) -> None:
+            if choice == "discard":
+                self.exit(return_code=status)
+            elif choice == "save":
+                self.action_save()
 
-def _key_hints() -> Content:
-    # No-break spaces keep each key on one line with its meaning.
-    return Content("  ").join(
-        Content.assemble((key.replace(" ", "\xa0"), "bold $accent"), f" {use}".replace(" ", "\xa0"))
-        for key, use in _KEYS.items()
-    )
+        edit = self.player.last_edit
+        is_saved = edit is None or any(save.keeps(edit) for save in self.saves)
+        if is_saved or isinstance(self.screen, UnsavedEdits):
+            self.exit(return_code=status)
+        else:
+            self._pause()
+            self.push_screen(UnsavedEdits(), decide)
+
+    # Edits
+
+    def action_fill(self) -> None:
+        self.canvas.move(self.canvas.camera)
+        self._edit(partial(editing.filled_at_random, window=self.canvas.camera.view.window))
+
+    def action_clear(self) -> None:
+        self._edit(editing.cleared)
+
+    def action_undo(self) -> None:
+        self._stroke = None
+        if not self.player.undo():
+            self.tell("there is no edit to undo")
+        self._catch_up()
+
+    def on_cell_canvas_drew(self, event: CellCanvas.Drew) -> None:
+        def begin(pattern: Pattern) -> Pattern:
+            alive = event.cells[0] not in pattern
+            painted = editing.painted(pattern, event.cells, alive)
+            self._stroke = alive
+            return painted
+
+        if event.starts_stroke:
+            self._stroke = None
+            self._edit(begin)
+        elif self._stroke is not None:
+            grid = to_data(self.player.pattern).rule.grid
+            cells = [cell for cell in event.cells if not grid or cell in grid]
+            self._edit(partial(editing.painted, cells=cells, alive=self._stroke), joins_last=True)
+
+    def on_cell_canvas_clicked_from_afar(self) -> None:
+        self.tell("zoom in with + to edit cells")
+
+    def _edit(self, change: Callable[[Pattern], Pattern], joins_last: bool = False) -> None:
+        def edit() -> None:
+            replaced = self.player.last_edit
+            self.player.edit(change, joins_last=joins_last)
+            if replaced is not None and replaced.generation > self.player.pattern.generation:
+                self.tell("this replaces your edits at later generations; u brings them back")
+
+        self._attempt(edit)

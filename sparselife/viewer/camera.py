@@ -77,6 +77,10 @@ class Camera:
         x, y = self.cell_at(column, line)
         return self.moved(cell[0] - x, cell[1] - y)
 
+    def at_origin(self) -> "Camera":
+        """Move to the cell (0, 0), close enough to show single cells."""
+        return Camera((0, 0), min(self.distance, 0), self.columns, self.lines)
+
     def zoomed(self, closer: int) -> "Camera":
         distance = min(max(self.distance - closer, _CLOSEST), _FARTHEST)
         return Camera(self.centre, distance, self.columns, self.lines)
@@ -96,7 +100,8 @@ class Camera:
 
     def following(self, before: Bounds, now: Bounds) -> "Camera":
         """Keep the pattern near the middle and, if all of it was in view, keep it so."""
-        slack = _SLACK << self.level
+        # The centre of the bulk jumps when a glider leaves it, and the camera should not.
+        slack = max(_SLACK << self.level, min(now.width, now.height) // 4)
         offsets = (to - at for to, at in zip(framing.centre(now), self.centre, strict=True))
         camera = self.moved(*(offset - min(max(offset, -slack), slack) for offset in offsets))
         if self.holds(before) and not camera.holds(now):

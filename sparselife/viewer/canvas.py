@@ -14,7 +14,12 @@ from textual.widget import Widget
 from sparselife.cells import Bounds, Cell
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import framing, glyphs
+from sparselife.pictures.bulk import Fit, bounds_to_show, count_outside
+from sparselife.viewer import editing
 from sparselife.viewer.camera import Camera
+from sparselife.viewer.guns import GunDetector
+
+_LEFT_BUTTON = 1
 
 # Textual's time goes by the number of styled runs, so a run takes in the blanks after it.
 _FAINT_RUN = re.compile(f"([·{glyphs.BOX}][ ·{glyphs.BOX}]*)")
@@ -29,9 +34,14 @@ class CellCanvas(Widget):
     """
 
     @dataclass
-    class Clicked(Message):
-        cell: Cell | None
-        """None if the character holds several cells."""
+    class Drew(Message):
+        """The mouse was pressed on a cell, or has been dragged over more."""
+
+        cells: list[Cell]
+        starts_stroke: bool
+
+    class ClickedFromAfar(Message):
+        """A click fell on a character that holds several cells."""
 
     def __init__(self, pattern: Pattern) -> None:
         super().__init__()
@@ -39,21 +49,36 @@ class CellCanvas(Widget):
         self.camera = Camera()
         self.follows = True
         self._strips: list[Strip] | None = None
+        self._outside: int | None = None
         self._is_fitted = True
         """Until the user moves the camera, a resize fits the pattern again."""
+        self._fit: Fit = "bulk"
+        self._followed = self._subject()
+        """What the camera was to show of the last frame that it followed."""
+        self._gun_detector = GunDetector(pattern)
         self._pressed_at: Offset | None = None
         self._held_cell: Cell | None = None
+        """While a drag pans, this cell stays under the mouse."""
+        self._drawn_cell: Cell | None = None
+        """While a drag draws, this is the cell that it has reached."""
 
     def show(self, pattern: Pattern) -> None:
-        before, self.pattern = self._subject(), pattern
+        self.pattern = pattern
         if self.follows and pattern:
-            self._look(self.camera.following(before, self._subject()))
+            before, self._followed = self._followed, self._subject()
+            self._look(self.camera.following(before, self._followed))
+            # To follow a gun's stream would be to lose the gun.
+            self.follows = not self._gun_detector.finds_gun_in(pattern)
         else:
             self._look(self.camera)
 
     def fit(self) -> None:
-        self._is_fitted = True
-        self._look(self.camera.fitted(self._subject()))
+        """Show the bulk of the pattern or, if the camera does just that already, all of it."""
+        self._is_fitted, self._fit = True, "bulk"
+        if self.camera.fitted(self._subject()) == self.camera:
+            self._fit = "all" if self.count_outside() else "bulk"
+        self._followed = self._subject()
+        self._look(self.camera.fitted(self._followed))
 
     def zoom(self, closer: int) -> None:
         self._is_fitted = False
@@ -64,11 +89,22 @@ class CellCanvas(Widget):
         self.follows = self._is_fitted = False
         self._look(camera)
 
+    def count_outside(self) -> int:
+        if self._outside is None:
+            self._outside = count_outside(to_data(self.pattern).cells, self.camera.view.window)
+        return self._outside
+
+    def toggle_following(self) -> None:
+        self.follows = not self.follows
+        self._followed = self._subject()
+        self.show(self.pattern)
+
     def _subject(self) -> Bounds:
-        return framing.subject(self.pattern.bounds, to_data(self.pattern).rule.grid)
+        data = to_data(self.pattern)
+        return framing.subject(bounds_to_show(data.cells, self._fit), data.rule.grid)
 
     def _look(self, camera: Camera) -> None:
-        self.camera, self._strips = camera, None
+        self.camera, self._strips, self._outside = camera, None, None
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
@@ -90,23 +126,33 @@ class CellCanvas(Widget):
         columns, lines = max(event.size.width, 1), max(event.size.height, 1)
         self._look(replace(self.camera, columns=columns, lines=lines))
         if self._is_fitted:
-            self.fit()
+            self._look(self.camera.fitted(self._subject()))
 
     def on_mouse_down(self, event: events.MouseDown) -> None:
         self.capture_mouse()
-        self._pressed_at, self._held_cell = event.offset, self.camera.cell_at(*event.offset)
+        cell = self.camera.cell_at(*event.offset)
+        if event.button == _LEFT_BUTTON and self.camera.has_large_cells:
+            self.move(self.camera)  # following would pull the cells from under the mouse
+            self._drawn_cell = cell
+            self.post_message(self.Drew([cell], starts_stroke=True))
+        else:
+            self._pressed_at, self._held_cell = event.offset, cell
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        if self._held_cell and event.offset != self._pressed_at:
+        if self._drawn_cell and self.camera.has_large_cells:
+            cell = self.camera.cell_at(*event.offset)
+            if cells := editing.line(self._drawn_cell, cell):
+                self.post_message(self.Drew(cells, starts_stroke=False))
+            self._drawn_cell = cell
+        elif self._held_cell and event.offset != self._pressed_at:
             self._pressed_at = None  # a drag, and no longer a click
             self.move(self.camera.pinned(self._held_cell, *event.offset))
 
     def on_mouse_up(self, event: events.MouseUp) -> None:
         self.release_mouse()
-        if self._pressed_at is not None and event.button == 1:
-            cell = self._held_cell if self.camera.has_large_cells else None
-            self.post_message(self.Clicked(cell))
-        self._pressed_at = self._held_cell = None
+        if self._pressed_at is not None and event.button == _LEFT_BUTTON:
+            self.post_message(self.ClickedFromAfar())
+        self._pressed_at = self._held_cell = self._drawn_cell = None
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
         self._zoom_at(event.offset, 1)

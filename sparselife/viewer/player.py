@@ -7,9 +7,9 @@ The worker looks at both between steps, and drops whatever it computed for an ea
 import threading
 import time
 from collections.abc import Callable
+from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.cells import Cell
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
 from sparselife.pattern import Pattern, snapshot, to_data
@@ -23,6 +23,11 @@ _FASTEST = limits.MAX_INTEGER_BITS - 1
 _PREVIEW_INTERVAL = 0.25  # seconds between the frames that are shown on the way to a distant goal
 
 
+class _Version(NamedTuple):
+    pattern: Pattern
+    keyframes: list[Pattern]
+
+
 class Player:
     def __init__(self, start: Pattern, simulate: Callable[[Pattern], Simulation]) -> None:
         self.pattern = start
@@ -32,6 +37,7 @@ class Player:
         self._simulate = simulate
         self._keyframes = [start]
         """The start and each edit, in order. Every other generation follows from these."""
+        self._undo_stack: list[_Version] = []
         self._due = 0.0
         self._closed = False
         self._changed = threading.Condition()
@@ -44,6 +50,11 @@ class Player:
     @property
     def frame_rate(self) -> int:
         return FRAME_RATE >> max(-self.speed, 0)
+
+    @property
+    def last_edit(self) -> Pattern | None:
+        """The pattern as the latest edit left it, unless all edits have been undone."""
+        return self._keyframes[-1] if self._undo_stack else None
 
     def play(self) -> None:
         with self._changed:
@@ -77,15 +88,24 @@ class Player:
             earlier = [k for k in self._keyframes if k.generation < self.pattern.generation]
             self.go_to((earlier or self._keyframes[:1])[-1].generation)
 
-    def toggle(self, cell: Cell) -> None:
+    def edit(self, change: Callable[[Pattern], Pattern], *, joins_last: bool = False) -> None:
+        """Change the pattern on show. With `joins_last`, one undo takes back the last edit too."""
         with self._changed:
             self.pause()
-            old = self.pattern
-            self.pattern = (old ^ Pattern([cell], rule=old.rule)).replace(
-                generation=old.generation, name=old.name, comments=old.comments
-            )
+            old, new = self.pattern, change(self.pattern)
+            if not joins_last:
+                self._undo_stack.append(_Version(old, self._keyframes))
             earlier = [k for k in self._keyframes if k.generation < old.generation]
-            self._keyframes = [*earlier, self.pattern]
+            self.pattern, self._keyframes = new, [*earlier, new]
+
+    def undo(self) -> bool:
+        """Go back to just before the last edit. Return False if there is none."""
+        with self._changed:
+            if not self._undo_stack:
+                return False
+            self.pause()
+            self.pattern, self._keyframes = self._undo_stack.pop()
+            return True
 
     def _set_goal(self, generation: int) -> None:
         limits.checked_integer(generation, "the generation")

@@ -1,7 +1,7 @@
-"""A question in a box, which stays open until its answer is accepted."""
+"""The boxes in which the viewer asks a question."""
 
 from collections.abc import Callable
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
@@ -15,17 +15,41 @@ Answer = Callable[[str], str | None]
 """This function acts on what was typed, or returns an objection to it."""
 
 
-class Prompt(ModalScreen[None]):
+Result = TypeVar("Result")
+
+
+class Dialog(ModalScreen[Result]):
+    """A box in the middle of the screen, which Esc closes."""
+
     BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss")]
     DEFAULT_CSS = """
-    Prompt { align: center middle; }
-    Prompt > Vertical {
+    Dialog { align: center middle; }
+    Dialog > Vertical {
         width: 66; max-width: 100%; height: auto; padding: 0 1;
         border: round $primary; background: $surface;
     }
-    Prompt #remark { color: $text-muted; }
-    Prompt #remark.objection { color: $text-warning; }
+    Dialog #remark { color: $text-muted; }
+    Dialog #remark.objection { color: $text-warning; }
     """
+
+
+class UnsavedEdits(Dialog[str]):
+    """Ends with "discard", "save", or None to go back."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("y", "dismiss('discard')"),
+        Binding("s", "dismiss('save')"),
+        Binding("n", "dismiss"),
+    ]
+
+    def compose(self) -> ComposeResult:
+        with Vertical():
+            yield Static("Quit and lose the edits that you have not saved?")
+            yield Static("y quits, s saves, Esc goes back", id="remark")
+
+
+class Prompt(Dialog[None]):
+    """Asks for a line of text, and stays open until its answer is accepted."""
 
     def __init__(self, question: str, answer: Answer, suggestion: str = "") -> None:
         super().__init__()

@@ -21,12 +21,20 @@ def suggested_name(pattern: Pattern) -> str:
 class Save(threading.Thread):
     """Writes one pattern to a file, in a thread because a large one takes a while."""
 
-    def __init__(self, pattern: Pattern, on_end: Callable[["Save"], object]) -> None:
+    def __init__(
+        self, pattern: Pattern, last_edit: Pattern | None, on_end: Callable[["Save"], object]
+    ) -> None:
         super().__init__()
         self.pattern = pattern
         self.path = Path()
         self.error: Exception | None = None
+        self._last_edit = last_edit
         self._on_end = on_end
+
+    def keeps(self, edit: Pattern) -> bool:
+        """Say whether the file holds that edit, or what became of it, or is about to."""
+        is_written = self.ident is not None and self.error is None
+        return is_written and edit is self._last_edit and edit.generation <= self.pattern.generation
 
     def begin(self, name: str) -> str | None:
         """Start to write, or return why not. An existing file has to be named twice running."""

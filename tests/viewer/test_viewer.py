@@ -58,6 +58,17 @@ class Session:
     async def click(self, cell):
         await self.pilot.click("CellCanvas", (2 * cell[0], cell[1]))
 
+    async def drag(self, start, *way, button=1):
+        await self.pilot.mouse_down("CellCanvas", (2 * start[0], start[1]), button=button)
+        for x, y in way:
+            await self.pilot.hover("CellCanvas", (2 * x, y))
+        await self.pilot.mouse_up("CellCanvas", (2 * x, y))
+        await self.pilot.pause()
+
+    @property
+    def has_quit(self):
+        return self.pilot.app.return_code is not None
+
 
 def watching(pattern, simulate=simulate):
     """Turns an async function of a Session into a test, in an empty folder."""
@@ -86,8 +97,10 @@ def moved(cells, dx, dy):
 async def test_it_opens_on_the_pattern_with_its_status_and_keys(session):
     assert session.cells == moved(GLIDER, 19, 9)
     assert session.lines[0].split("  ·  ")[:3] == [" glider", "paused", "step 1"]
-    assert session.lines[-3].strip() == "generation 0  population 5  zoom 4:1  rule B3/S23"
-    assert " ".join(session.lines[-2:]).split()[-4:] == ["s", "save", "q", "quit"]
+    assert session.lines[-2].strip() == "generation 0  population 5  zoom 4:1  rule B3/S23"
+    assert session.lines[-1].split()[-4:] == ["?", "help", "q", "quit"]
+    await session.press("?")
+    await session.shows("go to the origin", "undo an edit", "Esc closes")
 
 
 @watching(GLIDER)
@@ -106,7 +119,7 @@ async def test_stepping_speed_and_rewind(session):
 @watching(GLIDER)
 async def test_playing_follows_the_glider_and_pausing_shows_a_true_generation(session):
     def generation():
-        return int(session.lines[-3].split()[1].replace(",", ""))
+        return int(session.lines[-2].split()[1].replace(",", ""))
 
     await session.press(*"]]]]", "space")
     await session.until(lambda: generation() > 200)
@@ -134,7 +147,7 @@ async def test_each_zoom_shows_the_same_cells(session):
     await session.press("f", "+")
     await session.shows("zoom 8:1")
     large = {(x // 2, y // 2) for x, y in session.cells}
-    assert large == {(x + 2, y - 2) for x, y in cells if 2 <= y < 12}
+    assert large == {(x + 2, y - 2) for x, y in cells if 2 <= y < 13}
 
 
 @watching(GLIDER)
@@ -142,10 +155,7 @@ async def test_keys_and_dragging_pan_and_the_wheel_zooms_at_the_pointer(session)
     await session.press("right", "up")
     await session.until(lambda: "following" not in session.text)
     assert session.cells == moved(GLIDER, 14, 11)
-    await session.pilot.mouse_down("CellCanvas", (10, 5))
-    await session.pilot.hover("CellCanvas", (16, 3))
-    await session.pilot.mouse_up("CellCanvas", (16, 3))
-    await session.pilot.pause()
+    await session.drag((5, 5), (8, 3), button=3)
     assert session.cells == moved(GLIDER, 17, 9)
     wheel = events.MouseScrollDown(None, 34, 10, 0, 0, 0, shift=False, meta=False, ctrl=False)
     session.pilot.app.post_message(wheel)
@@ -201,6 +211,101 @@ async def test_a_grid_shows_its_edge_and_takes_no_cell_beyond_it(session):
     assert drawn == ["┌────────┐", "│· · · · │", "│· · ██· │", "└────────┘"]
     await session.click((1, 1))
     await session.shows("is outside the grid", "population 1")
+
+
+@watching(sl.Pattern())
+async def test_a_drag_draws_or_erases_a_line_and_is_undone_whole(session):
+    await session.shows("drag to draw")
+    corner = {(x, 4) for x in range(3, 10)} | {(9, 5), (9, 6)}
+    await session.drag((3, 4), (9, 4), (9, 6))
+    assert session.cells == corner
+    await session.drag((5, 4), (7, 4), (7, 2))
+    assert session.cells == corner - {(5, 4), (6, 4), (7, 4)}
+    await session.press("n", "u")
+    await session.shows("generation 0  population 9 ")
+    assert session.cells == corner
+    await session.press("delete")
+    await session.shows("population 0")
+    await session.press("u")
+    await session.shows("population 9")
+    await session.press("u", "u")
+    await session.shows("population 0", "no edit to undo")
+
+
+@watching(GLIDER)
+async def test_undo_brings_back_the_later_edits_that_an_edit_replaced(session):
+    await session.press("n")
+    await session.shows("generation 1 ")
+    await session.click((2, 2))
+    await session.press("r")
+    await session.shows("generation 0 ")
+    await session.press("delete")
+    await session.shows("replaces your edits at later generations")
+    await session.press("u", "n")
+    await session.shows("generation 1  population 6")
+
+
+@watching(sl.Pattern(rule="B3/S23:T12,60"))
+async def test_a_random_fill_and_a_drag_stay_on_the_grid_and_the_screen(session):
+    await session.press("+", "+", "o", "x")
+    await session.until(lambda: session.cells)
+    soup = session.pilot.app.player.pattern
+    assert soup.crop((-6, -10, 12, 21)) == soup
+    assert 60 < soup.population < 192
+    await session.press("u")
+    await session.drag((24, 3), (30, 3))
+    await session.shows("population 2 ")
+    await session.press(*["right"] * 6, "x")
+    await session.shows("the grid is out of view", "2 outside")
+
+
+@watching(GLIDER)
+async def test_quitting_asks_only_while_an_edit_is_unsaved(session):
+    await session.click((2, 2))
+    await session.press("q")
+    await session.shows("lose the edits")
+    await session.press("escape", "ctrl+c")
+    await session.shows("lose the edits")
+    await session.press("s", "enter")
+    await session.shows("saved glider.gen0.rle")
+    assert sl.load("glider.gen0.rle").population == 6
+    await session.click((4, 2))
+    await session.press("q")
+    await session.shows("lose the edits")
+    await session.press("n", "u")
+    assert not session.has_quit
+    await session.press("q")
+    assert session.has_quit
+
+
+@watching(GLIDER)
+async def test_edits_can_be_given_up(session):
+    await session.press("x", "q")
+    assert not session.has_quit
+    await session.press("y")
+    assert session.has_quit
+
+
+@watching(sl.named("r-pentomino").advance(1103))
+async def test_it_fits_the_bulk_and_then_all_and_returns_to_the_origin(session):
+    await session.shows("30 outside", "zoom 1:1")
+    assert len(from_braille(session.canvas)) == 116 - 30
+    await session.press("f")
+    await session.until(lambda: "outside" not in session.text and "zoom 1:8" in session.text)
+    await session.press("right", "o")
+    await session.shows("zoom 1:1")
+    in_view = sl.named("r-pentomino").advance(1103).crop((-80, -42, 160, 84))
+    assert from_braille(session.canvas) == moved(in_view, 80, 42)
+
+
+@watching(sl.named("gosper-glider-gun"))
+async def test_the_camera_stays_with_a_gun(session):
+    for generation in 10, 30, 3000:
+        await session.answer("g", str(generation))
+        await session.shows(f"generation {generation:,} ")
+    await session.shows("outside", "zoom 4:1")
+    gun = sl.named("gosper-glider-gun").cells
+    assert at_origin(session.cells) > gun
 
 
 @watching(GLIDER)

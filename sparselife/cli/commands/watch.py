@@ -12,7 +12,7 @@ import typer
 
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
-from sparselife.pattern import simulate
+from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import glyphs
 
 if TYPE_CHECKING:
@@ -22,7 +22,14 @@ _QUIT_TIMEOUT = 0.15  # seconds that quitting waits for a busy engine
 
 
 def watch(
-    source: options.PatternArgument,
+    source: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="[PATTERN]",
+            show_default=False,
+            help="A file, - for standard input, a bundled name or an apgcode; or a blank board.",
+        ),
+    ] = None,
     generations: Annotated[
         int,
         options.count_option("-g", "--generations", help="Advance this far first, and pause."),
@@ -33,11 +40,14 @@ def watch(
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
 ) -> None:
-    """Play a pattern in the terminal, with keys to pan, zoom, jump, edit and save."""
+    """Play a pattern in the terminal, or draw one, with keys to pan, zoom, jump and save."""
     from sparselife.viewer.app import Viewer
     from sparselife.viewer.player import Player
 
-    start = options.read_pattern(source, rule)
+    if source is None:
+        start, paused = Pattern(rule="B3/S23" if rule is None else rule), True
+    else:
+        start = options.read_pattern(source, rule)
     if engine != "auto":
         simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
     _require_terminal(reopen_input=source == "-")

@@ -98,6 +98,18 @@ def test_a_piped_pattern_is_saved_and_a_warning_outlasts_the_screen(terminal, tm
     assert sl.load(tmp_path / "a.cells").cells == {(0, 0), (1, 0), (2, 0)}
 
 
+def test_alone_it_opens_a_blank_board_and_a_second_ctrl_c_gives_up_the_edits(terminal):
+    viewer = terminal("-m", "sparselife", "watch", "--rule", "B36/S23")
+    for text in "paused", "B36/S23", "drag to draw":
+        viewer.expect(text)
+    viewer.type("x")
+    viewer.expect("█")
+    viewer.type("\x03")
+    viewer.expect("lose the edits")
+    viewer.type("\x03")
+    assert viewer.status_once_restored() == 130
+
+
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [(["glider"], "watch needs a terminal"), (["glider", "--engine", "x"], "no engine 'x'")],
