@@ -1,4 +1,4 @@
-"""What users pass to a Pattern, checked and brought into the forms that we work with."""
+"""Checks what users pass to a Pattern, and brings it into the forms that we work with."""
 
 import operator
 from collections.abc import Iterable

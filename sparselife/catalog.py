@@ -14,19 +14,19 @@ _FOLDER = (
 
 
 def names() -> list[str]:
-    """The names that `named` takes, in alphabetical order."""
+    """Return the names that `named` takes, in alphabetical order."""
     return sorted(path.stem for path in _FOLDER.glob("*.rle"))
 
 
 def named(name: str) -> Pattern:
-    """A bundled pattern. Case, spaces and punctuation in the name don't matter."""
+    """Return a bundled pattern. Case, spaces and punctuation in the name don't matter."""
     if found := find(name):
         return found
     raise ArgumentError(f"there is no bundled pattern {quoted(name)}{suggestion(name)}")
 
 
 def find(name: str) -> Pattern | None:
-    """By the name of its file, or else by the name inside, which a census shows."""
+    """Look a pattern up by its file's name, or else by the name inside, which a census shows."""
     key = _key(name)
     if known := next((known for known in names() if _key(known) == key), None):
         return _load(known)
@@ -39,7 +39,7 @@ def _load(name: str) -> Pattern:
 
 
 def suggestion(name: str) -> str:
-    """The end of a sentence that offers similar names, if there are any."""
+    """Return the end of a sentence that offers similar names, if there are any."""
     from difflib import get_close_matches
 
     key = _key(name)

@@ -76,7 +76,7 @@ def warn(message: str) -> None:
 
 
 def quoted(value: object, limit: int = 40) -> str:
-    """A user's value for a message: in quotes, with control characters escaped, and short."""
+    """Return a user's value for a message: quoted, short, and with control characters escaped."""
     if isinstance(value, int) and value.bit_length() > 4 * limit:
         return f"a number of {value.bit_length()} bits"
     if isinstance(value, str):

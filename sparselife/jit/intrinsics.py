@@ -42,7 +42,7 @@ def call(builder: Any, address: Any, *arguments: Any) -> Any:
 
 @_intrinsic
 def shift_right(builder: Any, bits: Any, count: Any) -> Any:
-    """Like `>>`, but zeros come in at the top."""
+    """Shift as `>>` does, but let zeros come in at the top."""
     return builder.lshr(bits, count)
 
 
@@ -75,7 +75,7 @@ def equal_halfwords(builder: Any, address: Any, value: Any) -> Any:
 
 @_intrinsic
 def mix(builder: Any, first: Any, second: Any) -> Any:
-    """A hash of two words: the halves of their 128-bit product, folded together."""
+    """Hash two words, by folding the halves of their 128-bit product together."""
     first = builder.zext(builder.xor(first, INTEGER(0x2545F491_4F6CDD1D)), _WIDE)
     second = builder.zext(builder.xor(second, INTEGER(0x5851F42D_4C957F2D)), _WIDE)
     product = builder.mul(first, second)
@@ -116,12 +116,12 @@ def atomic_load(builder: Any, address: Any) -> Any:
 
 @_intrinsic
 def atomic_add(builder: Any, address: Any, amount: Any) -> Any:
-    """Gives the value from before."""
+    """Add the amount, and return the value from before."""
     return builder.atomic_rmw("add", _cell(builder, address), amount, "acq_rel")
 
 
 @_intrinsic
 def atomic_replace(builder: Any, address: Any, expected: Any, value: Any) -> Any:
-    """Store `value` if `expected` is still there. Gives 1 if it was."""
+    """Store `value` if `expected` is still there. Return 1 if it was."""
     outcome = builder.cmpxchg(_cell(builder, address), expected, value, "acq_rel", "acquire")
     return builder.zext(builder.extract_value(outcome, 1), INTEGER)

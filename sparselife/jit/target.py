@@ -60,7 +60,7 @@ def object_code(module: Any) -> bytes:
 
 
 class LoadedCode:
-    """An object file in executable memory, for as long as this lives."""
+    """Holds an object file in executable memory, for as long as it lives."""
 
     def __init__(self, code: bytes) -> None:
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())

@@ -14,7 +14,7 @@ _SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))? ?([KMGT]?)(?:I?B)?", re.ASCII |
 
 
 def brief(number: int) -> str:
-    """1,234,567 or 1.235e+30. A population may be too large for a float."""
+    """Return 1,234,567 or 1.235e+30, also for a number that is too large for a float."""
     return f"{number:,}" if abs(number) < _LONGEST_IN_FULL else f"{Decimal(number):.3e}"
 
 
@@ -27,7 +27,7 @@ def dot_size(level: int) -> str:
 
 
 def parse_count(value: str | int) -> int:
-    """1000000, 1_000_000, 1,000,000, 1e6 or 2^40, all exactly."""
+    """Read 1000000, 1_000_000, 1,000,000, 1e6, 2**40 or 2^40, all exactly."""
     text = str(value).strip()
     try:
         if _DECIMAL.fullmatch(text):
@@ -45,7 +45,7 @@ def parse_count(value: str | int) -> int:
         raise ArgumentError(str(error)) from None
     if re.match(r"-\d", text):
         raise ArgumentError(f"{quoted(text)} is negative; a count is 0 or more")
-    raise ArgumentError(f"{quoted(text)} is not a whole number like 1000, 1e6 or 2^40")
+    raise ArgumentError(f"{quoted(text)} is not a whole number like 1000, 1e6 or 2**40")
 
 
 def _scaled_power(factor: int, base: int, exponent: int, text: str) -> int:
@@ -55,7 +55,7 @@ def _scaled_power(factor: int, base: int, exponent: int, text: str) -> int:
 
 
 def parse_size(text: str) -> int:
-    """Bytes, with K, M, G or T for powers of 1024."""
+    """Read a number of bytes, where K, M, G and T stand for powers of 1024."""
     if match := _SIZE.fullmatch(text.strip()):
         whole, decimals, unit = match.groups(default="")
         scale = 1024 ** ["", "K", "M", "G", "T"].index(unit.upper())
