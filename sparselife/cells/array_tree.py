@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,6 +22,7 @@ from sparselife.cells import leaf, patches, quadtree, thresholds
 from sparselife.cells.integer_arrays import (
     Indices,
     Integers,
+    Rows,
     batches,
     integer_type,
     intern,
@@ -128,6 +129,10 @@ class ArrayQuadtree(Quadtree):
             return self
         return Quadtree(list(self.leaves), [list(layer) for layer in self.layers])
 
+    @property
+    def memory(self) -> int:
+        return self.patches.nbytes + sum(table.nbytes for table in self.quads)
+
     @cached_property
     def populations(self) -> list[list[int]]:
         counts = np.bitwise_count(self.patches.view(np.uint64)).sum(axis=1, dtype=np.int64)
@@ -198,13 +203,13 @@ class ArrayQuadtree(Quadtree):
 
         def divide(level: int, around: Indices) -> Indices:
             if around.shape[1] == 1:
-                return tree._children(level, around)
+                return tree._children(level, around).reshape(-1, 1)
             half = 1 << (level - 1)
             first = bool(x & half) + 4 * bool(y & half)
             places = _GRID[first + _SQUARE_IN_GRID[:, np.newaxis] + _SQUARE_IN_GRID]
             tasks: Indices = tree._children(level, around).reshape(-1, 16).take(places, axis=1)
             if x % half == y % half == 0:
-                return tasks[..., 0].copy()  # from here down, a square is one node of this tree
+                return tasks[..., :1].copy()  # from here down, a square is one node of this tree
             if x % half == 0:
                 tasks[..., 1::2] = 0
             if y % half == 0:
@@ -262,10 +267,10 @@ def build(
     for level in range(leaf.LEVEL + height, patches.LEVEL, -1):
         nodes += len(tasks)
         quadtree.require_memory(nodes * BYTES_PER_NODE + 4 * len(tasks) * BYTES_PER_TASK)
-        tasks, plan = intern(divide(level, tasks).reshape(4 * len(tasks), -1))
+        tasks, plan = _intern_results(partial(divide, level), tasks)
         plans.append(plan.reshape(-1, 4))
 
-    bottom, indices = _intern_solutions(tasks, solve)
+    bottom, indices = _intern_results(solve, tasks)
     quads = []
     while plans:
         table, indices = intern(indices[plans.pop()])
@@ -273,17 +278,18 @@ def build(
     return ArrayQuadtree(bottom, quads)
 
 
-def _intern_solutions(
-    tasks: Indices, solve: Callable[[Indices], Patches]
-) -> tuple[Patches, Indices]:
-    """Solve in batches, so that the many equal patches of a sparse pattern never pile up."""
-    parts = [intern(solve(tasks[part])) for part in batches(len(tasks))]
-    if len(parts) == 1:
-        return parts[0]
-    tables, indices = map(list, zip(*parts, strict=True))
-    del parts
-    bottom, merged = intern_parts(tables)
-    return bottom, np.concatenate([new[old] for new, old in zip(merged, indices, strict=True)])
+def _intern_results(work: Callable[[Indices], Rows], tasks: Indices) -> tuple[Rows, Indices]:
+    """Intern the rows that `work` makes, in batches, so that empty and equal ones never pile up."""
+    tables, indices = [], []
+    for part in batches(len(tasks)):
+        rows = work(tasks[part])
+        table, numbers = intern(rows.reshape(-1, rows.shape[-1]))
+        tables.append(table)
+        indices.append(numbers)
+    if len(tables) == 1:
+        return tables[0], indices[0]
+    table, merged = intern_parts(tables)
+    return table, np.concatenate([new[indices.pop(0)] for new in merged])
 
 
 def _totals(counts: Integers, quads: Sequence[Indices]) -> Iterator[Integers]:

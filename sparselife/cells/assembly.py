@@ -1,6 +1,7 @@
 """Builds a tree in arrays from the bottom up, out of leaves or words whose places are known."""
 
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,34 +23,51 @@ from sparselife.cells.quadtree import PlacedTree
 _ITEMS_PER_LEAF = 4  # a batch of leaves then has 2 MB of words
 
 
+class PlacedWords(NamedTuple):
+    """Rows of leaves, 64 cells each, and their places."""
+
+    columns: Integers
+    """The x of each word's first cell, divided by 64."""
+    ys: Integers
+    bits: Words
+
+
 def from_leaves(columns: Integers, rows: Integers, words: Words) -> PlacedTree:
     """Build the tree that has each leaf in its column and row. No two share a place."""
     parts = (words[part] for part in batches(len(words), _ITEMS_PER_LEAF))
     return _assemble(columns, rows, *_intern_leaves(parts))
 
 
-def from_words(columns: Integers, ys: Integers, bits: Words) -> PlacedTree:
-    """Build the tree of words, each in its column of leaves and its row of cells.
+def from_bands(bands: Iterable[PlacedWords]) -> PlacedTree:
+    """Build the tree of some words. No two bands may have words in the same row of leaves.
 
-    They may come in any order, and they may overlap.
+    Within a band they may come in any order, and they may overlap.
     """
-    (columns, left), (rows, top) = from_least(columns), from_least(ys >> leaf.LEVEL)
-    order = reading_order(columns, rows)
-    starts = np.flatnonzero(changes(columns[order], rows[order]))
-    columns, rows = columns[order[starts]], rows[order[starts]]
-    lengths = np.diff(starts, append=len(order))
+    columns: list[Integers] = []
+    rows: list[Integers] = []
 
     def leaves() -> Iterator[Words]:
-        for part in batches(len(starts), _ITEMS_PER_LEAF):
-            owners = np.repeat(np.arange(len(starts[part])), lengths[part])
-            chosen = order[starts[part.start] :][: len(owners)]
-            lines = (ys[chosen] % leaf.SIDE).astype(np.int64, copy=False)
-            words = np.zeros(len(starts[part]) * leaf.SIDE, np.uint64)
-            np.bitwise_or.at(words, owners * leaf.SIDE + lines, bits[chosen])
-            yield words.reshape(-1, leaf.SIDE)
+        for band in bands:
+            order = reading_order(from_least(band.columns)[0], from_least(band.ys >> leaf.LEVEL)[0])
+            starts = np.flatnonzero(changes(band.columns[order], band.ys[order] >> leaf.LEVEL))
+            columns.append(band.columns[order[starts]])
+            rows.append(band.ys[order[starts]] >> leaf.LEVEL)
+            lengths = np.diff(starts, append=len(order))
+            for part in batches(len(starts), _ITEMS_PER_LEAF):
+                yield _filled(band, order[starts[part.start] :], lengths[part])
 
-    tree, x, y = _assemble(columns, rows, *_intern_leaves(leaves()))
-    return PlacedTree(tree, x + left * leaf.SIDE, y + top * leaf.SIDE)
+    squares = _intern_leaves(leaves())
+    return _assemble(np.concatenate(columns), np.concatenate(rows), *squares)
+
+
+def _filled(band: PlacedWords, order: Integers, lengths: Integers) -> Words:
+    """Make leaves that take `lengths` words each, in that order, from the band."""
+    owners = np.repeat(np.arange(len(lengths)), lengths)
+    chosen = order[: len(owners)]
+    lines = (band.ys[chosen] & leaf.SIDE - 1).astype(np.int64, copy=False)
+    words = np.zeros(len(lengths) * leaf.SIDE, np.uint64)
+    np.bitwise_or.at(words, owners * leaf.SIDE + lines, band.bits[chosen])
+    return words.reshape(-1, leaf.SIDE)
 
 
 def _intern_leaves(parts: Iterable[Words]) -> tuple[Patches, list[Indices], Indices]:

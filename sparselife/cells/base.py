@@ -42,6 +42,11 @@ class Cells(ABC):
     def placed_tree(self) -> PlacedTree:
         """The cells as a quadtree, which the other forms build when they are first asked."""
 
+    @property
+    @abstractmethod
+    def memory(self) -> int:
+        """About the bytes that this set holds, once an engine has asked for its tree."""
+
     @abstractmethod
     def to_set(self) -> frozenset[Cell]:
         """List every cell. The caller makes sure that there are few enough."""

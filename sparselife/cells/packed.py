@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from operator import mul
 from typing import Any
@@ -25,6 +26,14 @@ class PackedCells(Cells):
         return PackedCells, (self.tree, self.x, self.y)
 
     @classmethod
+    def from_cells(cls, cells: Iterable[Cell]) -> PackedCells:
+        """Pack a few cells, in leaves that start at multiples of 64."""
+        leaves: defaultdict[Cell, int] = defaultdict(int)
+        for x, y in cells:
+            leaves[x // leaf.SIDE, y // leaf.SIDE] |= leaf.bit(x % leaf.SIDE, y % leaf.SIDE)
+        return cls.from_leaves(leaves)
+
+    @classmethod
     def from_leaves(cls, leaves: Mapping[Cell, int], x: int = 0, y: int = 0) -> PackedCells:
         """Pack leaves by (column, row), where the leaf at (0, 0) has its corner at (x, y)."""
         left = min((column for column, _ in leaves), default=0)
@@ -40,6 +49,10 @@ class PackedCells(Cells):
     @property
     def population(self) -> int:
         return self.tree.populations[-1][self.tree.root]
+
+    @property
+    def memory(self) -> int:
+        return self.tree.memory
 
     def __bool__(self) -> bool:
         return self.tree.root != 0

@@ -8,11 +8,13 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from sparselife.cells import leaf, thresholds
+from sparselife.cells import thresholds
 from sparselife.cells.base import FINGERPRINT_PRIME, Cells, swapped, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.quadtree import Operation, PlacedTree
+
+_BYTES_PER_CELL = 150  # a tuple, its two integers, and a slot of the set
 
 
 class PlainCells(Cells):
@@ -25,6 +27,10 @@ class PlainCells(Cells):
     @property
     def population(self) -> int:
         return len(self._cells)
+
+    @property
+    def memory(self) -> int:
+        return _BYTES_PER_CELL * self.population
 
     @cached_property
     def bounds(self) -> Bounds | None:
@@ -41,17 +47,19 @@ class PlainCells(Cells):
     @cached_property
     def placed_tree(self) -> PlacedTree:
         if thresholds.repays_numpy(self.population):
-            from sparselife.cells.scattered import ScatteredCells
+            return self._scattered.placed_tree
+        return PackedCells.from_cells(self._cells).placed_tree
 
-            return ScatteredCells.of(self).placed_tree
-        leaves: defaultdict[Cell, int] = defaultdict(int)
-        for x, y in self._cells:
-            leaves[x // leaf.SIDE, y // leaf.SIDE] |= leaf.bit(x % leaf.SIDE, y % leaf.SIDE)
-        return PackedCells.from_leaves(leaves).placed_tree
+    @cached_property
+    def _scattered(self) -> Cells:
+        """The same cells in sorted arrays, which serve a large set better than `_rows` does."""
+        from sparselife.cells.scattered import ScatteredCells
+
+        return ScatteredCells.of(self)
 
     @cached_property
     def _rows(self) -> Any:
-        """A SortedDict from y to the sorted x of that row."""
+        """The row index: a SortedDict from y to the sorted x of that row."""
         from sortedcontainers import SortedDict
 
         rows = defaultdict(list)
@@ -71,7 +79,9 @@ class PlainCells(Cells):
     def shift(self, dx: int, dy: int) -> PlainCells:
         return PlainCells((x + dx, y + dy) for x, y in self._cells)
 
-    def crop(self, window: Bounds) -> PlainCells:
+    def crop(self, window: Bounds) -> Cells:
+        if self.population >= thresholds.IMPORT_STEPS:
+            return self._scattered.crop(window)
         left, top, width, height = window
         rows = ((y, self._rows[y]) for y in self._rows.irange(top, top + height - 1))
         return PlainCells(

@@ -40,6 +40,7 @@ _REFLECT = {FLIP_X: leaf.flip_x, FLIP_Y: leaf.flip_y, TRANSPOSE: leaf.transpose}
 
 STEPS_PER_NODE = 4
 """An operation on a tree of lists spends this many of the steps of `thresholds` on a node."""
+_BYTES_PER_NODE = 100  # a tuple or an integer without its digits, and a slot of a list
 _SURELY_FITS = 1 << 24  # bytes; for less it is not worth asking the system
 
 Part = tuple[int, Quad]
@@ -76,6 +77,11 @@ class Quadtree:
     @property
     def node_count(self) -> int:
         return len(self.leaves) + sum(map(len, self.layers))
+
+    @property
+    def memory(self) -> int:
+        """About the bytes that this tree holds."""
+        return leaf.BYTES * len(self.leaves) + _BYTES_PER_NODE * self.node_count
 
     def children(self, height: int, node: int) -> Quad:
         return self.layers[height - 1][node]

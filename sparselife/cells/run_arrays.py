@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from sparselife.cells import Cells, PackedCells, PlainCells, assembly, leaf
 from sparselife.cells.array_tree import ArrayQuadtree
+from sparselife.cells.assembly import PlacedWords
 from sparselife.cells.integer_arrays import (
     Integers,
     batches,
@@ -41,18 +42,11 @@ class Runs(NamedTuple):
     lengths: Integers
 
 
-class _PlacedWords(NamedTuple):
-    columns: Integers
-    """The x of each word's first cell, divided by 64."""
-    ys: Integers
-    bits: Words
-
-
 class RunCollector:
     """Collects runs, which may come in any order and may overlap, and makes their set once."""
 
     def __init__(self) -> None:
-        self._words: list[_PlacedWords] = []
+        self._words: list[PlacedWords] = []
         self._long_runs: list[Run] = []
         self._population = 0
 
@@ -79,7 +73,7 @@ class RunCollector:
         if not (is_first := changes(columns, ys)).all():
             firsts = np.flatnonzero(is_first)
             columns, ys, bits = columns[firsts], ys[firsts], np.bitwise_or.reduceat(bits, firsts)
-        self._words.append(_PlacedWords(columns, ys, bits))
+        self._words.append(PlacedWords(columns, ys, bits))
 
     def cells(self) -> Cells:
         if not self._words:
@@ -87,17 +81,17 @@ class RunCollector:
         if self._population <= SCATTERED * sum(len(words.bits) for words in self._words):
             cells: Cells = ScatteredCells.from_coordinates(*self._joined(_coordinates))
         else:
-            cells = PackedCells(*assembly.from_words(*self._joined(tuple)))
+            cells = PackedCells(*assembly.from_bands([PlacedWords(*self._joined(tuple))]))
         return cells.combine(operator.or_, from_runs(self._long_runs)) if self._long_runs else cells
 
-    def _joined(self, convert: Callable[[_PlacedWords], tuple[Integers, ...]]) -> list[Any]:
+    def _joined(self, convert: Callable[[PlacedWords], tuple[Integers, ...]]) -> list[Any]:
         """Convert each batch of words and let go of it, and then join the results."""
         self._words.reverse()
         parts = [convert(self._words.pop()) for _ in range(len(self._words))]
         return [np.concatenate(arrays) for arrays in zip(*parts, strict=True)]
 
 
-def _coordinates(words: _PlacedWords) -> tuple[Integers, Integers]:
+def _coordinates(words: PlacedWords) -> tuple[Integers, Integers]:
     """Return the x and the y of the cells of some words, each word's from left to right."""
     counts = np.bitwise_count(words.bits)
     xs = np.repeat(words.columns, counts) << leaf.LEVEL

@@ -8,11 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from sparselife.cells import assembly, leaf
+from sparselife.cells import assembly, leaf, thresholds
+from sparselife.cells.assembly import PlacedWords
 from sparselife.cells.base import FINGERPRINT_PRIME, Cells, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.integer_arrays import (
@@ -27,6 +29,7 @@ from sparselife.cells.integer_arrays import (
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.quadtree import Operation, PlacedTree
 
+_BYTES_PER_CELL = 32  # two coordinates, and about one node of the tree
 _LISTING_COST = 8  # listing a cell of a tree costs as much as packing this many of ours
 
 
@@ -66,6 +69,10 @@ class ScatteredCells(Cells):
     def population(self) -> int:
         return len(self.xs)
 
+    @property
+    def memory(self) -> int:
+        return _BYTES_PER_CELL * self.population
+
     @cached_property
     def bounds(self) -> Bounds | None:
         if not self:
@@ -82,15 +89,21 @@ class ScatteredCells(Cells):
 
     @cached_property
     def placed_tree(self) -> PlacedTree:
-        if not self:
-            return PackedCells.from_leaves({}).placed_tree
+        if not (self and thresholds.repays_numpy(self.population)):
+            return PackedCells.from_cells(self).placed_tree
         # As in the plain form, leaves start at multiples of 64. Trees then seldom need realigning.
         dx, dy = self.x % leaf.SIDE, self.y % leaf.SIDE
-        columns = self.xs + dx
-        bits = np.uint64(1) << (columns % leaf.SIDE).astype(np.uint8)
-        columns >>= leaf.LEVEL
-        tree, x, y = assembly.from_words(columns, self.ys + dy, bits)
+        tree, x, y = assembly.from_bands(self._bands(dx, dy))
         return PlacedTree(tree, self.x - dx + x, self.y - dy + y)
+
+    def _bands(self, dx: int, dy: int) -> Iterator[PlacedWords]:
+        """Yield the cells (xs + dx, ys + dy) as words, some whole rows of leaves at a time."""
+        tops = [(self.ys[part.start] + dy & -leaf.SIDE) - dy for part in batches(len(self.ys))]
+        starts = sorted(set(self.ys.searchsorted(np.array(tops, self.ys.dtype)).tolist()))
+        for start, end in pairwise([*starts, len(self.ys)]):
+            xs, ys = self.xs[start:end] + dx, self.ys[start:end] + dy
+            bits = np.uint64(1) << (xs % leaf.SIDE).astype(np.uint8)
+            yield PlacedWords(xs >> leaf.LEVEL, ys, bits)
 
     def to_set(self) -> frozenset[Cell]:
         return frozenset(self)

@@ -7,11 +7,14 @@ import numpy as np
 
 from sparselife.cells import patches
 from sparselife.cells.array_tree import ArrayQuadtree
-from sparselife.cells.integer_arrays import Indices, batches, intern
+from sparselife.cells.integer_arrays import Indices, batches
 from sparselife.cells.patches import Patches
 from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.hashlife.arena import Arena
 from sparselife.engines.hashlife.layout import LEAF_WORDS
+from sparselife.support import heap
+
+_LARGE_TREE = 1 << 16  # nodes; making such a tree leaves megabytes of freed arrays behind
 
 
 def from_quadtree(arena: Arena, tree: Quadtree) -> int | None:
@@ -22,6 +25,8 @@ def from_quadtree(arena: Arena, tree: Quadtree) -> int | None:
         if indices is None:
             return None
         indices = arena.add(indices[table], are_leaves=False)
+    if tree.node_count >= _LARGE_TREE:
+        heap.trim()
     return None if indices is None else int(indices[tree.root])
 
 
@@ -30,9 +35,13 @@ def to_quadtree(arena: Arena, root: int, level: int) -> Quadtree:
     nodes = np.array(sorted({0, root}), np.uint32)
     quads = []
     for _ in range(level - patches.LEVEL):
-        children, table = intern(_quadrants(arena, nodes).reshape(-1, 1))
-        nodes = children.ravel()
-        quads.append(table.reshape(-1, 4))
+        table = _quadrants(arena, nodes)
+        # The arena still holds its memory, so this avoids the large arrays of `np.unique`.
+        ascending = np.sort(table, axis=None)
+        nodes = ascending[np.append(True, ascending[1:] != ascending[:-1])]
+        for part in batches(len(table)):
+            table[part] = nodes.searchsorted(table[part])
+        quads.append(table)
     bottom = np.empty((len(nodes), patches.SIDE), np.uint16)
     for part in batches(len(nodes)):
         bottom[part] = _interleaved(_leaves(arena, nodes[part]))
