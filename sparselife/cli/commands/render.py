@@ -1,4 +1,4 @@
-"""`sparselife render`: a picture or an animation in a file."""
+"""`sparselife render`: a picture, an animation or a web page in a file."""
 
 import re
 from pathlib import Path
@@ -19,13 +19,14 @@ from sparselife.pictures.caption import outside_note
 from sparselife.pictures.sizing import Style, checked_style, sizing_of_still
 from sparselife.support import files, numbers
 
-_EXTENSIONS = (".png", ".svg", ".gif")
+_EXTENSIONS = (".png", ".svg", ".gif", ".html")
 
 
 def render(
     source: options.PatternArgument,
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="FILE", help="A .png, .svg or .gif file.")
+        Path,
+        typer.Option("-o", "--output", metavar="FILE", help="A .png, .svg, .gif or .html file."),
     ],
     generations: Annotated[
         int, options.count_option("-g", "--generations", help="How far to advance first.")
@@ -53,6 +54,13 @@ def render(
         str | None,
         typer.Option("--window", metavar="X,Y,W,H", help="Show only this rectangle of cells."),
     ] = None,
+    fit: Annotated[
+        str,
+        typer.Option("--fit", metavar="PART", help="all, or bulk to leave out far strays."),
+    ] = "all",
+    caption: Annotated[
+        bool, typer.Option("--caption", help="Add the name, rule, generation and population.")
+    ] = False,
     size: Annotated[
         str | None,
         typer.Option("--size", metavar="WxH", help="The image in pixels: 800x600, or 800."),
@@ -69,11 +77,11 @@ def render(
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
 ) -> None:
-    """Draw a pattern as PNG or SVG, or animate it as GIF."""
+    """Draw a pattern as PNG or SVG, animate it as GIF, or make a web page that plays it."""
     kind = output.suffix.lower()
     if kind not in _EXTENSIONS:
         raise CommandError(
-            f"can't tell a format from {quoted(str(output))}: use .png, .svg or .gif"
+            f"can't tell a format from {quoted(str(output))}: use .png, .svg, .gif or .html"
         )
     if kind != ".gif" and (frames or step or follow or fps is not None):
         raise CommandError("--frames, --step, --fps and --follow animate: give -o a .gif file")
@@ -84,9 +92,15 @@ def render(
         "cell_size": cell_size,
         "theme": theme,
         "grid_lines": grid_lines,
+        "fit": fit,
+        "caption": caption,
     }
     running: dict[str, Any] = {"engine": engine, "threads": threads, "max_memory": max_memory}
     style = checked_style(**looks)
+    if kind == ".html" and style != Style(theme=style.theme):
+        raise CommandError(
+            "a web page has its own controls: of a picture's options it takes --theme"
+        )
     start = options.read_pattern(source, rule)
     if kind == ".gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
@@ -94,6 +108,10 @@ def render(
         last = generations + ((frames or 2) - 1) * looks["step"]
         limits.checked_integer(start.generation + last, "the last frame's generation")
         _animate(_advanced(start, generations, running), output, frames, looks | running)
+    elif kind == ".html":
+        player = _advanced(start, generations, running).play(theme=theme)
+        with console.writing():
+            player.save(output)
     else:
         _draw(_advanced(start, generations, running), output, style)
 

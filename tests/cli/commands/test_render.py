@@ -65,6 +65,30 @@ def test_a_name_stays_text_in_an_svg(cli):
     assert root.find(f"{SVG}title").text == HOSTILE.replace("\x1b", "\\x1b")
 
 
+def test_a_name_stays_text_in_a_caption(cli):
+    cli("render", "-", "-o", "a.svg", "--caption", stdin=f"#N {HOSTILE}\nx = 1, y = 1\no!")
+    texts = [element.text for element in ElementTree.parse("a.svg").iter(f"{SVG}text")]
+    name = HOSTILE.replace("\x1b", "\\x1b")
+    assert texts == [f"{name} · B3/S23", "generation 0 · population 1"]
+
+
+def test_the_bulk_is_drawn_and_the_rest_is_counted(cli):
+    options = "r-pentomino", "-g", 1103, "--fit", "bulk", "--cell-size", 3
+    outcome = cli("render", *options, "-o", "a.png")
+    assert outcome == (0, "", "30 of 116 cells lie outside the picture\n")
+    debris = sl.named("r-pentomino").advance(1103).crop((-70, -70, 140, 140))
+    with Image.open("a.png") as image:
+        assert at_origin(from_pixels(image, 3)) == at_origin(debris)
+    cli("render", *options, "--caption", "-o", "a.svg")
+    assert "generation 1,103 · population 116 · 30 outside" in Path("a.svg").read_text("utf-8")
+
+
+def test_a_web_page_is_that_of_the_library(cli):
+    assert cli("render", "glider", "-g", 7, "--theme", "dark", "-o", "a.html") == (0, "", "")
+    sl.named("glider").advance(7).play(theme="dark").save("b.html")
+    assert Path("a.html").read_bytes() == Path("b.html").read_bytes()
+
+
 def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
     assert cli("render", "acorn", "-g", 5, "--frames", 3, "--step", 2, "-o", "a.gif").status == 0
     frames = [at_origin(from_pixels(frame, 20)) for frame in gif_frames("a.gif")]
@@ -74,7 +98,7 @@ def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ("-o a.jpg", "use .png, .svg or .gif"),
+        ("-o a.jpg", "use .png, .svg, .gif or .html"),
         ("-o nowhere/a.png", "No such folder"),
         ("-o a.png --frames 5", "give -o a .gif"),
         ("-o a.png --window 1,2,3", "X,Y,WIDTH,HEIGHT"),
@@ -84,6 +108,11 @@ def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
         ("-o a.png --size 99999", "65,535 a side"),
         ("-o a.svg --theme pink", "light or dark"),
         ("-o a.gif --step 2^511 --frames 5", "too large"),
+        ("-o a.png --fit most", "all or bulk"),
+        ("-o a.png --fit bulk --window 0,0,5,5", "give only one"),
+        ("-o a.png --caption --size 40", "over 42 pixels high"),
+        ("-o a.html --size 400", "its own controls"),
+        ("-o a.html --follow", "give -o a .gif"),
         ("-o a.gif --fps 100", "fps must be from"),
         ("-o a.gif --follow --window 0,0,5,5", "can't follow"),
     ],
