@@ -40,7 +40,7 @@ class Simulation:
         self._cells: Cells | None = cells
         """The present generation, unless only the engine has it."""
         self._factory: EngineFactory | None = None
-        self._policy = policy_for(engine, rule, Resources(threads, max_memory))
+        self._policy = policy_for(engine, rule, Resources(threads, max_memory, cells.memory))
         if isinstance(self._policy, FixedPolicy):  # A named engine refuses a job at once.
             self.engine_name = self._switch_to(self._policy.factory).name
 

@@ -14,13 +14,26 @@ from sparselife.support.numbers import parse_size
 _ALWAYS_FITS = 1 << 20
 """A job of this many bytes is done sooner than the system has been asked for its limits."""
 
+_SMALL_PATTERN = 1 << 20
+"""This many bytes of a pattern count as part of the program, and not against the budget."""
+
 _CGROUP_MEMBERSHIP, _CGROUP_MOUNT = Path("/proc/self/cgroup"), Path("/sys/fs/cgroup")
 
 
 class Resources:
-    """The threads and memory that a run may use. None leaves the choice to us."""
+    """The threads and memory that a run may use. None leaves the choice to us.
 
-    def __init__(self, threads: int | None = None, max_memory: int | str | None = None) -> None:
+    The caller keeps the start pattern during the run. Its `pattern_memory`, in bytes, counts
+    against a budget that the user has set, but takes no more than a third of it.
+    """
+
+    def __init__(
+        self,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+        pattern_memory: int = 0,
+    ) -> None:
+        self._pattern_memory = max(pattern_memory - _SMALL_PATTERN, 0)
         if isinstance(max_memory, str):
             max_memory = parse_size(max_memory)
         self._threads, self._memory = (
@@ -35,7 +48,10 @@ class Resources:
 
     @cached_property
     def max_memory(self) -> int:
-        return self._memory or default_memory_budget()
+        """The bytes that an engine may use."""
+        if self._memory is None:
+            return default_memory_budget()
+        return self._memory - min(self._pattern_memory, self._memory // 3)
 
     def fits(self, size: int) -> bool:
         """Say whether that many bytes are within the budget."""
@@ -46,8 +62,9 @@ class Resources:
             raise self.exceeded(engine)
 
     def exceeded(self, engine: str) -> BudgetError:
-        mebibytes = self.max_memory / (1 << 20)
-        budget = f"{mebibytes:,.0f} MiB" if mebibytes >= 10 else f"{self.max_memory:,} bytes"
+        size = self._memory or self.max_memory
+        mebibytes = size / (1 << 20)
+        budget = f"{mebibytes:,.0f} MiB" if mebibytes >= 10 else f"{size:,} bytes"
         return BudgetError(f"the {engine} engine needs more than the memory budget of {budget}")
 
 

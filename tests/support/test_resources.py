@@ -60,3 +60,9 @@ def test_a_budget_may_be_written_as_on_the_command_line():
         sl.named("acorn").advance(engine="counter", max_memory="2K")
     with pytest.raises(ValueError, match="not a size"):
         sl.named("acorn").advance(max_memory="lots")
+
+
+def test_a_large_start_pattern_counts_against_the_budget_up_to_a_third():
+    budgets = [resources.Resources(1, "90M", size << 20) for size in (1, 11, 500)]
+    assert [budget.max_memory >> 20 for budget in budgets] == [90, 80, 60]
+    assert "budget of 90 MiB" in str(budgets[-1].exceeded("tiles"))
