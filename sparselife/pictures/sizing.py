@@ -12,9 +12,10 @@ from sparselife.errors import ArgumentError, LimitError, quoted, warn
 from sparselife.pictures import caption, framing
 from sparselife.pictures.bulk import Fit, bounds_to_show
 from sparselife.pictures.density import Viewport, shades
-from sparselife.pictures.smoothing import Size, smooth_colours
 from sparselife.pictures.themes import THEMES, Theme, theme_named
 from sparselife.rules import Grid
+
+Size = tuple[int, int]
 
 STILL_SIDE = 1024
 INLINE_SIDE = 640
@@ -24,6 +25,7 @@ _LARGEST_CELL = 20  # pixels, unless the user asks for more
 _FAR_DOT = 2  # pixels, without smoothing; a lone glider on a single one is hard to see
 _SMALLEST_RULED_CELL = 6  # pixels
 _MOST_SMOOTHED_PIXELS = 1 << 22  # smoothing takes about 40 bytes for each
+_SMOOTHING_REACH = 4  # pixels; a cell shows within so many of its place
 _ONE_CELL = Fraction(1)
 _MARGIN_CELLS = 2
 _LEAST_MARGIN = 8  # pixels
@@ -130,13 +132,18 @@ class Sizing(NamedTuple):
     def colours(self, cells: Cells) -> list[bytes]:
         """Return the palette index of every dot, row by row."""
         if self.is_smoothed:
+            from sparselife.pictures.smoothing import smooth_colours  # loads Pillow
+
             return smooth_colours(cells, self.corner, self.size, self.cells_per_dot)
         level = int(self.cells_per_dot).bit_length() - 1
         return shades(cells, Viewport(*self.corner, *self.dots, level))
 
     def edges(self, grid: Grid) -> framing.Edges:
-        """Return the pixels that a bounded grid covers."""
-        return framing.grid_in_view(grid, self.window, self.cells_per_dot).scaled(self.scale)
+        """Return the pixels in which the cells of a bounded grid may be drawn."""
+        dots = framing.grid_in_view(grid, self.window, self.cells_per_dot)
+        left, top, right, bottom = dots.scaled(self.scale)
+        reach = _SMOOTHING_REACH if self.is_smoothed else 0
+        return framing.Edges(left - reach, top - reach, right + reach, bottom + reach)
 
     def moved(self, dx: int, dy: int) -> Sizing:
         return self._replace(corner=(self.corner[0] + dx, self.corner[1] + dy))

@@ -11,18 +11,18 @@ Further out, a pixel holds many periods of almost any pattern, and that work is 
 import math
 from fractions import Fraction
 
+from PIL import Image
+
 from sparselife.cells import Cell, Cells
 from sparselife.pictures.density import FULL, Viewport, shades
 from sparselife.pictures.themes import FAINT
-
-Size = tuple[int, int]
 
 _SPOT = 2  # pixels a side; a lone glider on a single pixel is hard to see
 _FAR_OUT = 64  # cells a pixel
 
 
 def smooth_colours(
-    cells: Cells, corner: Cell, size: Size, cells_per_pixel: Fraction
+    cells: Cells, corner: Cell, size: tuple[int, int], cells_per_pixel: Fraction
 ) -> list[bytes]:
     """Return rows of palette indices for the pixels, the first of which starts at `corner`."""
     draw = _blended if cells_per_pixel < _FAR_OUT else _stretched
@@ -30,44 +30,43 @@ def smooth_colours(
     return [pixels[start : start + size[0]] for start in range(0, len(pixels), size[0])]
 
 
-def _stretched(cells: Cells, corner: Cell, size: Size, cells_per_pixel: Fraction) -> bytes:
+def _stretched(
+    cells: Cells, corner: Cell, size: tuple[int, int], cells_per_pixel: Fraction
+) -> bytes:
     """Shade squares of 2^k cells that are 1.5 to 3 pixels wide, and stretch them to the size."""
-    from PIL import Image
-
     level = int(3 * cells_per_pixel).bit_length() - 1
-    columns, rows = (math.ceil(side * cells_per_pixel / (1 << level)) for side in size)
-    dots = b"".join(shades(cells, Viewport(*corner, columns, rows, level)))
-    squares = Image.frombytes("L", (columns, rows), dots)
+    squares = _squares(cells, corner, (size[0] * cells_per_pixel, size[1] * cells_per_pixel), level)
     return squares.resize(size, Image.Resampling.NEAREST).tobytes()
 
 
-def _blended(cells: Cells, corner: Cell, size: Size, cells_per_pixel: Fraction) -> bytes:
+def _blended(cells: Cells, corner: Cell, size: tuple[int, int], cells_per_pixel: Fraction) -> bytes:
     import numpy as np
-    from PIL import Image
 
     level = int(cells_per_pixel).bit_length() - 1
-    square = 1 << level
-    squares_per_pixel = float(cells_per_pixel / square)
     # Squares that are those of the cells' own tree are counted exactly, and at the least cost.
     placed = cells.placed_tree
-    dx, dy = (corner[0] - placed.x) % square, (corner[1] - placed.y) % square
-    left, top = dx / square, dy / square
-    right, bottom = left + size[0] * squares_per_pixel, top + size[1] * squares_per_pixel
-    view = Viewport(corner[0] - dx, corner[1] - dy, int(right) + 1, int(bottom) + 1, level)
-    squares = Image.frombytes("L", (view.columns, view.rows), b"".join(shades(cells, view)))
+    dx, dy = (corner[0] - placed.x) % (1 << level), (corner[1] - placed.y) % (1 << level)
+    spans = dx + size[0] * cells_per_pixel, dy + size[1] * cells_per_pixel
+    squares = _squares(cells, (corner[0] - dx, corner[1] - dy), spans, level)
 
     square_area = 4.0**level
     by_shade = [_population(shade, square_area) if 0 < shade <= FULL else 0 for shade in range(256)]
-    box = left, top, right, bottom
-    means = np.asarray(squares.point(by_shade, "F").resize(size, Image.Resampling.BICUBIC, box))
+    means = np.asarray(squares.point(by_shade, "F").resize(size, Image.Resampling.BICUBIC))
     for _axis in "xy":
         padded = np.pad(means, [(1, 1), (0, 0)], mode="edge")
         means = ((padded[:-2] + 2 * means + padded[2:]) / 4).T
 
-    squares_per_spot = (_SPOT * squares_per_pixel) ** 2
+    squares_per_spot = _SPOT**2 * math.prod(squares.size) / math.prod(size)
     limits = _colour_limits(square_area * squares_per_spot)
     colours = np.array([0, *FAINT, *range(1, FULL + 1)], np.uint8)
     return bytes(colours[np.searchsorted(limits, means * squares_per_spot)])
+
+
+def _squares(cells: Cells, corner: Cell, spans: tuple[Fraction, ...], level: int) -> Image.Image:
+    """Return the shades of the squares of 2^level cells that cover so many cells each way."""
+    columns, rows = (math.ceil(span / (1 << level)) for span in spans)
+    dots = b"".join(shades(cells, Viewport(*corner, columns, rows, level)))
+    return Image.frombytes("L", (columns, rows), dots)
 
 
 def _colour_limits(spot_area: float) -> list[float]:

@@ -146,6 +146,19 @@ def test_a_bounded_grid_shows_its_edge_around_all_of_its_cells():
     assert top_row == [OUTSIDE] * 7 + [EDGE] + [INK] * 4 + [WHITE] * 20 + [EDGE] + [OUTSIDE] * 7
 
 
+@given(
+    sides=st.tuples(*[st.integers(300, 3000) | st.integers(3000, 10**6)] * 2),
+    size=st.tuples(*[st.integers(40, 150)] * 2),
+    far_corner=st.tuples(st.booleans(), st.booleans()),
+)
+def test_zoomed_out_the_edge_of_a_grid_hides_no_cell(sides, size, far_corner):
+    corner = [-(side // 2) for side in sides]
+    cell = [at + far * (side - 1) for at, far, side in zip(corner, far_corner, sides, strict=True)]
+    pattern = sl.Pattern([cell], rule="B3/S23:T{},{}".format(*sides))
+    image = pattern.to_image(window=(*corner, *sides), size=size)
+    assert any(blue - red > 30 for red, _, blue in colours(image))
+
+
 def test_a_window_beside_the_grid_is_all_outside():
     pattern = sl.Pattern([(0, 0)], rule="B3/S23:T6,4")
     assert colours(pattern.to_image(window=(10**30, 0, 5, 5))) == {OUTSIDE}
