@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import Bounds, Cells, arrays
+from sparselife.engines import handover
 from sparselife.engines.base import Engine
 from sparselife.engines.dense.layout import (
     DEAD,
@@ -22,6 +23,7 @@ from sparselife.errors import RuleError
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
 from sparselife.jit.workers import WorkerPool
+from sparselife.pattern_data import within_grid
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
 from sparselife.support.resources import Resources
@@ -33,10 +35,10 @@ WORDS_FOR_THREADS = 1 << 22
 """With less than this to do in a call, starting threads costs more than they gain."""
 FIRST_SAVE_INTERVAL = 64
 
-LONGEST_PASS = 8
+LONGEST_PASS = 16
 BAND_WORDS = 1 << 10
 """Both copies of a band of this size stay in the first-level cache during a pass."""
-FEWEST_BAND_ROWS = 24
+FEWEST_BAND_ROWS = 32
 """A strip also reads the rows above and below it, which would be much of a lower band's work."""
 
 _COPIES = 7  # Three are in the BitGrid, and the rest are for handing the cells over and back.
@@ -70,7 +72,22 @@ class DenseEngine(Engine):
             bit_grid.border = Border(*map(pointer, self._sources))
         run_worker = partial(self._kernels.run_worker, bit_grid)
         self._workers = WorkerPool(bit_grid.queue, run_worker, resources)
-        self._bitmap()[:] = arrays.to_bitmap(cells, self._window)
+        self._load(within_grid(cells, rule))
+
+    def _load(self, cells: Cells) -> None:
+        left, top = self._window.x, self._window.y
+        if (points := handover.listed_cells(cells)) is not None:
+            points -= left, top
+            self._kernels.load_cells(self._bit_grid, pointer(points), len(points))
+            return
+        tree, x, y = cells.placed_tree
+        columns, rows, indices = arrays.leaf_places(tree)
+        for batch in handover.leaf_batches(len(indices)):
+            # The tree's own corner may be too far away for 64 bits.
+            places = np.column_stack([columns[batch], rows[batch]]).astype(object)
+            corners = (places * WORD + np.array([x - left, y - top], object)).astype(np.int64)
+            words = handover.leaf_words(tree, indices[batch])
+            self._kernels.load_leaves(self._bit_grid, pointer(corners), pointer(words), len(words))
 
     def advance_slice(self, limit: int) -> int:
         bit_grid, period = self._bit_grid, self._bit_grid.repetition.period

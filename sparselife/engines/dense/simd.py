@@ -43,12 +43,17 @@ class _Band:
     def advance(self, lanes: int) -> None:
         """Write the loop over the strips. Only those at the grid's sides pay for its edges."""
         function, kind = self.function, vector_type(lanes, WORD)
-        with function.repeat((self.width - 1) // (lanes * WORD) + 1, []) as strip:
+        last_column = self.width - 1
+        last_offset = last_column // WORD * _WORD_BYTES
+        all_last_bits = (last_column & WORD - 1).broadcast(lanes)
+        with function.repeat(last_column // (lanes * WORD) + 1, []) as strip:
             start = strip * (lanes * _WORD_BYTES)
             inside, first, last = (
                 function.load(kind, self.masks, start + self.row_bytes * row)
                 for row in (INSIDE, FIRST_COLUMN, LAST_COLUMN)
             )
+            # If all lanes had this, LLVM would shift before it broadcasts, which is slower.
+            last_bit = (first | last).compare("!=", 0).select(all_last_bits, inside.like(0))
             wrapped, cut = (first | last).nonzero_lanes(), (~inside).nonzero_lanes()
 
             def plain(row: Value) -> Planes:
@@ -56,8 +61,12 @@ class _Band:
 
             def wrapping(row: Value) -> Planes:
                 west, cells, east = plain(row)
-                from_east, from_west = self._ends(lanes, row)
-                return west | from_east & first, cells, east | from_west & last
+                first_word, last_word = (
+                    function.load(INTEGER, self.source, row + offset).broadcast(lanes)
+                    for offset in (0, last_offset)
+                )
+                west |= last_word >> last_bit & first
+                return west, cells, east | first_word << last_bit & last
 
             with function.when((wrapped | cut).compare("==", 0), []):
                 self._walk(start, plain, inside.like(-1))
@@ -73,16 +82,6 @@ class _Band:
             for words in (-1, 0, 1)
         )
         return cells << 1 | before >> WORD - 1, cells, cells >> 1 | after << WORD - 1
-
-    def _ends(self, lanes: int, row: Value) -> tuple[Value, Value]:
-        """Return a row's last cell at the first bit of each lane, and its first at the last's."""
-        column = self.width - 1
-        first, last = (
-            self.function.load(INTEGER, self.source, offset).broadcast(lanes)
-            for offset in (row, row + column // WORD * _WORD_BYTES)
-        )
-        distance = (column & WORD - 1).broadcast(lanes)
-        return last >> distance, first << distance
 
     def _walk(self, start: Value, read: Callable[[Value], Planes], inside: Value) -> None:
         """Go down one strip, so that a row's planes stay in registers for three rows."""

@@ -4,12 +4,12 @@ The field always stands at a whole number of rounds from where it was loaded. An
 is worked out only when the cells are asked for, so it wakes nothing.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 
 from sparselife.cells import Cells, arrays
-from sparselife.cells.array_tree import ArrayQuadtree
-from sparselife.cells.integer_arrays import Integers
-from sparselife.cells.quadtree import Quadtree
+from sparselife.engines import handover
 from sparselife.engines.base import Engine, require_plane
 from sparselife.engines.tiles import coordinates
 from sparselife.engines.tiles.coordinates import CompressedAxis
@@ -20,8 +20,11 @@ from sparselife.support.resources import Resources
 
 MOST_TILES_PER_LEAF = 6
 """A large pattern that has cells everywhere takes a little less than this."""
-LEAVES_PER_BATCH = 1 << 9
-"""Leaves are loaded in batches, because a leaf as words is far larger than its few cells."""
+
+
+class _Axes(NamedTuple):
+    across: CompressedAxis
+    down: CompressedAxis
 
 
 class TilesEngine(Engine):
@@ -33,25 +36,31 @@ class TilesEngine(Engine):
         self._load(cells)
 
     def _load(self, cells: Cells) -> None:
-        tree, x, y = cells.placed_tree
-        self._resources.require(tree.leaf_count * BYTES_PER_TILE, self.name)
-        columns, rows, indices = arrays.leaf_places(tree)
-        axes = None
-        if len(indices) and 1 << tree.height > coordinates.SPAN:
-            axes = across, down = CompressedAxis(columns.tolist()), CompressedAxis(rows.tolist())
-            columns = np.fromiter(map(across.compress, columns.tolist()), np.int64)
-            rows = np.fromiter(map(down.compress, rows.tolist()), np.int64)
-
-        field = TileField(self._rule, self._resources)
-        field.reserve(min(MOST_TILES_PER_LEAF * len(indices), cells.population))
-        for start in range(0, len(indices), LEAVES_PER_BATCH):
-            batch = slice(start, start + LEAVES_PER_BATCH)
-            places = np.column_stack([columns[batch], rows[batch]]).astype(np.int64)
-            field.load(places, np.arange(len(places)), _words_of(tree, indices[batch]))
-
-        self.field, self._axes, self._corner = field, axes, (x, y)
+        field, bounds = TileField(self._rule, self._resources), cells.bounds
+        is_compact = bounds and max(bounds.width, bounds.height) <= coordinates.SPAN
+        if is_compact and (points := handover.listed_cells(cells)) is not None:
+            field.load_cells(points)
+            axes, corner = None, (0, 0)
+        else:
+            axes, corner = self._load_tree(field, cells), cells.placed_tree[1:]
+        self.field, self._axes, self._corner = field, axes, corner
         self._elapsed = 0
         self._safe_until = min(axis.safe_generations for axis in axes) if axes else None
+
+    def _load_tree(self, field: TileField, cells: Cells) -> _Axes | None:
+        """Load the leaves, and return the axes if they had to be compressed."""
+        tree, axes = cells.placed_tree.tree, None
+        self._resources.require(tree.leaf_count * BYTES_PER_TILE, self.name)
+        columns, rows, indices = arrays.leaf_places(tree)
+        if len(indices) and 1 << tree.height > coordinates.SPAN:
+            axes = _Axes(CompressedAxis(columns.tolist()), CompressedAxis(rows.tolist()))
+            columns = np.fromiter(map(axes.across.compress, columns.tolist()), np.int64)
+            rows = np.fromiter(map(axes.down.compress, rows.tolist()), np.int64)
+        field.reserve(min(MOST_TILES_PER_LEAF * len(indices), cells.population))
+        for batch in handover.leaf_batches(len(indices)):
+            places = np.column_stack([columns[batch], rows[batch]]).astype(np.int64)
+            field.load(places, np.arange(len(places)), handover.leaf_words(tree, indices[batch]))
+        return axes
 
     def advance_slice(self, limit: int) -> int:
         if self._safe_until and not self.field.is_asleep:
@@ -86,10 +95,3 @@ class TilesEngine(Engine):
 
     def leaf_count(self) -> int:
         return self.field.leaf_count()
-
-
-def _words_of(tree: Quadtree, indices: Integers) -> arrays.Words:
-    """Return some of a tree's leaves, with one word a row."""
-    if isinstance(tree, ArrayQuadtree):
-        return tree.leaves.words(indices)
-    return arrays.leaves_to_words(tree.leaves[index] for index in indices.tolist())

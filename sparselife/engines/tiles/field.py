@@ -141,6 +141,13 @@ class TileField:
             if len(places):
                 self._make_room()
 
+    def load_cells(self, points: NDArray[np.int64]) -> None:
+        """Add the cells that are given as rows of x and y, to a field that has not run yet."""
+        while len(points):
+            points = points[self._kernels.load_cells(self._field, pointer(points), len(points)) :]
+            if len(points):
+                self._make_room()
+
     def surround(self) -> None:
         """Make every tile in which the next generation may have cells, so that it can be read."""
         while not self._kernels.surround(self._field):

@@ -9,13 +9,14 @@ from sparselife.engines.tiles.layout import (
     Copy,
     Field,
     Place,
+    Point,
     SmallJob,
     TileTable,
 )
 from sparselife.engines.tiles.rounds import run_claimed_task, run_rounds
 from sparselife.engines.tiles.table import clear, move_tile, remove_all, surround_cells
 from sparselife.engines.tiles.transfer import (
-    load_cells,
+    add_cells,
     load_leaf,
     read_rows,
     store_cells,
@@ -43,6 +44,11 @@ def load_leaves(
         if not load_leaf(field, left, top, words + indices[index] * LEAF_SIDE):
             return index
     return count
+
+
+@export
+def load_cells(field: Field, cells: Array[Point], count: int) -> int:
+    return add_cells(field, cells, count)
 
 
 @export
@@ -119,7 +125,7 @@ def move_tiles(field: Field, old_copies: Array[Copy]) -> int:
 def run_small_job(field: Field, job: SmallJob, generations: int) -> int:
     """Empty the field, run the job's cells in it, and put the result in their place."""
     remove_all(field)
-    if not (load_cells(field, job) and surround_cells(field)):
+    if add_cells(field, job.cells, job.count) < job.count or not surround_cells(field):
         return 0
     rounds, ahead = generations // GENERATIONS_PER_ROUND, generations % GENERATIONS_PER_ROUND
     rounds_left = rounds - run_rounds(field, rounds, job.most_visits)

@@ -6,6 +6,7 @@ from sparselife.engines.tiles.layout import (
     TILE_LANES,
     TILE_SIDE,
     Field,
+    Point,
     SmallJob,
     TileTable,
 )
@@ -15,8 +16,7 @@ from sparselife.jit.intrinsics import call, shift_right, trailing_zeros
 from sparselife.jit.structs import Array
 
 ROW_BITS = (1 << TILE_SIDE) - 1
-FARTHEST = 1 << 60
-"""A cell within this distance of the origin can run in a small job without any overflow."""
+LARGEST = (1 << 63) - 1
 
 
 @kernel
@@ -84,18 +84,16 @@ def store_rows(field: Field, left: int, top: int, leaves: TileTable, words: Arra
 
 
 @kernel
-def load_cells(field: Field, job: SmallJob) -> bool:
-    """Add the cells of a job. Say whether there was room, and none was too far away."""
+def add_cells(field: Field, cells: Array[Point], count: int) -> int:
+    """Add cells to the first copy, and return how many there was room for."""
     clear(field.rows, TILE_LANES)
-    for index in range(job.count):
-        x, y = job.cells[index].x, job.cells[index].y
-        if min(x, y) < -FARTHEST or max(x, y) > FARTHEST:
-            return False
+    for index in range(count):
+        x, y = cells[index].x, cells[index].y
         field.rows[y % TILE_SIDE] = 1 << x % TILE_SIDE
         if not add_rows(field, x // TILE_SIDE, y // TILE_SIDE):
-            return False
+            return index
         field.rows[y % TILE_SIDE] = 0
-    return True
+    return count
 
 
 @kernel
@@ -111,8 +109,8 @@ def append_cell(job: SmallJob, x: int, y: int) -> None:
 def store_cells(field: Field, ahead: int, job: SmallJob) -> bool:
     """Replace the cells of a job with those of the field. Say whether there was room."""
     job.count = 0
-    job.least.x = job.least.y = 2 * FARTHEST
-    job.greatest.x = job.greatest.y = -2 * FARTHEST
+    job.least.x = job.least.y = LARGEST
+    job.greatest.x = job.greatest.y = -LARGEST
     table = field.copies[field.current ^ ahead].table
     for tile in range(1, table.count):
         left, top = table.places[tile].column * STAGGER, table.places[tile].row * STAGGER

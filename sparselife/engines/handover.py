@@ -1,0 +1,41 @@
+"""Cells in the arrays from which the kernels of `tiles` and `dense` load them."""
+
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparselife.cells import Cells, PlainCells, arrays
+from sparselife.cells.array_tree import ArrayQuadtree
+from sparselife.cells.integer_arrays import Integers
+from sparselife.cells.quadtree import Quadtree
+
+LEAVES_PER_BATCH = 1 << 9
+"""Leaves are handed over in batches, because a leaf as words may be far larger than its cells."""
+FARTHEST = 1 << 60
+"""Kernels can work on coordinates up to this size without any overflow."""
+
+
+def listed_cells(cells: Cells) -> NDArray[np.int64] | None:
+    """Return a plain set as rows of x and y, which takes a third of the time of making its tree.
+
+    Return None for the other forms, and for coordinates that are too large.
+    """
+    if not (isinstance(cells, PlainCells) and cells.bounds):
+        return None
+    if 2 * max(map(abs, cells.bounds)) > FARTHEST:
+        return None
+    coordinates = chain.from_iterable(cells.to_set())
+    return np.fromiter(coordinates, np.int64, 2 * cells.population).reshape(-1, 2)
+
+
+def leaf_batches(count: int) -> list[slice]:
+    """Cut a list of this many leaves into batches."""
+    return [slice(start, start + LEAVES_PER_BATCH) for start in range(0, count, LEAVES_PER_BATCH)]
+
+
+def leaf_words(tree: Quadtree, indices: Integers) -> arrays.Words:
+    """Return some of a tree's leaves, with one word a row."""
+    if isinstance(tree, ArrayQuadtree):
+        return tree.leaves.words(indices)
+    return arrays.leaves_to_words(tree.leaves[index] for index in indices.tolist())
