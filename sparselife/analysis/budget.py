@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sparselife.cells import Cells
 from sparselife.engines import Simulation
+from sparselife.errors import ArgumentError, quoted
 from sparselife.rules import Rule
 from sparselife.support import clock
 
@@ -22,7 +23,7 @@ class OutOfTimeError(Exception):
 
 class _Budget(NamedTuple):
     deadline: float
-    max_memory: int | None
+    max_memory: int | str | None
 
 
 _UNLIMITED = _Budget(inf, None)
@@ -30,8 +31,12 @@ _budget = ContextVar("budget", default=_UNLIMITED)
 
 
 @contextmanager
-def limited(timeout: float | None, max_memory: int | None) -> Iterator[None]:
+def limited(timeout: float | None, max_memory: int | str | None) -> Iterator[None]:
     """Give the code inside so many seconds, and each of its engines so many bytes."""
+    if timeout is not None and not isinstance(timeout, int | float):
+        raise TypeError(f"the timeout must be a number of seconds, not {quoted(timeout)}")
+    if timeout is not None and not timeout >= 0:
+        raise ArgumentError(f"the timeout must be 0 seconds or more, not {timeout}")
     token = _budget.set(_Budget(inf if timeout is None else clock.now() + timeout, max_memory))
     try:
         yield

@@ -2,9 +2,9 @@
 
 from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.objects.ash import Ash
-from sparselife.analysis.periodicity import displacement
 from sparselife.cells import Cells, Motion
 from sparselife.engines import Simulation
+from sparselife.parts.periodicity import displacement
 from sparselife.rules import Rule
 
 

@@ -13,10 +13,10 @@ from typing import NamedTuple
 from sparselife.analysis.budget import BudgetedSimulation, OutOfTimeError
 from sparselife.analysis.growth.mechanism import GrowingPart, Obstacle, find_mechanism
 from sparselife.analysis.objects.ash import Ash, find_ash
-from sparselife.analysis.periodicity import displacement, find_motion
 from sparselife.analysis.trend import Trend, find_trend
 from sparselife.cells import Cells, Motion
 from sparselife.errors import BudgetError
+from sparselife.parts.periodicity import displacement, find_motion
 from sparselife.rules import Rule
 
 DEFAULT_GENERATIONS = 100_000
@@ -72,7 +72,7 @@ class StabilizationDetector:
         return self._simulation.generation
 
     def run(self) -> Outcome | None:
-        with suppress(BudgetError):
+        with suppress(BudgetError, OutOfTimeError):
             while not self._is_empty() and self._within_limits():
                 length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
                 if outcome := self._watch(length) or self._follow_trend(length):
@@ -130,9 +130,13 @@ class StabilizationDetector:
             return None
         self._max_period_tried = max_period
         work = self._work_allowed // 4
-        motion = find_motion(cells, self._rule, max_period, work, step)
+        motion = find_motion(
+            BudgetedSimulation(cells, self._rule), self._rule, max_period, work, step
+        )
         if motion and step > 1:  # it may have come back in between
-            return find_motion(cells, self._rule, motion.period, 2 * work)
+            return find_motion(
+                BudgetedSimulation(cells, self._rule), self._rule, motion.period, 2 * work
+            )
         return motion
 
     def _follow_growth(self, trend: Trend) -> Growth | None:
@@ -155,7 +159,7 @@ class StabilizationDetector:
                     growth = growth._replace(part=found)
                 elif found and self._runs_into(found):
                     return None
-        except OutOfTimeError:
+        except (BudgetError, OutOfTimeError):
             if not growth.part:
                 raise
         # Nothing grows for ever on a finite grid, and a late spurt is no evidence.

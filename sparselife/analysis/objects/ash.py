@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, lcm
 
+from sparselife.analysis.budget import check_time
 from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject, find_object
 from sparselife.analysis.objects.shapes import Shape, clusters
@@ -41,7 +42,7 @@ class Ash:
     def holds_from(self, generation: int, cells: Cells) -> bool:
         """Whether `cells`, a pattern at that generation, are the objects and stay them."""
         population = sum(
-            len(periodic.phases[generation % periodic.motion.period])
+            periodic.phases.populations[generation % periodic.motion.period]
             for periodic, _, _ in self.objects
         )
         return (
@@ -79,6 +80,14 @@ def find_ash(cells: Cells, rule: Rule, max_period: int, *, max_scale: float = in
     return None
 
 
+def periodic_parts(
+    pieces: Iterable[Shape], rule: Rule, max_period: int
+) -> list[PlacedObject] | None:
+    """Join the pieces until each repeats when alone, whether or not they will collide."""
+    parts = _Parts(pieces, rule, max_period)
+    return list(parts.placed.values()) if parts.place_all(inf) else None
+
+
 def connected(pairs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
     """Return the groups of indices that the pairs link up."""
     group_of: dict[int, frozenset[int]] = {}
@@ -107,6 +116,7 @@ class _Parts:
 
     def place_all(self, max_scale: float) -> bool:
         while self._loose:
+            check_time()
             part, scale = self._loose.pop(), 1
             while not (placed := find_object(part, self._rule, self._max_period)):
                 if not self._loose and not self.placed:

@@ -2,24 +2,20 @@
 
 from collections.abc import Iterable
 
-from sparselife.analysis.objects.shapes import Shape, normalized
-from sparselife.cells import Motion
+from sparselife.analysis.budget import check_time
+from sparselife.cells import Cell, Motion
 from sparselife.formats import apgcode
-from sparselife.rules import Rule
-from sparselife.rules.symmetry import symmetries
 
 
-def canonical_apgcode(phases: Iterable[Shape], motion: Motion, rule: Rule) -> str:
-    """The shortest code of any phase in any orientation; of those, the first in ASCII order."""
-    shapes = set(map(normalized, phases))
-    codes = (
-        apgcode.encode(set(transform.apply(shape)))
-        for shape in shapes
-        for transform in symmetries(rule)
-    )
+def canonical_apgcode(candidates: Iterable[Iterable[Cell]], motion: Motion, population: int) -> str:
+    """Return the shortest code of the phases and orientations; of those, the first in ASCII."""
+    codes = []
+    for cells in candidates:
+        check_time()
+        codes.append(apgcode.encode(cells))
     best = min(codes, key=lambda code: (len(code), code))
     if motion.moves:
         return f"xq{motion.period}_{best}"
     if motion.period > 1:
         return f"xp{motion.period}_{best}"
-    return f"xs{len(shapes.pop())}_{best}"
+    return f"xs{population}_{best}"

@@ -130,7 +130,7 @@ def _overlap(one: PeriodicObject, other: PeriodicObject, dx: int, dy: int) -> bo
 
 @lru_cache(maxsize=256)
 def _reach(periodic: PeriodicObject) -> Shape:
-    return halo(periodic.envelope())
+    return halo(periodic.phases.envelope())
 
 
 def relative_velocity(observer: Motion, other: Motion) -> Motion:

@@ -3,21 +3,28 @@
 from __future__ import annotations
 
 from functools import cached_property, lru_cache
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
+from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.objects import separation
 from sparselife.analysis.objects.canonical import canonical_apgcode
+from sparselife.analysis.objects.phases import ListedPhases
 from sparselife.analysis.objects.shapes import Box, Shape, box_of, corner, normalized, shifted
-from sparselife.analysis.periodicity import find_motion
-from sparselife.cells import Motion, PlainCells
-from sparselife.engines.counter import next_on_plane
+from sparselife.cells import Motion, PlainCells, thresholds
+from sparselife.parts.periodicity import find_motion
 from sparselife.rules import Rule
+
+if TYPE_CHECKING:
+    from sparselife.analysis.objects.phase_arrays import ArrayPhases
 
 MAX_LISTED_CELLS = 500_000
 """Nothing is taken apart or given an apgcode if its phases together have more cells than this."""
 
 _REMEMBERED_SIZE = 200  # cells; larger shapes are too rare to be worth remembering
 REMEMBERED_SHAPES = 10_000
+
+_STEPS_PER_CELL = 10  # of `thresholds`, to find the apgcode and the parts with sets
+_MAX_ARRAY_SIDE = 1 << 20  # so that the keys of all phases fit in 64 bits
 
 
 class PeriodicObject:
@@ -28,9 +35,7 @@ class PeriodicObject:
         self.velocity = motion.velocity
         self.rule = rule
         self._rephased: dict[int, PlacedObject] = {}
-        self.phases = [shape]
-        for _ in range(motion.period - 1):
-            self.phases.append(frozenset(next_on_plane(self.phases[-1], rule)))
+        self.phases = _phases(shape, motion, rule)
 
     def at(self, generation: int, x: int = 0, y: int = 0) -> Shape:
         """The cells at any generation, negative ones too, if generation 0 is put at (x, y)."""
@@ -45,25 +50,20 @@ class PeriodicObject:
             self._rephased[phase] = PlacedObject(periodic, *corner(cells))
         return self._rephased[phase]
 
-    def envelope(self) -> Shape:
-        """Every cell that is ever alive, as seen by an observer who drifts along."""
-        drifts = map(self.motion.drift, range(self.motion.period))
-        steadied = (shifted(s, -x, -y) for s, (x, y) in zip(self.phases, drifts, strict=True))
-        return frozenset().union(*steadied)
-
     @cached_property
     def box(self) -> Box:
         """The bounds of the envelope and its neighbours, which hold all that it can affect."""
-        return box_of(self.envelope()).grown(1)
+        return box_of(self.phases.envelope()).grown(1)
 
     @cached_property
     def apgcode(self) -> str:
-        return canonical_apgcode(self.phases, self.motion, self.rule)
+        candidates = self.phases.apgcode_candidates()
+        return canonical_apgcode(candidates, self.motion, len(self.phases[0]))
 
     @cached_property
     def parts(self) -> list[PlacedObject]:
         """Its separate objects, in place. Their apgcodes are the same in any orientation."""
-        ways = separation.separate(self.phases, self.motion.dx, self.motion.dy, self.rule)
+        ways = separation.separate(self.phases.islands(), self.rule)
         ordered = sorted(sorted(map(sorted, way)) for way in ways)
         return min(([self._part(frozenset(c)) for c in way] for way in ordered), key=_apgcodes)
 
@@ -105,6 +105,15 @@ class PlacedObject(NamedTuple):
         return rephased.shifted(self.x + laps * motion.dx, self.y + laps * motion.dy)
 
 
+def _phases(shape: Shape, motion: Motion, rule: Rule) -> ListedPhases | ArrayPhases:
+    is_large = thresholds.repays_numpy(_STEPS_PER_CELL * len(shape) * motion.period)
+    if not is_large or box_of(shape).longest_side > _MAX_ARRAY_SIDE:
+        return ListedPhases(shape, motion, rule)
+    from sparselife.analysis.objects.phase_arrays import ArrayPhases
+
+    return ArrayPhases(shape, motion, rule)
+
+
 def _apgcodes(parts: list[PlacedObject]) -> tuple[str, ...]:
     return tuple(sorted(part.periodic.apgcode for part in parts))
 
@@ -116,16 +125,26 @@ def find_object(cells: Shape, rule: Rule, max_period: int) -> PlacedObject | Non
     return PlacedObject(periodic, x, y) if periodic else None
 
 
+def known_object(cells: Shape, rule: Rule, motion: Motion) -> PlacedObject:
+    """Return cells as an object, given their least period and its shift."""
+    shape = normalized(cells)
+    periodic = _known_objects(rule).get(shape) or _new_object(shape, motion, rule)
+    return PlacedObject(periodic, *corner(cells))
+
+
 def object_of_shape(shape: Shape, rule: Rule, max_period: int) -> PeriodicObject | None:
-    known = _known_objects(rule)
-    if periodic := known.get(shape):
+    if periodic := _known_objects(rule).get(shape):
         # An answer must not depend on what was asked before.
         return periodic if periodic.motion.period <= max_period else None
-    motion = find_motion(PlainCells(shape), rule, max_period, MAX_LISTED_CELLS)
-    if not motion:
-        return None
-    periodic = PeriodicObject(shape, motion, rule)
-    if sum(map(len, periodic.phases)) <= _REMEMBERED_SIZE:
+    motion = find_motion(
+        BudgetedSimulation(PlainCells(shape), rule), rule, max_period, MAX_LISTED_CELLS
+    )
+    return _new_object(shape, motion, rule) if motion else None
+
+
+def _new_object(shape: Shape, motion: Motion, rule: Rule) -> PeriodicObject:
+    known, periodic = _known_objects(rule), PeriodicObject(shape, motion, rule)
+    if sum(periodic.phases.populations) <= _REMEMBERED_SIZE:
         if len(known) >= REMEMBERED_SHAPES:
             known.clear()
         known[shape] = periodic

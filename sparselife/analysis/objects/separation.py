@@ -6,9 +6,11 @@ on its own. So a bi-block is two objects, and the two hooks of an aircraft carri
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
+from sparselife.analysis.budget import check_time
 from sparselife.analysis.objects.shapes import Shape
 from sparselife.cells import Cell
 from sparselife.rules import WEIGHTS, Rule
@@ -43,41 +45,30 @@ class UnionFind(dict[PhaseCell, PhaseCell]):
             self[max(one, other)] = min(one, other)
 
 
-def separate(phases: Sequence[Shape], dx: int, dy: int, rule: Rule) -> set[frozenset[Shape]]:
-    """List each way to get the most objects, as their first phases.
+class Islands(NamedTuple):
+    """An island is known by the least of its cells in phase 0."""
 
-    There is nearly always just one. After the last phase comes the first, moved by (dx, dy).
-    """
-    islands, births = _islands(phases, dx, dy, rule)
+    of_cells: dict[Cell, PhaseCell]
+    """The island of each cell of phase 0."""
+    births: set[SuppressedBirth]
+
+
+def separate(islands: Islands, rule: Rule) -> set[frozenset[Shape]]:
+    """List each way to get the most objects, as their first phases. There is nearly always one."""
 
     def objects(groups: UnionFind) -> frozenset[Shape]:
+        check_time()
         members = defaultdict(set)
-        for cell in phases[0]:
-            members[groups.find(islands.find((0, cell)))].add(cell)
+        for cell, island in islands.of_cells.items():
+            members[groups.find(island)].add(cell)
         return frozenset(map(frozenset, members.values()))
 
-    return set(map(objects, _finest_groupings(births, rule.table)))
+    return set(map(objects, _finest_groupings(islands.births, rule.table)))
 
 
-def _islands(
-    phases: Sequence[Shape], dx: int, dy: int, rule: Rule
-) -> tuple[UnionFind, set[SuppressedBirth]]:
-    islands, suppressed = UnionFind(), []
-    productive = _with_productive_part(rule.table)
-    for phase, cells in enumerate(phases):
-        for (x, y), seen in _neighbourhoods(cells, rule).items():
-            neighbourhood = sum(seen.values())
-            if rule.table[neighbourhood]:
-                child = (phase + 1, (x, y)) if phase + 1 < len(phases) else (0, (x - dx, y - dy))
-                for parent in seen:
-                    islands.join(child, (phase, parent))
-            elif neighbourhood in productive:
-                suppressed.append([((phase, cell), weight) for cell, weight in seen.items()])
-    births = (_parts(islands, neighbours) for neighbours in suppressed)
-    return islands, {frozenset(parts.items()) for parts in births if len(parts) > 1}
-
-
-def _parts(groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]) -> dict[PhaseCell, int]:
+def weights_by_group(
+    groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]
+) -> dict[PhaseCell, int]:
     """Add up the weight that each group has in a neighbourhood."""
     parts: defaultdict[PhaseCell, int] = defaultdict(int)
     for phase_cell, weight in weights:
@@ -86,7 +77,7 @@ def _parts(groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]) -> dict[
 
 
 @lru_cache(maxsize=64)
-def _with_productive_part(table: bytes) -> set[int]:
+def could_give_birth(table: bytes) -> set[int]:
     """The neighbourhoods in which some of the live cells, without the rest, give a live cell."""
     found = set[int]()
     for n in NEIGHBOURHOODS:
@@ -95,17 +86,8 @@ def _with_productive_part(table: bytes) -> set[int]:
     return found
 
 
-def _neighbourhoods(cells: Shape, rule: Rule) -> dict[Cell, dict[Cell, int]]:
-    """For each cell, the live cells that it sees, with their weights."""
-    seen: defaultdict[Cell, dict[Cell, int]] = defaultdict(dict)
-    for (dx, dy), weight in _weights_that_matter(rule.table):
-        for cell in cells:
-            seen[cell[0] - dx, cell[1] - dy][cell] = weight
-    return seen
-
-
 @lru_cache(maxsize=64)
-def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
+def weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
     """List the neighbours that the rule reads. A hexagonal rule, for one, ignores two corners."""
     return [
         (offset, weight)
@@ -120,6 +102,7 @@ def _finest_groupings(births: set[SuppressedBirth], table: bytes) -> list[UnionF
     best: list[UnionFind] = []
     pending, tried = [UnionFind()], 0
     while pending and (not best or tried < _MAX_CHOICES):
+        check_time()
         groups, tried = pending.pop(), tried + 1
         choice = _join_where_forced(groups, ordered, table)
         if best and len(groups) > len(best[0]):
@@ -154,7 +137,7 @@ def _needs(
 ) -> Iterator[tuple[PhaseCell, list[PhaseCell]]]:
     """Each group that would bring a cell to life on its own, with the others around that cell."""
     for birth in births:
-        parts = _parts(groups, birth)
+        parts = weights_by_group(groups, birth)
         for group, part in parts.items():
             if table[part]:
                 yield group, sorted(parts.keys() - {group})

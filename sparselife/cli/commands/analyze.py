@@ -1,69 +1,183 @@
-"""`sparselife analyze`: say what a pattern becomes."""
+"""`sparselife analyze`: say what patterns become."""
 
 import json
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+
+import sparselife
+from sparselife.cells import Motion
 from sparselife.cli import console, options, summary
 from sparselife.cli.progress import progress_bar
-from sparselife.cli.summary import census_table
-from sparselife.pattern import Pattern
+from sparselife.errors import LimitError, SparseLifeError, warn
+from sparselife.pattern import Pattern, to_data
+from sparselife.rules import parse_rule
 
 if TYPE_CHECKING:
-    from sparselife.analysis.classify import Analysis
+    from sparselife.analysis.growth.mechanism import Mechanism
+    from sparselife.analysis.results import Analysis, FinalObject
+    from sparselife.analysis.statistics import Statistics
+
+
+def _checked_timeout(seconds: float | None) -> float | None:
+    if seconds is not None and not seconds >= 0:
+        raise typer.BadParameter("it must be 0 seconds or more")
+    return seconds
 
 
 def analyze(
-    source: options.PatternArgument,
+    sources: Annotated[
+        list[str],
+        typer.Argument(
+            metavar="PATTERN...",
+            show_default=False,
+            help="Files, - for standard input, bundled names, or apgcodes.",
+        ),
+    ],
+    stats: Annotated[
+        bool,
+        typer.Option("--stats", help="Add a periodic pattern's heat, symmetry, rules and more."),
+    ] = False,
     max_generations: Annotated[
         int | None,
         options.count_option(
             "--max-generations", help="Give up after this many. By default, about 100,000."
         ),
     ] = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(
+            "--timeout",
+            metavar="SECONDS",
+            callback=_checked_timeout,
+            help="Give up on a pattern after this long.",
+        ),
+    ] = None,
+    max_memory: options.MaxMemoryOption = None,
+    threads: options.ThreadsOption = None,
     rule: options.RuleOption = None,
-    as_json: options.JsonOption = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="Print a line of JSON for each pattern.")
+    ] = False,
 ) -> None:
-    """Say what a pattern is or becomes: period, speed, lifespan and final objects."""
-    from sparselife.analysis.classify import analyze_with_progress
+    """Say what a pattern is or becomes: period, speed, lifespan, final objects or output."""
     from sparselife.analysis.stabilization import DEFAULT_GENERATIONS
 
-    pattern = options.read_pattern(source, rule)
-    with progress_bar("generation", 0, max_generations or DEFAULT_GENERATIONS) as report:
-        analysis = analyze_with_progress(pattern, max_generations, report)
-    if as_json:
-        console.out(json.dumps(asdict(analysis)))
-        return
-    console.out(summary.table(_rows(pattern, analysis)))
-    if analysis.census and list(analysis.census) != [analysis.apgcode]:
-        console.out("\n" + census_table(analysis.census, pattern.rule))
+    if rule is not None:
+        parse_rule(rule)  # A bad rule is one error, and not one for each file.
+    is_batch, status, gap = len(sources) > 1, 0, ""
+    for source in sources:
+        label = {"source": source} if is_batch else {}
+        try:
+            pattern = options.read_pattern(source, rule)
+        except (SparseLifeError, OSError, console.CommandError) as error:
+            if not is_batch:
+                raise
+            status, cause = console.BAD_INPUT, console.describe(error)
+            console.note(f"error: {cause}" if source in cause else f"error: {source}: {cause}")
+            if as_json:
+                console.out(json.dumps(label | {"error": cause}))
+            continue
+        end = max_generations or DEFAULT_GENERATIONS
+        with progress_bar("generation", 0, end) as report:
+            analysis = sparselife.analyze(
+                pattern,
+                max_generations=max_generations,
+                max_memory=max_memory,
+                threads=threads,
+                timeout=timeout,
+                on_progress=report,
+            )
+        figures = _statistics(source, pattern, analysis, timeout, max_memory) if stats else None
+        if as_json:
+            extra = {"statistics": figures and _statistics_facts(figures)} if stats else {}
+            console.out(json.dumps(label | _facts(analysis) | extra))
+        else:
+            console.out(gap + _text(label, pattern, analysis, figures))
+            gap = "\n"
+    raise typer.Exit(status)
 
 
-def _rows(pattern: Pattern, analysis: "Analysis") -> dict[str, str]:
-    from sparselife.analysis.objects.names import object_name
+def _statistics(
+    source: str,
+    pattern: Pattern,
+    analysis: "Analysis",
+    timeout: float | None,
+    max_memory: int | None,
+) -> "Statistics | None":
+    """Measure the pattern, or warn that it can't be done. The analysis is still worth printing."""
+    from sparselife.analysis import budget
+    from sparselife.analysis.statistics import measure
 
-    known_as = analysis.apgcode and object_name(analysis.apgcode, rule=pattern.rule)
-    ends = analysis.kind in ("dies", "settles")
-    rows = {
+    reason = "they are for a still life, oscillator or spaceship"
+    if analysis.period and analysis.displacement:
+        try:
+            with budget.limited(timeout, max_memory):
+                return measure(to_data(pattern), Motion(analysis.period, *analysis.displacement))
+        except budget.OutOfTimeError:
+            reason = "they take longer than --timeout"
+        except LimitError as error:
+            reason = console.describe(error)
+    warn(f"no statistics for {source}: {reason}")
+    return None
+
+
+def _facts(analysis: "Analysis") -> dict[str, Any]:
+    mechanism, objects = analysis.mechanism, analysis.objects
+    return asdict(analysis) | {
+        "mechanism": mechanism
+        and mechanism._asdict() | {"output": [kind._asdict() for kind in mechanism.output]},
+        "objects": objects and list(map(_object_facts, objects)),
+    }
+
+
+def _object_facts(final: "FinalObject") -> dict[str, Any]:
+    return {
+        "apgcode": final.apgcode,
+        "period": final.period,
+        "displacement": final.displacement,
+        "bounds": summary.facts(final.pattern)["bounds"],
+        "cells": sorted(to_data(final.pattern).cells.to_set()),
+    }
+
+
+def _statistics_facts(figures: "Statistics") -> dict[str, Any]:
+    return asdict(figures) | {"bounds": figures.bounds._asdict()}
+
+
+def _text(
+    label: dict[str, str], pattern: Pattern, analysis: "Analysis", figures: "Statistics | None"
+) -> str:
+    from sparselife.analysis import results, statistics
+
+    known_as = analysis.apgcode and sparselife.object_name(analysis.apgcode, rule=pattern.rule)
+    facts = results.describe(analysis)
+    heading = {
         "name": pattern.name,
         "rule": pattern.rule,
-        "kind": _verdict(analysis),
+        "kind": facts["kind"],
         "object": known_as if known_as != pattern.name else None,
-        "lifespan": ends and f"{analysis.lifespan:,} generation{'s' * (analysis.lifespan != 1)}",
-        "final population": ends and f"{analysis.final_population:,}",
-        "period": analysis.period and f"{analysis.period:,}",
-        "growth": analysis.growth
-        and f"{analysis.growth:,} cell{'s' * (analysis.growth != 1)} a period",
-        "speed": analysis.speed,
-        "displacement": analysis.speed and str(analysis.displacement),
-        "apgcode": analysis.apgcode,
     }
-    return {label: value for label, value in rows.items() if value}
+    rows = label | {key: value for key, value in heading.items() if value} | facts
+    tables = [summary.table(rows | (statistics.describe(figures) if figures else {}))]
+    if analysis.census and list(analysis.census) != [analysis.apgcode]:
+        tables.append(summary.census_table(analysis.census, pattern.rule))
+    if analysis.mechanism:
+        tables.append(_output_table(analysis.mechanism, pattern.rule))
+    return "\n\n".join(tables)
 
 
-def _verdict(analysis: "Analysis") -> str:
-    if analysis.kind == "unknown":
-        return f"unknown after {analysis.generations_run:,} generations"
-    if analysis.kind == "grows":
-        return f"grows, as observed up to generation {analysis.generations_run:,}"
-    return analysis.kind
+def _output_table(mechanism: "Mechanism", rule: str) -> str:
+    """Return the output as a census for each direction, with what stands still last."""
+    from sparselife.analysis.results import direction
+
+    censuses: dict[str, dict[str, int]] = {}
+    for code, count, step in sorted(mechanism.output, key=lambda kind: not any(kind.displacement)):
+        heading = f"sent {direction(step)}" if any(step) else "left behind"
+        census = censuses.setdefault(heading, {})
+        census[code] = census.get(code, 0) + count
+    return "\n\n".join(
+        f"{heading} in each period:\n{summary.census_table(census, rule)}"
+        for heading, census in censuses.items()
+    )

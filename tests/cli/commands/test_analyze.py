@@ -34,6 +34,16 @@ def test_json(cli):
         "census": {"xq4_153": 1},
         "growth": None,
         "generations_run": 4,
+        "mechanism": None,
+        "objects": [
+            {
+                "apgcode": "xq4_153",
+                "period": 4,
+                "displacement": [-1, -1],
+                "bounds": {"x": 0, "y": 0, "width": 3, "height": 3},
+                "cells": [[0, 0], [0, 1], [1, 0], [1, 2], [2, 0]],
+            }
+        ],
     }
 
 
@@ -41,8 +51,12 @@ def test_json(cli):
     ("arguments", "line"),
     [
         (["acorn", "--max-generations", "1e3"], "kind unknown after 1,000 generations"),
-        (["gosper-glider-gun"], "kind grows, as observed up to generation 100,000"),
-        (["gosper-glider-gun", "--max-generations", "300"], "growth 5 cells a period"),
+        (["gosper-glider-gun"], "kind gun"),
+        (
+            ["xs4_33", "--rule", "B1/S012345678:T0,8", "--max-generations", "500"],
+            "kind grows, as observed up to generation 500",
+        ),
+        (["gosper-glider-gun", "--max-generations", "300"], "growth 5 cells in that period"),
         (["diehard"], "final population 0"),
         (["xq4_153"], "object glider"),
         (["xs8_rr"], "2 block xs4_33"),

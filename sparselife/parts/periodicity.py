@@ -1,6 +1,5 @@
 """Finding when a pattern repeats, in the same place or in another."""
 
-from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.cells import Cell, Cells, Motion
 from sparselife.engines import Simulation
 from sparselife.rules import Rule
@@ -23,13 +22,13 @@ def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | No
 
 
 def find_motion(
-    cells: Cells, rule: Rule, max_period: int, work: int, step: int = 1
+    simulation: Simulation, rule: Rule, max_period: int, work: int, step: int = 1
 ) -> Motion | None:
-    """Find the first multiple of `step`, up to `max_period`, at which the cells repeat.
+    """Find the first multiple of `step`, up to `max_period`, at which the simulation repeats.
 
     The search also ends once the populations that it has seen add up to more than `work`.
     """
-    simulation = BudgetedSimulation(cells, rule)
+    cells = simulation.cells()
     for generation in range(step, max_period + 1, step):
         work -= step * simulation.population()
         if work < 0:

@@ -1,0 +1,143 @@
+"""What `analyze` returns."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+from sparselife.analysis.growth.mechanism import Mechanism
+from sparselife.analysis.objects.names import object_name
+from sparselife.formats import apgcode
+from sparselife.pattern import Pattern
+
+Kind = Literal["still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"]
+
+_MAX_TABLE_ROWS = 50
+
+
+class FinalObject(NamedTuple):
+    """One object of a census, in its place."""
+
+    apgcode: str
+    pattern: Pattern
+    period: int
+    displacement: tuple[int, int]
+
+
+class _Details(NamedTuple):
+    rule: str
+    objects: tuple[FinalObject, ...] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Analysis:
+    """Generations count from the pattern as it was given. A field that does not apply is None.
+
+    The fields are plain data that JSON can hold, and they don't depend on where the pattern lies.
+    So `objects` is no field, and takes no part in `==`, `vars` or `dataclasses.asdict`.
+    """
+
+    __slots__ = ("__dict__", "__weakref__", "_details")
+
+    kind: Kind
+    period: int | None = None
+    """The period of the pattern, of all that it settles into, or of its growing population."""
+    displacement: tuple[int, int] | None = None
+    """The (dx, dy) of one period."""
+    speed: str | None = None
+    apgcode: str | None = None
+    """The code of the whole pattern, if it is periodic."""
+    lifespan: int | None = None
+    """The first generation from which there are only the final objects, which never interact."""
+    final_population: int | None = None
+    """The population at that generation."""
+    census: dict[str, int] | None = None
+    """How many there are of each final object, by apgcode, the commonest first."""
+    growth: int | None = None
+    """The cells gained in a period, as observed up to `generations_run`."""
+    generations_run: int
+    mechanism: Mechanism | None = None
+    """The gun, puffer or rake that makes it grow, if that is proved to go on for ever."""
+
+    @property
+    def objects(self) -> tuple[FinalObject, ...] | None:
+        """The objects of the census, in their places at generation `lifespan`."""
+        return _details(self).objects
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (vars(self), *_details(self))
+
+    def _repr_html_(self) -> str:
+        """Return the tables that a notebook shows."""
+        from sparselife.pictures import notebook
+
+        rule, mechanism = _details(self).rule, self.mechanism
+        html = notebook.facts("Analysis", describe(self))
+        if self.census:
+            rows = [_object_row(code, count, rule) for code, count in self.census.items()]
+            title = "Objects" + f": the first {_MAX_TABLE_ROWS}" * (len(rows) > _MAX_TABLE_ROWS)
+            html += notebook.table(title, ("", "count", "name", "apgcode"), rows[:_MAX_TABLE_ROWS])
+        if mechanism:
+            html += notebook.table(
+                "Output in one period",
+                ("", "count", "name", "apgcode", "direction"),
+                [(*_object_row(code, n, rule), direction(d)) for code, n, d in mechanism.output],
+            )
+        return html
+
+
+def with_details(analysis: Analysis, rule: str, objects: Iterable[FinalObject] | None) -> Analysis:
+    """Attach to a new result what is no field of it."""
+    details = _Details(rule, None if objects is None else tuple(objects))
+    object.__setattr__(analysis, "_details", details)
+    return analysis
+
+
+def _details(analysis: Analysis) -> _Details:
+    return getattr(analysis, "_details", _Details("B3/S23", None))
+
+
+def _unpickle(fields: dict[str, Any], rule: str, objects: Iterable[FinalObject] | None) -> Analysis:
+    return with_details(Analysis(**fields), rule, objects)
+
+
+def describe(analysis: Analysis) -> dict[str, str]:
+    """Put the facts that apply into words, by label."""
+    ends, mechanism = analysis.kind in ("dies", "settles"), analysis.mechanism
+    motion = mechanism or analysis
+    rows = {
+        "kind": _verdict(analysis),
+        "lifespan": ends and _counted(analysis.lifespan or 0, "generation"),
+        "final population": ends and f"{analysis.final_population:,}",
+        "period": (mechanism or not analysis.growth) and motion.period and f"{motion.period:,}",
+        "speed": motion.speed,
+        "displacement": motion.speed and str(motion.displacement),
+        "population's period": analysis.growth and f"{analysis.period:,}",
+        "growth": analysis.growth and f"{_counted(analysis.growth, 'cell')} in that period",
+        "apgcode": analysis.apgcode,
+    }
+    return {label: value for label, value in rows.items() if value}
+
+
+def direction(displacement: tuple[int, int]) -> str | None:
+    """Name the compass direction of a movement, with north at the top. None if it stands still."""
+    dx, dy = displacement
+    parts = "north" * (dy < 0) + "south" * (dy > 0), "west" * (dx < 0) + "east" * (dx > 0)
+    return "-".join(filter(None, parts)) or None
+
+
+def _verdict(analysis: Analysis) -> str:
+    if analysis.mechanism:
+        return analysis.mechanism.kind
+    if analysis.kind == "unknown":
+        return f"unknown after {analysis.generations_run:,} generations"
+    if analysis.kind == "grows":
+        return f"grows, as observed up to generation {analysis.generations_run:,}"
+    return analysis.kind
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def _object_row(code: str, count: int, rule: str) -> tuple[object, ...]:
+    return apgcode.to_cells(code), count, object_name(code, rule=rule), code

@@ -1,0 +1,1 @@
+"""Taking sets of cells apart: orientations, components, envelopes, finding and substituting."""
