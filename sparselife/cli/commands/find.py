@@ -1,0 +1,82 @@
+"""`sparselife find`: list where one pattern occurs in another, or replace it there."""
+
+import json
+from itertools import islice
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sparselife import formats
+from sparselife.cli import console, options
+from sparselife.errors import warn
+from sparselife.parts import matching
+from sparselife.pattern import dumps, to_data
+from sparselife.support import files
+
+_DEFAULT_LIMIT = 100_000
+
+
+def find(
+    source: options.PatternArgument,
+    sub: Annotated[
+        str,
+        typer.Argument(
+            metavar="SUB", show_default=False, help="The pattern to find, given in the same ways."
+        ),
+    ],
+    replace: Annotated[
+        str | None,
+        typer.Option(
+            "--replace", metavar="NEW", help="Put this in its place, turned and run as SUB was."
+        ),
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Save what --replace gives, or else print it."
+        ),
+    ] = None,
+    orientations: Annotated[bool, typer.Option(help="Find SUB turned and reflected too.")] = True,
+    phases: Annotated[bool, typer.Option(help="Find a periodic SUB in all its phases.")] = True,
+    isolated: Annotated[bool, typer.Option(help="The cells around SUB must be dead.")] = True,
+    limit: Annotated[
+        int, options.count_option("--limit", help="List at most this many. All are counted.")
+    ] = _DEFAULT_LIMIT,
+    rule: options.RuleOption = None,
+    as_json: options.JsonOption = False,
+) -> None:
+    """List where one pattern occurs in another, or replace it there."""
+    path = Path(output) if output and output != "-" else None
+    if output is not None and replace is None:
+        raise console.CommandError("--output saves the result of --replace, which is missing")
+    if as_json and replace is not None and not path:
+        raise console.CommandError("--json and the new pattern can't both be printed: add -o FILE")
+    if [source, sub, replace].count("-") > 1:
+        raise console.CommandError("only one pattern can come from standard input")
+    if path:
+        formats.format_for(path, None)
+        files.check_writable(path)
+    pattern, sought = options.read_pattern(source, rule), options.read_pattern(sub)
+    data = to_data(pattern)
+    wanted = matching.Options(orientations, phases, isolated)
+    matches = matching.Matches(data.cells, to_data(sought).cells, data.rule, wanted)
+
+    if replace is not None:
+        new = to_data(options.read_pattern(replace)).cells
+        result = pattern._with_cells(matches.replaced_by(new))
+        with console.writing():
+            if not path:
+                return console.out_file(dumps(result))
+            result.save(path)
+    boxes = [cells.bounds for cells in islice(matches, min(limit, matches.count)) if cells.bounds]
+    if as_json:
+        listing = [box._asdict() for box in boxes]
+        console.out(json.dumps({"count": matches.count, "matches": listing}))
+    else:
+        verb = "found" if replace is None else "replaced"
+        lines = (f"{box.width} x {box.height} at ({box.x}, {box.y})" for box in boxes)
+        console.out("\n".join([f"{verb} {matches.count:,}", *lines]))
+    if limit == _DEFAULT_LIMIT < matches.count:
+        warn(f"only the first {limit:,} are listed: choose how many with --limit")
+    return None

@@ -1,0 +1,47 @@
+"""The images of a set of cells under the turns and reflections that a rule allows."""
+
+import operator
+from functools import reduce
+
+from sparselife.cells import Cells, PlainCells
+from sparselife.parts.listing import listed
+from sparselife.rules import Rule
+from sparselife.rules.symmetry import Transform, symmetries
+
+
+def normalized(cells: Cells) -> Cells:
+    """Shift the cells so that their bounds start at (0, 0)."""
+    return cells.shift(-cells.bounds.x, -cells.bounds.y) if cells.bounds else cells
+
+
+def transformed(cells: Cells, transform: Transform) -> Cells:
+    a, b, c, d = transform
+    if (a and b) or (c and d):  # A sixth of a turn on a hexagonal grid shears the squares.
+        return PlainCells(transform.apply(listed(cells, "a hexagonal turn")))
+    if b:
+        cells = cells.transpose()
+    if a + b < 0:
+        cells = cells.flip_x()
+    return cells.flip_y() if c + d < 0 else cells
+
+
+def orientations(cells: Cells, rule: Rule) -> list[Cells]:
+    """Return the distinct normalized images, beginning with that of the cells as they lie."""
+    images: list[Cells] = []
+    for transform in symmetries(rule):
+        if (image := normalized(transformed(cells, transform))) not in images:
+            images.append(image)
+    return images
+
+
+def canonical(cells: Cells, rule: Rule) -> Cells:
+    """Choose the image of least height, then width, then with its cells first in reading order."""
+    return reduce(_earlier, orientations(cells, rule))
+
+
+def _earlier(one: Cells, other: Cells) -> Cells:
+    ours, theirs = one.bounds, other.bounds
+    if ours and theirs and ours != theirs:
+        return one if (ours.height, ours.width) < (theirs.height, theirs.width) else other
+    first_difference = next(iter(one.combine(operator.xor, other)))
+    return one if first_difference in one else other
