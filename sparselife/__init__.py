@@ -9,9 +9,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from sparselife.analysis.classify import Analysis, analyze
+    from sparselife.analysis.classify import analyze
+    from sparselife.analysis.growth.mechanism import Mechanism, Output
     from sparselife.analysis.objects.names import object_name
     from sparselife.analysis.population_history import population_history
+    from sparselife.analysis.results import Analysis, FinalObject
+    from sparselife.analysis.rewind import rewind
+    from sparselife.analysis.statistics import Statistics, statistics
     from sparselife.board import (
         from_board,
         game_of_life,
@@ -38,8 +42,12 @@ else:
     # Each name is loaded on first use, which keeps start-up quick and lets the command line catch
     # Ctrl-C during its imports. Type checkers must not see a __getattr__, or any name would pass.
     _NAMES_BY_MODULE = {
-        "analysis.classify": "Analysis analyze",
+        "analysis.classify": "analyze",
+        "analysis.growth.mechanism": "Mechanism Output",
         "analysis.objects.names": "object_name",
+        "analysis.results": "Analysis FinalObject",
+        "analysis.rewind": "rewind",
+        "analysis.statistics": "Statistics statistics",
         "analysis.population_history": "population_history",
         "board": "from_board game_of_life next_board next_rows random_soup to_board",
         "catalog": "named names",
@@ -69,15 +77,19 @@ __all__ = [
     "Animation",
     "BoardError",
     "Bounds",
+    "FinalObject",
     "FormatError",
     "LimitError",
     "LongLived",
+    "Mechanism",
+    "Output",
     "Pattern",
     "Player",
     "RuleError",
     "SearchResult",
     "SparseLifeError",
     "SparseLifeWarning",
+    "Statistics",
     "analyze",
     "dumps",
     "from_board",
@@ -91,6 +103,8 @@ __all__ = [
     "object_name",
     "population_history",
     "random_soup",
+    "rewind",
     "search_soups",
+    "statistics",
     "to_board",
 ]

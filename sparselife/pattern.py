@@ -23,8 +23,9 @@ from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
 from sparselife.cells.quadtree import Operation
 from sparselife.engines import EngineName, Simulation
-from sparselife.errors import RuleError, quoted
+from sparselife.errors import RuleError, quoted, warn
 from sparselife.long_runs import ResumableRun
+from sparselife.parts import components, envelope, matching, orientations
 from sparselife.pattern_data import PatternData, clipped
 from sparselife.pictures import terminal
 from sparselife.pictures.bulk import Fit
@@ -193,6 +194,11 @@ class Pattern:
     def rotate(self, quarter_turns: int = 1) -> Pattern:
         """Turned clockwise as drawn, about the cell (0, 0): one turn is (x, y) -> (-y, x)."""
         turns = limits.checked_integer(quarter_turns, "the number of turns")
+        if turns and turns % 90 == 0:
+            warn(
+                f"rotate counts quarter turns, so rotate({turns}) turns by {turns % 4 * 90} "
+                f"degrees: for {turns} degrees, use rotate({turns // 90})"
+            )
         return self._with_cells(self._data.cells.rotate(turns))
 
     def flip_horizontal(self) -> Pattern:
@@ -202,6 +208,19 @@ class Pattern:
     def flip_vertical(self) -> Pattern:
         """y -> -y"""
         return self._with_cells(self._data.cells.flip_y())
+
+    def normalized(self) -> Pattern:
+        """Return the pattern shifted so that its bounds start at (0, 0)."""
+        return self._with_cells(orientations.normalized(self._data.cells))
+
+    def orientations(self) -> list[Pattern]:
+        """Return its distinct normalized images under the rule's turns and reflections."""
+        images = orientations.orientations(self._data.cells, self._data.rule)
+        return list(map(self._with_cells, images))
+
+    def canonical(self) -> Pattern:
+        """Return one of its `orientations`, which is the same for all of them."""
+        return self._with_cells(orientations.canonical(self._data.cells, self._data.rule))
 
     def replace(
         self,
@@ -229,7 +248,60 @@ class Pattern:
     def _with_cells(self, cells: Cells) -> Pattern:
         return from_data(checked_on_grid(dataclasses.replace(self._data, cells=cells)))
 
+    # Taking it apart
+
+    def components(self, *, distance: int = 1) -> list[Pattern]:
+        """Return, in place, the groups of cells joined by steps of at most `distance`."""
+        distance = limits.checked_count(distance, "the distance", least=1)
+        groups = components.components(self._data.cells, self._data.rule, distance)
+        return list(map(self._part, groups))
+
+    def envelope(
+        self,
+        generations: int,
+        *,
+        threads: int | None = None,
+        max_memory: int | str | None = None,
+        on_progress: Callable[[int], object] | None = None,
+    ) -> Pattern:
+        """Return every cell that is alive in any generation from now to so many later."""
+        generations = limits.checked_count(generations, "the number of generations")
+        simulation = simulate(self, threads=threads, max_memory=max_memory)
+        return self._part(envelope.envelope(simulation, self._data.rule, generations, on_progress))
+
+    def find(
+        self, sub: Pattern, *, orientations: bool = True, phases: bool = True, isolated: bool = True
+    ) -> Iterator[Pattern]:
+        """Yield each occurrence of `sub` once, in place, from the top down.
+
+        It may be turned and reflected, and in any of its phases under this pattern's rule if it is
+        periodic. `isolated` asks that the cells around it be dead.
+        """
+        return map(self._part, self._matches(sub, matching.Options(orientations, phases, isolated)))
+
+    def substitute(
+        self,
+        old: Pattern,
+        new: Pattern,
+        *,
+        orientations: bool = True,
+        phases: bool = True,
+        isolated: bool = True,
+    ) -> Pattern:
+        """Replace all that `find` gives for `old` by `new`, run, turned and shifted as it was."""
+        matches = self._matches(old, matching.Options(orientations, phases, isolated))
+        return self._with_cells(matches.replaced_by(to_data(new).cells))
+
+    def _matches(self, sub: Pattern, options: matching.Options) -> matching.Matches:
+        return matching.Matches(self._data.cells, to_data(sub).cells, self._data.rule, options)
+
+    def _part(self, cells: Cells) -> Pattern:
+        return from_data(PatternData(cells, self._data.rule, self._data.generation))
+
     # Set algebra
+
+    def __le__(self, other: Pattern) -> bool:
+        return self.cells <= other.cells if isinstance(other, Pattern) else NotImplemented
 
     def __or__(self, other: Pattern) -> Pattern:
         return self._combine(operator.or_, other) if isinstance(other, Pattern) else NotImplemented

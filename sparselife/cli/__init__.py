@@ -14,7 +14,7 @@ from sparselife.cli import console, help
 
 COMMANDS = (
     *("run", "board", "info", "convert", "patterns", "random"),
-    *("analyze", "search"),
+    *("analyze", "find", "split", "search"),
     *("watch", "render", "population"),
 )
 """The command `run` is the function `run` in the module `run`, and so on."""
