@@ -64,6 +64,10 @@ RuleOption = Annotated[
     str | None,
     typer.Option("--rule", metavar="RULE", help="Use this rule, such as B36/S23, instead."),
 ]
+AliveOption = Annotated[
+    str | None,
+    typer.Option("--alive", metavar="MARK", help="The mark of a live cell, if a grid is unclear."),
+]
 EngineOption = Annotated[
     str, typer.Option("--engine", metavar="NAME", help=f"One of {', '.join(ENGINE_NAMES)}.")
 ]
