@@ -13,8 +13,8 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, lru_cache, partial
-from typing import Any, TypeVar
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
 
@@ -28,10 +28,9 @@ from sparselife.cells.integer_arrays import (
     intern,
     intern_parts,
 )
-from sparselife.cells.patches import Patches, Words
+from sparselife.cells.patches import Patches
 from sparselife.cells.quadtree import EMPTY, Operation, Quad, Quadtree
-
-Item = TypeVar("Item")
+from sparselife.cells.tree_views import LayerView, LeafView
 
 LEVELS_IN_LEAF = leaf.LEVEL - patches.LEVEL
 
@@ -40,7 +39,6 @@ BYTES_PER_NODE = 32
 BYTES_PER_TASK = 96
 """Each task of the level in hand needs this much until the equal ones have been found."""
 
-_CACHED_LEAVES = 1 << 12
 _REFLECT = {
     quadtree.FLIP_X: patches.flip_x,
     quadtree.FLIP_Y: patches.flip_y,
@@ -49,57 +47,6 @@ _REFLECT = {
 # The grandchildren of a node in reading order, as places in the list of its children's children.
 _GRID = np.array([0, 1, 4, 5, 2, 3, 6, 7, 8, 9, 12, 13, 10, 11, 14, 15])
 _SQUARE_IN_GRID = np.array([0, 1, 4, 5])
-
-
-class _View(Sequence[Item]):
-    """The rows of a table as Python's values, which `convert` makes from a slice of it."""
-
-    def __init__(self, table: Indices, convert: Callable[[Indices], list[Item]]) -> None:
-        self._table, self._convert = table, convert
-
-    def __len__(self) -> int:
-        return len(self._table)
-
-    def __iter__(self) -> Iterator[Item]:
-        for part in batches(len(self), patches.PER_LEAF):
-            yield from self._convert(self._table[part])
-
-
-class LayerView(_View[Quad]):
-    def __init__(self, quads: Indices) -> None:
-        super().__init__(quads, lambda rows: list(zip(*rows.T.tolist(), strict=True)))
-
-    def __getitem__(self, index: Any) -> Any:
-        rows = self._table[index]
-        return self._convert(rows) if isinstance(index, slice) else tuple(rows.tolist())
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Indices:
-        return np.array(self._table, dtype, copy=copy)
-
-
-class LeafView(_View[int]):
-    def __init__(self, bottom: Patches, quadrants: Indices, leaves: Indices) -> None:
-        # These functions don't refer to self, so that a tree is freed without the collector.
-        def to_words(rows: Indices) -> Words:
-            return patches.to_words(bottom.take(quadrants.take(rows, axis=0), axis=0))
-
-        def convert(rows: Indices) -> list[int]:
-            return patches.words_to_integers(to_words(rows))
-
-        super().__init__(leaves, convert)
-        self._to_words = to_words
-        self._one = lru_cache(_CACHED_LEAVES)(lambda index: convert(leaves[index])[0])
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._convert(self._table[index]) if isinstance(index, slice) else self._one(index)
-
-    def words(self, which: Integers | slice = slice(None)) -> Words:
-        """Return the chosen leaves in the shape (leaves, 64), with one word a row."""
-        rows = self._table[which]
-        words = np.empty((len(rows), leaf.SIDE), np.uint64)
-        for part in batches(len(rows), patches.PER_LEAF):
-            words[part] = self._to_words(rows[part])
-        return words
 
 
 class ArrayQuadtree(Quadtree):

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import assembly, leaf, patches, quadtree, thresholds
-from sparselife.cells.array_tree import ArrayQuadtree, LeafView
+from sparselife.cells.array_tree import ArrayQuadtree
 from sparselife.cells.base import Cells
 from sparselife.cells.geometry import Bounds
 from sparselife.cells.integer_arrays import Integers, integer_type, integers
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.patches import Words as Words
 from sparselife.cells.quadtree import Quadtree
+from sparselife.cells.tree_views import LeafView
 
 
 def leaves_to_words(leaves: Iterable[int]) -> Words:

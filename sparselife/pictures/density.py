@@ -29,7 +29,7 @@ _DIGIT_VALUES = bytes.maketrans(b"01", b"\0\1")
 
 
 class Viewport(NamedTuple):
-    """`columns` × `rows` dots of 2^level cells a side, from the cell (x, y)."""
+    """A view of `columns` × `rows` dots of 2^level cells a side, from the cell (x, y)."""
 
     x: int
     y: int
@@ -43,14 +43,14 @@ class Viewport(NamedTuple):
 
 
 def shade(population: int, level: int) -> int:
-    """From 1 for a lone cell to FULL, on a logarithmic scale: most of Life is nearly empty."""
+    """Shade from 1 for a lone cell to FULL, logarithmically, as most of Life is nearly empty."""
     if not (population and level):
         return FULL * population
     return 1 + round((FULL - 1) * math.log2(population) / (2 * level))
 
 
 def shades(cells: Cells, view: Viewport) -> list[bytes]:
-    """The shade of every dot, row by row."""
+    """Return the shade of every dot, row by row."""
     placed, dot = cells.placed_tree, 1 << view.level
     dx, dy = (view.x - placed.x) % dot, (view.y - placed.y) % dot
     if not (dx or dy):
@@ -80,7 +80,7 @@ def _nearest(placed: PlacedTree, view: Viewport, dx: int, dy: int) -> list[bytes
 
 
 def _aligned(placed: PlacedTree, view: Viewport) -> list[bytes]:
-    """For a viewport whose dots are squares of the tree."""
+    """Draw a viewport whose dots are squares of the tree."""
     height = max(view.level - leaf.LEVEL, 0)
     tree = placed.tree.raised(height)
     tile = cache(_tile_painter(tree, view.level))
@@ -102,7 +102,7 @@ def _aligned(placed: PlacedTree, view: Viewport) -> list[bytes]:
 def _node_rows(
     tree: Quadtree, height: int, columns: range, rows: range
 ) -> Iterator[tuple[int, int, list[int]]]:
-    """(row, first column, nodes) for each occupied row of the nodes of that height in view."""
+    """Yield the row, first column and nodes of each occupied row of nodes in view, at a height."""
     pending = [(tree.height - height, 0, 0, [tree.root])]
     while pending:
         depth, row, column, nodes = pending.pop()
@@ -121,7 +121,7 @@ def _node_rows(
 
 
 def _tile_painter(tree: Quadtree, level: int) -> Callable[[int], Sequence[bytes]]:
-    """The function from a node to the rows of its tile."""
+    """Return the function from a node to the rows of its tile."""
     if level >= leaf.LEVEL:
         populations = tree.populations[level - leaf.LEVEL]
         return lambda node: [bytes([shade(populations[node], level)])]

@@ -92,7 +92,7 @@ def growth(folder):
 def within_budget(path):
     heading("`run --max-memory 100M`", "Pattern", "MB")
     for name, source in (("glider", "glider"), ("A million scattered cells", path)):
-        options = "--engine", "hashlife" if source == "glider" else "auto", "--max-memory", "100M"
+        options = "--engine", "hashlife", "--max-memory", "100M"
         runs = [process([*SPARSELIFE, "run", source, *options, "--json"]) for _ in range(2)]
         output, _, megabytes = runs[-1]  # the first run may have compiled the kernels
         if HAS_GOLLY and source == path:
