@@ -8,6 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
+from sparselife.cells import thresholds
+from sparselife.cells.array_tree import ArrayQuadtree
 from sparselife.pattern import to_data
 from sparselife.player.encoding import encode
 from sparselife.player.page import joined_modules
@@ -28,6 +30,22 @@ async function run(pattern, { generations, milliseconds = 1000, maxNodes }) {
   return { first, last, slices, nodes: start.tree.nodes.count };
 }
 
+async function editRunUndo(pattern, { maxNodes }) {
+  const { start, table, grid, details } = await decodePattern(pattern);
+  const timeline = new Timeline(new Simulation(start, table, grid, maxNodes));
+  const reach = (generation) => {
+    for (timeline.goTo(generation); timeline.isBusy; ) timeline.work(1000);
+    return toRle(timeline.current, details);
+  };
+  reach(10n);
+  timeline.beginEdit();
+  timeline.setCell({ x: -15n, y: 20n }, true);
+  reach(200n);
+  const edited = reach(11n);
+  timeline.undo();
+  return [edited, reach(10n), reach(1n)];
+}
+
 async function dots(pattern, { box, level }) {
   const { start } = await decodePattern(pattern);
   const [left, top, right, bottom] = box.map(BigInt);
@@ -41,7 +59,7 @@ async function dots(pattern, { box, level }) {
   };
 }
 
-globalThis.functions = { run, dots, parseGeneration };
+globalThis.functions = { run, editRunUndo, dots, parseGeneration };
 """
 FAR = 10**40
 RULES = ["B3/S23", "B36/S125", "B2-a/S12", "B2/S34H", "B13/S012V", "B1/S1", "B0123/S018", "B02/S3"]
@@ -51,7 +69,7 @@ GRIDS = ["P11,8", "T11,8", "T11+3,8", "T11,8-2", "K11*,8", "K11,8*", "K10*+1,8",
 @pytest.fixture(scope="module")
 def call(shared_tab):
     """Calls one of FUNCTIONS with a pattern and options."""
-    modules = joined_modules("loading.js", "simulation.js", "rle.js", "dots.js")
+    modules = joined_modules("loading.js", "simulation.js", "timeline.js", "rle.js", "dots.js")
     shared_tab.add_script_tag(content=modules + FUNCTIONS, type="module")
     shared_tab.wait_for_function("globalThis.functions")
 
@@ -121,9 +139,10 @@ def test_a_glider_crosses_the_edge_of_a_vast_torus(call):
     assert sl.loads(outcome["last"]) == glider.shift(1, 1)
 
 
-def test_a_far_generation_on_a_torus_comes_from_its_cycle(call):
+@pytest.mark.parametrize("options", [{}, {"maxNodes": 150}], ids=["roomy", "collecting"])
+def test_a_far_generation_on_a_torus_comes_from_its_cycle(call, options):
     glider, generations = sl.named("glider").replace(rule="B3/S23:T9,7"), 10**30 + 5
-    last = sl.loads(call("run", glider, generations=str(generations))["last"])
+    last = sl.loads(call("run", glider, generations=str(generations), **options)["last"])
     assert (last.generation, last) == (generations, glider.advance(generations % (4 * 9 * 7)))
 
 
@@ -144,6 +163,26 @@ def test_the_store_of_nodes_grows(check):
 def test_garbage_collection_changes_nothing(check, rule):
     pattern = sl.Pattern(grid_soup(64, 64, 1), rule=rule)
     assert check(pattern, 300, engine="auto", maxNodes=8000)["nodes"] < 16000
+
+
+def test_the_history_survives_garbage_collection(call):
+    start = sl.Pattern(soup(48))
+    edited = start.advance(10) | sl.Pattern([(-15, 20)])
+    found = map(sl.loads, call("editRunUndo", start, maxNodes=6000))
+    assert list(found) == [edited.advance(1), start.advance(10), start.advance(1)]
+
+
+def test_a_tree_that_the_library_keeps_in_arrays(check, monkeypatch):
+    monkeypatch.setattr(thresholds, "repays_numpy", lambda *_: True)
+    pattern = sl.Pattern(soup(150, 20, corner=(-70, 3))).advance(1, engine="hashlife")
+    assert isinstance(to_data(pattern).cells.placed_tree.tree, ArrayQuadtree)
+    check(pattern, 1)
+
+
+def test_an_edge_that_grows_too_full_says_so(call):
+    line = sl.loads("x = 70000, y = 1\n70000o!").replace(rule="B3/S23:T0,3")
+    with pytest.raises(Exception, match="Too many live cells lie on the edge"):
+        call("run", line, generations="2")
 
 
 def test_a_pattern_that_outgrows_the_memory_says_so(call):
