@@ -10,6 +10,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from sparselife.support import heap
+
 Integers = NDArray[Any]
 """An array of int64, or of Python's integers where that would overflow."""
 Indices = NDArray[np.uint32]
@@ -22,6 +24,7 @@ BATCH = 1 << 14
 FEW_ROWS = 200
 """Up to this many rows, a dict interns them sooner than a few dozen calls of NumPy do."""
 
+_WORTH_TRIMMING = 1 << 24  # bytes in freed parts
 _MOST_SLOTS_PER_ROW = 16  # numbers that lie this close together are their own slots, with no hash
 _GOLDEN_RATIO = 0x9E3779B9_7F4A7C15  # the usual multiplier for hashing 64 bits
 
@@ -105,6 +108,8 @@ def intern_parts(parts: list[Rows]) -> tuple[Rows, list[Indices]]:
     ends = np.cumsum([len(part) for part in parts])
     rows = np.concatenate(parts)
     parts.clear()
+    if rows.nbytes >= _WORTH_TRIMMING:
+        heap.trim()
     distinct, indices = intern(rows)
     return distinct, np.split(indices, ends[:-1])
 
