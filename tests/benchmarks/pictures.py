@@ -35,6 +35,18 @@ def far_picture_seconds():
     return advanced - began, drawn - advanced
 
 
+def smooth_picture_seconds():
+    """Time a picture of the spacefiller at 20 cells a pixel, where cells are blended."""
+    filled = sl.named("spacefiller").advance(20_000)
+    sl.Pattern([(0, 0), (2000, 0)]).to_image()  # start-up: imports
+    began = time.perf_counter()
+    image = filled.to_image()
+    seconds = time.perf_counter() - began
+    assert image.size == (1024, 1024)
+    assert image.getpixel((512, 512)) != image.getpixel((20, 20))
+    return seconds
+
+
 async def viewer_frame_rate(seconds=4):
     """The generations a second that are painted, for a 512² soup at 200×50 characters."""
     player = Player(sl.Pattern(soup(512)), simulate)
@@ -67,6 +79,7 @@ def gif_mebibytes(frames):
 def main():
     advancing, drawing = far_picture_seconds()
     print(f"gun at 10^30 as 1024² pixels: {advancing:.3f} s to advance, {drawing:.3f} s to draw")
+    print(f"spacefiller at 20,000 as 1024² pixels: {smooth_picture_seconds():.3f} s to draw")
     rate = asyncio.run(viewer_frame_rate())
     print(f"viewer, 512² soup at 200×50: {rate:.1f} frames a second")
     peaks = ", ".join(f"{gif_mebibytes(n):.0f} MiB for {n:,} frames" for n in (10, 100, 1000))

@@ -103,7 +103,9 @@ def test_zoomed_out_a_lone_cell_is_a_clear_spot_in_its_place(cell, unit):
     x, y = cell
     window = 0, 0, 1000 * unit, 1000 * unit
     image = sl.Pattern([(x * unit, y * unit)]).to_image(window=window, size=74)
-    assert all(abs(i + 0.5 - x * 0.074) < 3 > abs(j + 0.5 - y * 0.074) for i, j in marked(image))
+    misses = [max(abs(i + 0.5 - x * 0.074), abs(j + 0.5 - y * 0.074)) for i, j in marked(image)]
+    assert min(misses) < 3  # a square is up to 3 pixels wide, and may be moved by as much
+    assert max(misses) < 6
     assert image.convert("L").getextrema()[0] < 205
 
 
