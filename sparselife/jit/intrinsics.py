@@ -1,9 +1,9 @@
 """Machine operations for kernels. Each takes integers or references and gives an integer."""
 
-import platform
 from collections.abc import Callable
 from typing import Any
 
+import llvmlite.binding as llvm
 from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin
@@ -98,8 +98,13 @@ def prefetch_to_l2(builder: Any, address: Any) -> None:
 @_intrinsic
 def spin_pause(builder: Any) -> None:
     """Tell the core that this loop only waits."""
-    if platform.machine().lower() in ("x86_64", "amd64"):
+    architecture = llvm.get_process_triple().partition("-")[0]
+    if architecture == "x86_64":
         _call_llvm(builder, "llvm.x86.sse2.pause", ir.VoidType())
+    elif architecture in ("aarch64", "arm64"):
+        # ARM's own hint, `yield`, does nothing on most cores. This barrier waits as `pause` does.
+        full_system = _WORD(15)
+        _call_llvm(builder, "llvm.aarch64.isb", ir.VoidType(), full_system)
 
 
 # The atomic operations take a reference to a 64-bit integer.

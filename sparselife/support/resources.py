@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sparselife import limits
 from sparselife.errors import BudgetError
+from sparselife.support import clock
 from sparselife.support.numbers import parse_size
 
 _ALWAYS_FITS = 1 << 20
@@ -81,7 +82,8 @@ def usable_cores() -> int:
 
 @cache
 def _fixed_memory_limits() -> list[int]:
-    import psutil
+    with clock.paused():  # The import takes as long as a small run, and is no engine's work.
+        import psutil
 
     settings = _cgroup_settings("memory", ["memory.max"], ["memory.limit_in_bytes"])
     return [psutil.virtual_memory().total, *(limit for (limit,) in settings)]
