@@ -23,6 +23,7 @@ from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
 from sparselife.cells.quadtree import Operation
 from sparselife.engines import EngineName, Simulation
+from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import RuleError, quoted, warn
 from sparselife.long_runs import ResumableRun
 from sparselife.parts import components, envelope, matching, orientations
@@ -32,6 +33,7 @@ from sparselife.pictures.bulk import Fit
 from sparselife.pictures.themes import ThemeName
 from sparselife.player.page import Player
 from sparselife.rules import parse_rule
+from sparselife.support.resources import Resources
 
 if TYPE_CHECKING:
     from numpy.typing import DTypeLike, NDArray
@@ -141,12 +143,11 @@ class Pattern:
         `max_memory` is in bytes, or a text such as "1G". `on_progress` is called now and then with
         the generation reached. A `checkpoint` file is kept up to date, and resumed if it exists.
         """
+        data, count = self._data, limits.checked_count(generations, "the number of generations")
+        target = data.generation + count
         if checkpoint is not None:
-            target = self.generation + limits.checked_count(
-                generations, "the number of generations"
-            )
             run = ResumableRun(
-                self._data,
+                data,
                 target,
                 Path(checkpoint),
                 engine=engine,
@@ -154,6 +155,10 @@ class Pattern:
                 max_memory=max_memory,
             )
             return from_data(run.finish(on_progress))
+        if engine == "auto" and on_progress is None:
+            cells = advance_at_once(data.cells, data.rule, count, Resources(threads, max_memory))
+            if cells is not None:
+                return from_data(PatternData(cells, data.rule, target, data.name, data.comments))
         simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
         simulation.advance(generations, on_progress)
         return snapshot(self, simulation)
@@ -246,7 +251,9 @@ class Pattern:
         )
 
     def _with_cells(self, cells: Cells) -> Pattern:
-        return from_data(checked_on_grid(dataclasses.replace(self._data, cells=cells)))
+        old = self._data
+        new = PatternData(cells, old.rule, old.generation, old.name, old.comments)
+        return from_data(checked_on_grid(new))
 
     # Taking it apart
 

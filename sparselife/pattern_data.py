@@ -18,7 +18,9 @@ class PatternData:
 
     def __post_init__(self) -> None:
         limits.checked_count(self.generation, "the generation")
-        if bounds := self.cells.bounds:
+        bounds = self.cells.bounds
+        # Search loops make patterns by the million, so ordinary bounds get one quick test.
+        if bounds and max(map(abs, bounds)).bit_length() >= limits.MAX_INTEGER_BITS:
             x, y, width, height = bounds
             for coordinate in (x, y, x + width - 1, y + height - 1):
                 limits.checked_integer(coordinate, "a coordinate")

@@ -14,12 +14,13 @@ from sparselife.support.resources import Resources, default_memory_budget
 EngineName = Literal["auto", "counter", "tiles", "hashlife", "dense"]
 ENGINE_NAMES: tuple[str, ...] = get_args(EngineName)
 
-_CLASSES = {
+_ENTRY_POINTS = {
     "auto": ("auto.engine", "AutoPolicy"),
     "counter": ("counter", "CounterEngine"),
     "tiles": ("tiles.engine", "TilesEngine"),
     "hashlife": ("hashlife.engine", "HashLifeEngine"),
     "dense": ("dense.engine", "DenseEngine"),
+    "small job": ("tiles.small", "advance"),
 }
 _ROOM_TO_IMPORT = 200 << 20
 
@@ -48,9 +49,15 @@ def engine_factory(name: str, rule: Rule, resources: Resources) -> EngineFactory
     return start
 
 
+def run_small_job(cells: Cells, rule: Rule, generations: int) -> Cells | None:
+    """Return the later cells from one native call, or None if the job is too large for that."""
+    later: Cells | None = _imported("small job")(cells, rule, generations)
+    return later
+
+
 @cache
 def _imported(name: str) -> Any:
-    module, attribute = _CLASSES[name]
+    module, attribute = _ENTRY_POINTS[name]
     with clock.paused(), forks.postponed:
         try:
             return getattr(import_module(f"sparselife.engines.{module}"), attribute)

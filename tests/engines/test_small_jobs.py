@@ -71,3 +71,18 @@ def test_threads_do_not_share_a_field():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda start: small_advance(start, 301).to_set(), starts))
     assert results == [set(start.advance(301, engine="tiles")) for start in starts[:8]] * 20
+
+
+def test_auto_starts_no_engine_for_a_small_job(monkeypatch):
+    start = sl.named("r-pentomino").replace(generation=5, comments=["kept"])
+    expected = start.advance(151, engine="tiles")
+    monkeypatch.setattr(sl.pattern, "simulate", None)
+    result = start.advance(151, threads=2, max_memory="1G")
+    assert result == expected
+    assert (result.generation, result.name, result.comments) == (156, start.name, ("kept",))
+
+
+def test_auto_goes_on_with_an_engine_when_a_job_proves_too_large():
+    acorn = sl.named("acorn")
+    assert small_advance(acorn, 5206) is None
+    assert acorn.advance(5206).population == 633

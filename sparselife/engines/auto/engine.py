@@ -7,11 +7,12 @@ A small job stays in `counter`, which needs no import. Once a job is too large f
 from dataclasses import dataclass
 
 from sparselife import jit
+from sparselife.cells import Cells
 from sparselife.engines.auto.bounded import BoundedGridSelector
 from sparselife.engines.auto.plane import PlaneSelector
 from sparselife.engines.base import Choice, Policy, Run
 from sparselife.engines.counter import workload
-from sparselife.engines.registry import engine_factory
+from sparselife.engines.registry import engine_factory, run_small_job
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
@@ -21,6 +22,10 @@ IMPORT_COST = 80_000
 """Loading NumPy and the kernels costs this much, once in a process."""
 SETUP_COST = 200
 """Handing a small pattern to a fast engine and back costs this much."""
+
+LONGEST_SMALL_JOB = 1 << 13
+"""A run of more generations than this would seldom fit in one native call, so none is tried."""
+SMALL_JOB_BYTES = 1 << 19
 
 
 @dataclass
@@ -40,6 +45,23 @@ STARTUP_BUDGET = StartupBudget()
 """All runs share it, because many small jobs together repay the import too."""
 
 
+def advance_at_once(
+    cells: Cells, rule: Rule, generations: int, resources: Resources
+) -> Cells | None:
+    """Run a job in one native call if it is too large for `counter`, yet too small for an engine.
+
+    Return None for any other job, which then takes a `Simulation`.
+    """
+    if rule.grid or generations > LONGEST_SMALL_JOB or not resources.fits(SMALL_JOB_BYTES):
+        return None
+    is_for_counter = _suits_counter(workload(cells.population, rule) * generations)
+    return None if is_for_counter else run_small_job(cells, rule, generations)
+
+
+def _suits_counter(work: int) -> bool:
+    return work <= SETUP_COST or STARTUP_BUDGET.covers(work)
+
+
 class AutoPolicy(Policy):
     def __init__(self, rule: Rule, resources: Resources) -> None:
         self._rule, self._resources = rule, resources
@@ -49,7 +71,7 @@ class AutoPolicy(Policy):
     def choose(self, run: Run, limit: int) -> Choice:
         if not self._selector:
             work = workload(run.population(), self._rule)
-            if work * limit <= SETUP_COST or STARTUP_BUDGET.covers(work * limit):
+            if _suits_counter(work * limit):
                 STARTUP_BUDGET.spend(work)
                 return Choice(self._counter, limit)
             self._selector = self._new_selector()
