@@ -52,8 +52,10 @@ class _Band:
                 function.load(kind, self.masks, start + self.row_bytes * row)
                 for row in (INSIDE, FIRST_COLUMN, LAST_COLUMN)
             )
-            # If all lanes had this, LLVM would shift before it broadcasts, which is slower.
-            last_bit = (first | last).compare("!=", 0).select(all_last_bits, inside.like(0))
+            last_bit = all_last_bits
+            if lanes > 2:
+                # If all lanes had it, LLVM would shift before it broadcasts, which is slower.
+                last_bit = (first | last).compare("!=", 0).select(last_bit, inside.like(0))
             wrapped, cut = (first | last).nonzero_lanes(), (~inside).nonzero_lanes()
 
             def plain(row: Value) -> Planes:

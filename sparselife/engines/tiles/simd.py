@@ -12,7 +12,7 @@ from sparselife.jit.staggered import TILE_BYTES
 from sparselife.jit.structs import CACHE_LINE
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
-TILES_AT_ONCE = {512: 2, 256: 2, 128: 1}
+TILES_AT_ONCE = {512: 2, 256: 1, 128: 1}
 """By vector width: the tiles whose visits are interleaved, so that few instructions must wait."""
 PREFETCH_DISTANCE = 8
 """A tile's memory is asked for this many visits ahead. It must be well under GROUP."""
