@@ -1,8 +1,9 @@
 """Bytes to cells and back."""
 
-from sparselife.formats.reading import load, loads, loads_board, read, read_bytes
+from sparselife.formats.detect import is_pattern_text
+from sparselife.formats.reading import load, loads, loads_board, read, read_board, read_bytes
 from sparselife.formats.registry import format_for, listed_extensions, writable
-from sparselife.formats.writing import dumps, encoded, save
+from sparselife.formats.writing import dumps, encoded, save, save_board
 
 FORMAT_NAMES = tuple(writable())
 """The names that `format=` and `--format` take."""
@@ -12,11 +13,14 @@ __all__ = [
     "dumps",
     "encoded",
     "format_for",
+    "is_pattern_text",
     "listed_extensions",
     "load",
     "loads",
     "loads_board",
     "read",
+    "read_board",
     "read_bytes",
     "save",
+    "save_board",
 ]

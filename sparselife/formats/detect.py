@@ -7,37 +7,72 @@ import re
 
 from sparselife.cells import Cells
 from sparselife.errors import FormatError, quoted, warn
-from sparselife.formats import apgcode, boards, life105, plaintext, registry, rle
+from sparselife.formats import apgcode, homemade, life105, plaintext, registry, rle
+from sparselife.formats.boards import Board
 from sparselife.formats.common.decoding import error_at
 from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.common.pastes import strip_markup
+from sparselife.formats.homemade import lines, literal
 from sparselife.formats.registry import Reader
 
 _REFUSALS = {
-    r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre)": (
+    r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre|svg|table)": (
         "this is an HTML or XML page, not a pattern: download the raw file"
     ),
     r"#MCell": "this is an MCell file, which is not supported: save it as RLE in Golly",
     r"\{\\rtf": "this is rich text: save it as plain text",
-    r"\{": "this is an object in braces; a board in JSON is a list of rows, like [[0,1],[1,1]]",
 }
+_XLIFE_INCLUDE = re.compile(
+    r"^[ \t]*+#(?:I[ \t]++(?:\S*[:.]\w++|\S++(?:[ \t]++-?[0-9]++){2,}+)[-0-9 \t]*+$"
+    r"|E[ \t]*+$)",
+    re.MULTILINE,
+)
+_XLIFE_BLOCK = re.compile(r"^[ \t]*+#B[ \t]", re.MULTILINE)
 
 _FIRST_DATA_LINE = re.compile(r"^[ \t]*+([^#!\s].*+)", re.MULTILINE)
 _BLOCK = re.compile(r"^[ \t]*+#P(?:[ \t]|$)", re.MULTILINE)
 _PICTURE_ROW = re.compile(r"[.*Oo \t]++")
+_GRID_ROW = re.compile(r"[0-9. \t]++|[01.Oo \t]++")
 _RLE_START = re.compile(
     r"(?:[0-9bo.BOA \t]*+[$!]|(?=.*[0-9])(?=.*[bo.BOA])[0-9bo.BOA \t]++$|[0-9bo]++$)"
 )
+_WRAPPED_RLE = re.compile(r"[0-9bo.\s]*+(?:\$|(?<=[bo])!)")
+_RLE_ARGUMENT = re.compile(r"\s*+(?=.*[$!])[0-9bo.ABO$\s]++!?\s*+")
 
 
 def read(text: str, metadata: Metadata) -> Cells:
     text = without_markup(text)
-    if reader := _reader_for(text):
-        return reader(text, metadata)
-    if line := _FIRST_DATA_LINE.search(text):
-        cause = f"{quoted(line[1])} starts no known format (RLE, plaintext, Life 1.0x, macrocell)"
-        raise error_at(text, line.start(1), cause)
-    raise FormatError("the input is empty" if text.isspace() else "there are only comments")
+    reader = _reader_for(text)
+    if reader == plaintext.read and metadata.alive:
+        reader = None
+    if reader in (None, life105.read, plaintext.read):
+        _refuse_includes(text)
+    return (reader or homemade.read)(text, metadata)
+
+
+def read_board(text: str, metadata: Metadata) -> Board:
+    """Read a text in any notation that gives a size."""
+    text = without_markup(text)
+    reader = _reader_for(text)
+    if reader == plaintext.read and not metadata.alive:
+        return plaintext.parse_board(text, metadata)
+    if reader in (None, plaintext.read, homemade.read):
+        return homemade.as_board(homemade.parse(text, metadata))
+    raise FormatError(
+        "a board is rows of 0 and 1 or of other marks, but this pattern has no edges: "
+        "use `sparselife run`, or convert it to CSV"
+    )
+
+
+def is_pattern_text(argument: str) -> bool:
+    """Say whether a command's argument is the text of a pattern, and no misspelt name."""
+    return bool(
+        "\n" in argument
+        or apgcode.matches(argument)
+        or rle.HEADER_START.match(argument)
+        or _RLE_ARGUMENT.fullmatch(argument)
+        or literal.START.match(argument)
+    )
 
 
 def without_markup(text: str) -> str:
@@ -45,52 +80,55 @@ def without_markup(text: str) -> str:
     for signature, cause in _REFUSALS.items():
         if re.match(rf"\s*+{signature}", text, re.IGNORECASE):
             raise FormatError(cause)
-    paste = strip_markup(text, _is_pattern, lambda block: bool(_reader_for(block)))
+    paste = strip_markup(text, lambda above: bool(_reader_for(above)), _may_be_pattern)
     if paste.more_blocks or rle.HEADER_START.search(paste.rest):
         warn("there is more than one pattern; only the first was read")
     return paste.pattern
 
 
-def _is_pattern(text: str) -> bool:
-    """Prose above a code block may well hold a line that passes for a row of a board."""
-    return _reader_for(text) not in (None, boards.read)
+def _may_be_pattern(block: str) -> bool:
+    if _reader_for(block) or literal.START.match(block):
+        return True
+    return lines.find_separator(lines.numbered(block), None) is not None
+
+
+def _refuse_includes(text: str) -> None:
+    for line in _XLIFE_INCLUDE.finditer(text):
+        if "#I" in line[0] or _XLIFE_BLOCK.search(text):
+            cause = "Xlife's includes (#I, #B) are not supported: save the pattern as RLE in Xlife"
+            raise error_at(text, line.start(), cause)
+        return
 
 
 def _reader_for(text: str) -> Reader | None:
-    if format := registry.by_signature(text):
-        return format.read
-    if "=" in text and rle.HEADER_START.search(text):
+    """Return the reader of one of the Life community's formats, or None for anything else."""
+    format = registry.by_signature(text)
+    if not format and "=" in text and rle.HEADER_START.search(text):
         return rle.read
-    if format := registry.by_signature(text, below_comments=True):
-        return format.read
-    if boards.LITERAL_START.match(text):
-        return boards.read
-    return _reader_by_first_row(text)
-
-
-def _reader_by_first_row(text: str) -> Reader | None:
-    """With no header to go by. The first row decides, so a later slip is reported as a slip."""
-    opens_with_comment = text.lstrip().startswith("!")
+    format = format or registry.by_signature(text, below_comments=True)
     first = _FIRST_DATA_LINE.search(text)
-    if not first:
-        return plaintext.read if opens_with_comment else None
-    line = first[1].rstrip()
+    line = first[1].rstrip() if first else ""
+    if format:
+        lists_cells = format.read == life105.read and re.fullmatch(r"-?\d++\s++-?\d++", line)
+        return homemade.read if lists_cells else format.read
     if apgcode.matches(line):
         return _read_apgcode
-    if _PICTURE_ROW.fullmatch(line) and not _is_wrapped_rle(text, first.start()):
-        return life105.read if _BLOCK.search(text) else plaintext.read
-    if boards.is_row(line) and not (opens_with_comment and "." in line):
-        return boards.read
-    if opens_with_comment and "$" not in line:
-        return plaintext.read
-    if _RLE_START.match(line):
+    if first and _is_bare_rle(text, line, first.start()):
         return rle.read
-    return boards.read if boards.has_row_near_top(text) else None
+    if _PICTURE_ROW.fullmatch(line) and _BLOCK.search(text):
+        return life105.read
+    if plaintext.matches(text):
+        return plaintext.read
+    return rle.read_after_words if rle.has_header_after_words(text) else None
 
 
-def _is_wrapped_rle(text: str, start: int) -> bool:
-    """A body with no header may begin with a line such as `oo`."""
-    return bool(re.compile(r"[0-9bo.\s]*+\$").match(text, start))
+def _is_bare_rle(text: str, line: str, start: int) -> bool:
+    """A body with no header may begin with a line such as `oo`, which a grid could have too."""
+    if text.lstrip().startswith("!") and "$" not in line:
+        return False
+    if _GRID_ROW.fullmatch(line):
+        return bool(_RLE_START.match(line) and _WRAPPED_RLE.match(text, start))
+    return bool(_RLE_START.match(line))
 
 
 def _read_apgcode(text: str, metadata: Metadata) -> Cells:
@@ -100,4 +138,5 @@ def _read_apgcode(text: str, metadata: Metadata) -> Cells:
     cells = apgcode.to_cells(first.rstrip())
     if first.startswith("xs") and not first.startswith(f"xs{cells.population}_"):
         warn(f"{quoted(first)} has {cells.population} cells, so a part may be missing or mistyped")
+    metadata.box = cells.bounds
     return cells

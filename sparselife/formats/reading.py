@@ -9,50 +9,73 @@ from typing import IO
 
 from sparselife import limits
 from sparselife.errors import FormatError, LimitError, RuleError, quoted
-from sparselife.formats import boards, detect, registry
+from sparselife.formats import detect, homemade, registry
+from sparselife.formats.boards import Board
 from sparselife.formats.common import decoding
 from sparselife.formats.common.metadata import Metadata
+from sparselife.formats.homemade import binary
+from sparselife.formats.homemade.marks import checked_mark
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 
 
-def load(path: Path) -> PatternData:
+def load(path: Path, *, alive: str | None = None) -> PatternData:
     with path.open("rb") as stream:
-        return read(stream, str(path))
+        return read(stream, str(path), alive=alive)
 
 
-def loads(data: str | bytes, file: str | None = None, *, rule: Rule | None = None) -> PatternData:
-    """Read the pattern in a text or in a file's bytes. `rule` takes the place of the one in it."""
+def loads(data: str | bytes, *, rule: Rule | None = None, alive: str | None = None) -> PatternData:
+    """Read the pattern in a text or in a file's bytes, with the options of `read`."""
     if isinstance(data, bytes | bytearray | memoryview):
-        return read(BytesIO(data), file, rule=rule)
+        return read(BytesIO(data), None, rule=rule, alive=alive)
     if not isinstance(data, str):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
-    with _naming(file):
-        if not _chunk_reader(data[: decoding.BLOCK]):
-            limits.check_bytes(len(data))
-        metadata = Metadata(override=rule)
-        return metadata.pattern_data(detect.read(decoding.to_text(data), metadata))
+    if not _chunk_reader(data[: decoding.BLOCK]):
+        limits.check_bytes(len(data))
+    metadata = Metadata(override=rule, alive=checked_mark(alive))
+    return metadata.pattern_data(detect.read(decoding.to_text(data), metadata))
 
 
-def read(stream: IO[bytes], file: str | None, *, rule: Rule | None = None) -> PatternData:
-    """Read the pattern in a stream. Error messages call the stream `file`."""
+def read(
+    stream: IO[bytes], file: str | None, *, rule: Rule | None = None, alive: str | None = None
+) -> PatternData:
+    """Read the pattern in a stream, which error messages call `file`.
+
+    `rule` takes the place of the file's own, and `alive` names the live mark of a grid.
+    """
+    metadata = Metadata(override=rule, alive=checked_mark(alive))
     with _naming(file):
-        metadata = Metadata(override=rule)
         blocks = decoding.blocks(stream)
         first = next(blocks, b"")
         blocks = chain([first], blocks)
         if read_chunks := _chunk_reader(first.decode("utf-8", "replace")):
-            cells = read_chunks(decoding.text_chunks(blocks), metadata)
-        else:
-            cells = detect.read(decoding.to_text(decoding.joined(blocks)), metadata)
-        return metadata.pattern_data(cells)
+            return metadata.pattern_data(read_chunks(decoding.text_chunks(blocks), metadata))
+        data = decoding.joined(blocks)
+        if content := binary.parse(data, metadata.alive):
+            return metadata.pattern_data(content.cells(metadata))
+        return metadata.pattern_data(detect.read(decoding.to_text(data), metadata))
 
 
-def loads_board(data: str | bytes, file: str | None = None) -> boards.Board:
+def read_board(
+    stream: IO[bytes], file: str, *, alive: str | None = None, has_rule: bool = False
+) -> Board:
+    """Read the board in a stream, with the notation that it is in.
+
+    `has_rule` says that the user has chosen a rule, so that the file's needs no warning.
+    """
     with _naming(file):
-        if isinstance(data, bytes):
-            data = decoding.joined(decoding.blocks(BytesIO(data)))
-        return boards.parse(detect.without_markup(decoding.to_text(data)))
+        data = decoding.joined(decoding.blocks(stream))
+        if content := binary.parse(data, checked_mark(alive)):
+            return homemade.as_board(content)
+        return loads_board(data, alive=alive, has_rule=has_rule)
+
+
+def loads_board(text: str | bytes, *, alive: str | None = None, has_rule: bool = False) -> Board:
+    metadata = Metadata(alive=checked_mark(alive))
+    board = detect.read_board(decoding.to_text(text), metadata)
+    if not has_rule:
+        metadata.warn_of_named_rule()
+    return board
 
 
 def read_bytes(stream: IO[bytes], file: str) -> bytes:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sparselife.cells import Cells
 from sparselife.errors import ArgumentError, quoted
-from sparselife.formats import life105, life106, macrocell, plaintext, rle
+from sparselife.formats import boards, homemade, life105, life106, macrocell, plaintext, rle
 from sparselife.formats.common.metadata import Metadata
 from sparselife.pattern_data import PatternData
 
@@ -47,6 +47,7 @@ FORMATS = [
         holds_rule=True,
         read_chunks=macrocell.read_chunks,
     ),
+    Format("csv", (".csv",), None, homemade.read, boards.write_csv),
 ]
 
 

@@ -30,10 +30,18 @@ from sparselife.rules import Grid
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
 
+# Old programs add keys with whole numbers, such as the offsets h and v. Golly ignores them.
+_OTHER_KEY = re.compile(r"[\s,]*+\b(?!rule)([a-z]++)[ \t]*+=[ \t]*+-?\d++(?=[\s,])", re.I | re.A)
+_SIZES = r"x\s*+=\s*+(-?\d++)[\s,]*+y\s*+=\s*+(-?\d++)"
 _HEADER = re.compile(
-    r"\s*+x\s*+=\s*+(\d++)[\s,]*+y\s*+=\s*+(\d++)[\s,]*+(?:rule\s*+=(?P<rule>.*+)|(?=#)|(?!.*=))",
+    rf"\s*+{_SIZES}(?:{_OTHER_KEY.pattern})*+[\s,]*+(?:rule\s*+=(?P<rule>.*+)|(?=#)|(?!.*=))",
     re.ASCII | re.IGNORECASE,
 )
+_WORDS_AND_HEADER = re.compile(
+    rf"^(?![ \t]*+[#!])([^\n$]*?)\b(?={_SIZES})", re.MULTILINE | re.ASCII | re.IGNORECASE
+)
+_END_OF_ROW = re.compile(r"[bo.A-X][0-9]*+[$!]")
+_GOLLY_REACH = 1 << 31
 _END = re.compile(r"^[ \t]*+#.*+|(!)", re.MULTILINE)
 _NO_COMMENT = re.compile(r"^(?![ \t]*+#).++", re.MULTILINE)
 _BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$)[0-9bo$]++!", re.MULTILINE)
@@ -60,9 +68,21 @@ def read(text: str, metadata: Metadata) -> Cells:
     body = _read_body(text, start, metadata)
     corner = position or position_below or _default_corner(size, metadata.stated_rule().rule.grid)
     cells = runlength.decode(body, corner)
+    if not (position or position_below) and metadata.override:
+        metadata.box = Bounds(*corner, *size) if all(size) else cells.bounds
     if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
     return cells
+
+
+def has_header_after_words(text: str) -> bool:
+    """Say whether a header with a body stands in the middle of a line, as in a chat."""
+    words = "=" in text and _WORDS_AND_HEADER.search(text)
+    return bool(words and _END_OF_ROW.search(text, words.end()))
+
+
+def read_after_words(text: str, metadata: Metadata) -> Cells:
+    return read(_WORDS_AND_HEADER.sub(lambda words: " " * len(words[0]), text, count=1), metadata)
 
 
 def _end_of_comments(text: str) -> int:
@@ -107,12 +127,17 @@ def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, 
     header = _HEADER.match(text, start)
     if not header:
         raise error_at(text, start, "a header reads like `x = 3, y = 2, rule = B3/S23`")
-    size = limits.parse_run_length(header[1]), limits.parse_run_length(header[2])
+    # A size is only a hint, and a negative one gives none.
+    width, height = (0 if n[0] == "-" else limits.parse_run_length(n) for n in header.group(1, 2))
+    size = width, height
     if header["rule"] is None:
         return size, header.end()
-    rule = _leading_rule(header["rule"])
+    rule = _leading_rule(re.split(r",[ \t]*+[a-z]++[ \t]*+=", header["rule"], maxsplit=1)[0])
+    end = header.start("rule") + len(rule)
+    while key := _OTHER_KEY.match(text, end):
+        end = key.end()
     metadata.rule_text = rule.strip(" \t,") or metadata.rule_text
-    return size, header.start("rule") + len(rule)
+    return size, end
 
 
 def _leading_rule(text: str) -> str:
@@ -182,6 +207,8 @@ def _outgrows(cells: Bounds, box: Bounds) -> bool:
 def write(data: PatternData) -> Iterator[str]:
     size_checks.check_rle(data.cells)
     x, y, width, height = data.cells.bounds or (0, 0, 0, 0)
+    if min(x, y) < -_GOLLY_REACH or max(x + width, y + height) > _GOLLY_REACH:
+        warn("Golly misplaces the cells of an RLE beyond 2^31; for it, write macrocell (.mc)")
     if x or y or data.generation or data.rule.grid:
         generation = f" Gen={data.generation}" if data.generation else ""
         yield f"#CXRLE Pos={x},{y}{generation}\n"

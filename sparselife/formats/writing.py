@@ -5,7 +5,10 @@ from pathlib import Path
 
 from sparselife import limits
 from sparselife.errors import warn
-from sparselife.formats import registry
+from sparselife.formats import boards, registry
+from sparselife.formats.boards import Board
+from sparselife.formats.common.metadata import Metadata
+from sparselife.formats.homemade import binary
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
 from sparselife.support.files import atomic_write
@@ -17,10 +20,28 @@ def dumps(pattern: PatternData, format: str) -> str:
 
 def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
     """Write a file in the format that is named, or else in that of its extension."""
-    write_file(path, encoded(pattern, registry.format_for(path, format)))
+    _write_file(path, encoded(pattern, registry.format_for(path, format)))
 
 
-def write_file(path: Path, pieces: Iterable[bytes]) -> None:
+def save_board(board: Board, path: Path) -> None:
+    """Write a board in its own notation, unless the extension asks for another."""
+    extension, notation = registry.extension_of(path), board.notation
+    if extension in binary.EXTENSIONS:
+        _write_file(path, [binary.write(board, extension)])
+        return
+    if extension == ".cells":
+        notation = boards.PLAINTEXT
+    elif extension == ".json":
+        notation = notation if notation.is_literal else boards.JSON
+    elif extension == ".csv":
+        notation = boards.CSV if notation.is_literal or notation.separator in " |" else notation
+    elif registry.by_extension(path):
+        save(PatternData(board.cells(Metadata())), path)
+        return
+    _write_file(path, map(str.encode, boards.write(board._replace(notation=notation))))
+
+
+def _write_file(path: Path, pieces: Iterable[bytes]) -> None:
     """Write a file, compressed if its name ends in .gz."""
     with atomic_write(path) as file:
         if path.suffix.lower() == ".gz":

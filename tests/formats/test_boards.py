@@ -25,7 +25,8 @@ ROWS = ["0100", "0010", "1110"]
     ],
 )
 def test_notations(text, separator):
-    assert loads_board(text) == (ROWS, separator)
+    rows, notation = loads_board(text)
+    assert (rows, None if notation.is_literal else notation.separator) == (ROWS, separator)
     assert sl.loads(text) == sl.from_board([list(map(int, row)) for row in ROWS])
 
 
@@ -65,9 +66,9 @@ def test_a_first_row_with_a_slip_is_no_title(slip):
         ("[[0,1],[1,2]]", r"row 1, column 1 \(from 0\): a cell is 0 or 1, not 2"),
         ("[[0,1],[1]]", r"row 1 \(from 0\): this row has 1 cell, but"),
         ("[0,1]", "a row is a list"),
-        ("[[0,1],\n[1 1]]", "line 2, column 4: the board is no valid JSON"),
+        ("[[0,1],\n[1,1]", "line 2, column 6: a bracket is still open"),
         pytest.param("[" * 100_000, "nest", id="deep"),
-        pytest.param(f"[[{'1' * 5000}]]", "thousands of digits", id="long"),
+        pytest.param(f"[[{'1' * 5000}]]", r"not 1{40}\.\.\.", id="long"),
         ("bo$2bo$3o!", "rows of 0 and 1"),
         ("", "empty"),
     ],

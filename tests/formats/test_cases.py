@@ -8,13 +8,17 @@ from pathlib import Path
 import pytest
 
 import sparselife as sl
+from sparselife import formats
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 EXPECTED = json.loads((CASES / "expected.json").read_text())
+HOME_MADE = CASES.with_name("home-made")
+SAMPLES = json.loads((HOME_MADE / "expected.json").read_text())
 
 
 def test_every_case_has_an_expectation():
     assert {path.name for path in CASES.iterdir()} == {*EXPECTED, "expected.json"}
+    assert {path.name for path in HOME_MADE.iterdir()} == {*SAMPLES, "expected.json"}
 
 
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "cells" in EXPECTED[name]])
@@ -37,3 +41,34 @@ def test_refuses(name):
     file, _, message = str(refusal.value).partition(f"{name}: ")
     assert Path(file) == CASES
     assert re.search(EXPECTED[name]["message_matches"], message, re.IGNORECASE)
+
+
+@pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "cells" in SAMPLES[name]])
+def test_reads_home_made_files(name, either_path):
+    expected, pattern = SAMPLES[name], sl.load(HOME_MADE / name)
+    if not expected["absolute"]:
+        pattern = pattern.shift(-pattern.bounds.x, -pattern.bounds.y)
+    assert pattern == sl.Pattern(map(tuple, expected["cells"]), rule=expected["rule"])
+
+
+@pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "board" in SAMPLES[name]])
+def test_steps_home_made_boards(name, cli):
+    def rows(text):
+        return [list(map(int, row)) for row in formats.loads_board(text).rows]
+
+    expected, path = SAMPLES[name], HOME_MADE / name
+    assert rows(path.read_text("utf-8")) == expected["board"]
+    assert sl.load(path) == sl.from_board(expected["board"])
+    assert rows(cli("board", path).out) == expected["next"]
+
+
+@pytest.mark.parametrize("name", [name for name in SAMPLES if "refuse" in SAMPLES[name]])
+def test_refuses_or_warns_of_home_made_files(name):
+    expected = SAMPLES[name]
+    allowed = (sl.SparseLifeError, *[sl.SparseLifeWarning] * expected.get("or_warn", False))
+    with pytest.raises(allowed) as refusal:  # In the tests, a warning is raised.
+        sl.load(HOME_MADE / name)
+    message = str(refusal.value).removeprefix(str(HOME_MADE / name))
+    assert re.search(expected["message_matches"], message, re.IGNORECASE)

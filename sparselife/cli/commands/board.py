@@ -1,5 +1,7 @@
 """`sparselife board`: step a fixed board."""
 
+from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +12,7 @@ from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
 from sparselife.errors import quoted
 from sparselife.formats import boards
+from sparselife.support import files
 
 _TO_STATES = bytes.maketrans(b"01", b"\0\1")
 _TO_DIGITS = bytes.maketrans(b"\0\1", b"01")
@@ -21,7 +24,8 @@ def board(
         typer.Argument(
             metavar="BOARD",
             show_default=False,
-            help="Rows of 0 and 1: a JSON literal, a JSON or CSV file, or - for standard input.",
+            help="A literal such as [[0,1],[1,1]], a file with a grid, a sheet, an array or an "
+            "image, or - for standard input.",
         ),
     ],
     generations: Annotated[
@@ -37,22 +41,43 @@ def board(
     ] = "dead",
     rule: options.RuleOption = None,
     engine: options.EngineOption = "auto",
+    alive: options.AliveOption = None,
+    output: Annotated[
+        str,
+        typer.Option(
+            "-o",
+            "--output",
+            metavar="FILE",
+            show_default=False,
+            help="Write the answer here. An extension such as .csv or .rle chooses the notation.",
+        ),
+    ] = "-",
 ) -> None:
     """Step a fixed board, and answer in the notation that it came in."""
-    start = _read_board(source)
+    path = None if output == "-" else Path(output)
+    if path:
+        files.check_writable(path)
+    start = _read_board(source, alive, has_rule=rule is not None)
     rows = [row.encode().translate(_TO_STATES) for row in start.rows]
     after = next_board(
         rows, generations, edges=edges, rule="B3/S23" if rule is None else rule, engine=engine
     )
     digits = [bytes(row).translate(_TO_DIGITS).decode() for row in after]
-    console.out(boards.write(start._replace(rows=digits)), end="")
+    answer = start._replace(rows=digits)
+    with console.writing():
+        if path:
+            formats.save_board(answer, path)
+        else:
+            console.out_file("".join(boards.write(answer)))
 
 
-def _read_board(source: str) -> boards.Board:
-    if given := options.read_input(source):
-        return formats.loads_board(*given)
+def _read_board(source: str, alive: str | None, *, has_rule: bool) -> boards.Board:
+    if found := options.read_source(
+        source, partial(formats.read_board, alive=alive, has_rule=has_rule)
+    ):
+        return found
     if options.is_folder(source):
         raise CommandError(f"{source} is a folder, not a board")
-    if boards.LITERAL_START.match(source) or "\n" in source:
-        return formats.loads_board(source)
+    if formats.is_pattern_text(source):
+        return formats.loads_board(source, alive=alive, has_rule=has_rule)
     raise CommandError(f"no such file: {quoted(source, 200)}; a literal looks like [[0,1],[1,1]]")

@@ -14,14 +14,6 @@ BLOCK = 1 << 20
 """So many bytes are read at a time."""
 
 _GZIP = b"\x1f\x8b"
-_ARCHIVES = {
-    b"PK\x03\x04": "a zip archive",
-    b"PK\x05\x06": "a zip archive",
-    b"\xfd7zXZ": "an xz archive",
-    b"7z\xbc\xaf": "a 7z archive",
-    b"\x28\xb5\x2f\xfd": "a zstd archive",
-    _GZIP: "gzip data inside gzip data",
-}
 _END_OF_DOS_FILE = "\x1a"
 
 # What web pages leave in copied text. Comments keep theirs.
@@ -109,9 +101,6 @@ def to_text(data: str | bytes) -> str:
 def _decoded(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
-    for signature, description in _ARCHIVES.items():
-        if data.startswith(signature):
-            raise FormatError(f"this is {description}: unpack it first")
     # A byte-order mark comes first. Without the two encodings named here, it would guess wrongly.
     return UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup or ""
 

@@ -6,10 +6,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sparselife.cells import Cells
+from sparselife.cells import Bounds, Cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.limits import parse_integer
-from sparselife.pattern_data import PatternData, clipped
+from sparselife.pattern_data import PatternData, centred_on_grid, clipped
 from sparselife.rules import LIFE, Rule, parse_rule
 from sparselife.support.printable import printable
 
@@ -47,6 +47,10 @@ class Metadata:
 
     override: Rule | None = None
     """The rule that the user wants in place of the file's."""
+    alive: str | None = None
+    """The mark that the user has named as the live one, for a grid that does not make it plain."""
+    box: Bounds | None = None
+    """The extent of a source that gives no position, which may be centred on a bounded grid."""
     rule_text: str = ""
     generation: int = 0
     name: str | None = None
@@ -71,6 +75,19 @@ class Metadata:
         else:
             self.comments.append(text)
 
+    def forget_invalid_rule(self) -> None:
+        """Drop a `#R` line that is no rule, since in a home-made file it is only a comment."""
+        try:
+            parse_stated_rule(self.rule_text)
+        except RuleError:
+            if "/" not in self.rule_text:
+                self.rule_text = ""
+
+    def warn_of_named_rule(self) -> None:
+        """Warn if the file names a rule other than Life that will not be used."""
+        stated = f"rule = {self.rule_text}"
+        _warn_of_other_rule([stated, self.name or "", *self.comments, *self.skipped])
+
     def pattern_data(self, cells: Cells) -> PatternData:
         """Put the cells together with the rest, and warn of whatever is lost."""
         rule, states = self.stated_rule()
@@ -80,8 +97,10 @@ class Metadata:
                 message += "; state 6 killed its neighbours, so the pattern may evolve differently"
             warn(message)
         if not (self.rule_text.strip() or self.override):
-            _warn_of_other_rule([self.name or "", *self.comments, *self.skipped])
+            self.warn_of_named_rule()
         rule = self.override or rule
+        if self.box:
+            cells = centred_on_grid(cells, self.box, rule)
         comments = tuple(self.comments)
         return PatternData(clipped(cells, rule), rule, self.generation, self.name, comments)
 

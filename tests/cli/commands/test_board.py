@@ -20,6 +20,12 @@ import sparselife as sl
         ("1 1\n1 0", "1 1\n1 1\n"),
         ("11\n10", "11\n11\n"),
         ("1\n1\n1", "0\n1\n0\n"),
+        ("...\n###\n...", ".#.\n.#.\n.#.\n"),
+        ("!Name: blinker\n.\n***\n.", ".*.\n.*.\n.*.\n"),
+        ("░ ░ ░\n█ █ █", "░ █ ░\n░ █ ░\n"),
+        ("X;X;X\n-;-;-", "-;X;-\n-;X;-\n"),
+        ("[['.','#'],['#','#']]", '[["#","#"],["#","#"]]\n'),
+        ('["...", "###"]', '[".#.",".#."]\n'),
     ],
 )
 def test_answers_in_the_notation_that_came_in(cli, board, answer):
@@ -57,6 +63,10 @@ def test_a_title_row_is_skipped_with_a_warning(cli):
     [
         (["[[0,1],[1,7]]"], "row 1, column 1 (from 0): a cell is 0 or 1, not 7"),
         (["[[0,1]"], "line 1, column 7"),
+        (["x,y\n0,0\n1,1"], "a list of cells, which has no size"),
+        (["3o!"], "has no edges"),
+        (["[[1]]", "--alive", " "], "must be visible"),
+        (["[[1]]", "-o", "nowhere/a.txt"], "No such folder"),
         (["-"], "standard input: line 2, column 2: a cell is 0 or 1, not 'x'"),
         (["missing.csv"], "no such file: 'missing.csv'"),
         (["."], "is a folder"),
@@ -68,3 +78,48 @@ def test_bad_input(cli, arguments, message):
     status, out, err = cli("board", *arguments, stdin="0,1\n0,x\n")
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert message in err
+
+
+def test_the_advent_of_code_example(cli):
+    Path("input").write_text(".#.#.#\n...##.\n#....#\n..#...\n#.#..#\n####..\n")
+    assert cli("board", "input", "-g", 4, "-o", "input") == (0, "", "")
+    assert Path("input").read_text() == "......\n......\n..##..\n..##..\n......\n......\n"
+
+
+@pytest.mark.parametrize(
+    ("board", "answer"),
+    [(",,,\n,1,1,1\n,,,", ",,1,\n,,1,\n,,1,\n"), ("    \n ***\n    ", "  * \n  * \n  * \n")],
+)
+def test_blank_rows_and_columns_count_where_blanks_are_dead(cli, board, answer):
+    status, out, err = cli("board", "-", stdin=board)
+    assert (status, out, "for dead cells" in err) == (0, answer, True)
+
+
+def test_the_live_mark_can_be_named(cli):
+    assert cli("board", "OOO\n***", "--alive", "*") == (0, "O*O\nO*O\n", "")
+
+
+def test_a_rule_in_the_file_is_not_passed_over_in_silence(cli):
+    assert "names the rule 'B2/S'" in cli("board", "#R B2/S\n.O\nOO").err
+    assert cli("board", "#R B2/S\n.O\nOO", "--rule", "B2/S") == (0, "..\n..\n", "")
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.txt", "-X-\n-X-\n"),
+        ("a.csv", "0,1,0\n0,1,0\n"),
+        ("a.cells", ".O.\n.O.\n"),
+        ("a.json", "[[0,1,0],[0,1,0]]\n"),
+        ("a.rle", "#CXRLE Pos=1,0\nx = 1, y = 2, rule = B3/S23\no$o!\n"),
+    ],
+)
+def test_the_extension_of_the_output_may_choose_the_notation(cli, name, text):
+    assert cli("board", "-o", name, "--", "---\nXXX") == (0, "", "")
+    assert Path(name).read_text() == text
+
+
+@pytest.mark.parametrize("name", ["a.npy", "a.png", "a.pbm", "a.gif", "a.csv.gz"])
+def test_a_board_goes_through_a_binary_file(cli, name):
+    assert cli("board", "...\n###", "-o", name) == (0, "", "")
+    assert cli("board", name, "-g", 0) == (0, "0,1,0\n0,1,0\n", "")

@@ -1,0 +1,375 @@
+"""Grids, literals, lists of cells and binary files, as people outside the community make them."""
+
+import gzip
+import io
+import json
+import pickle
+import random
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from PIL import Image
+
+import sparselife as sl
+from sparselife import formats, limits
+from sparselife.formats import boards
+from sparselife.rules import parse_rule
+from tests.formats.test_cases import HOME_MADE, SAMPLES
+
+GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
+MATRIX = np.array([[0, 1, 0], [0, 0, 1], [1, 1, 1]])
+quietly = pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
+
+
+def read(data, alive=None):
+    """The cells, and all the warnings as one text."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        cells = set(formats.loads(data, alive=alive).cells)
+    return cells, "\n".join(str(warning.message) for warning in caught)
+
+
+def image(pixels, format="PNG", **options):
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, format, **options)
+    return file.getvalue()
+
+
+def npy(array):
+    file = io.BytesIO()
+    np.save(file, array)
+    return file.getvalue()
+
+
+def short(value):
+    return repr(value)[:40]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        "_@_\n__@\n@@@",
+        "░█░\n░░█\n███",
+        "⬜\ufe0f⬛\ufe0f⬜\n⬜⬜⬛\n⬛⬛⬛",
+        "0O0\n00O\nOOO",
+        ".1.\n..1\n111",
+        ".x.\n..X\nXxX",
+        "- X -\n- - X\nX X X",
+        ".,#,.\n.,.,#\n#,#,#",
+        "# a glider\n.#.\n..#\n###",
+        "#########\n# Glider #\n#########\n.#.\n..#\n###",
+        "#\n# Glider\n#\n.#.\n..#\n###",
+        "###\n# 1\n010\n001\n111\n#---",
+        "// glider\n.#.\n..#\n###",
+        "+---+\n|.#.|\n|..#|\n|###|\n+---+",
+        '"0,1,0"\n"0,0,1"\n"1,1,1"',
+        "Try:\n```\n.#.\n..#\n###\n```\nNice?",
+        "int b[3][3] = {\n  {0, 1, 0}, // top (row 1)\n  {0, 0, 1}, /* [ */\n  {1, 1, 1}};",
+        "int[][] b = new int[][]{ new int[]{0,1,0}, new int[] {0,0,1}, new int[]{1,1,1} };",
+        "let b = vec![vec![0u8, 1, 0], vec![0, 0, 1], vec![1, 1, 1]];",
+        "b = np.zeros((3, 3))\nb = np.array([[0, 1, 0],  # Conway's\n[0, 0, 1], [1, 1, 1]], int)",
+        "tensor([[0., 1., 0.],\n [0., 0., 1.],\n [1., 1., 1.]], dtype=torch.float64)",
+        "[[., #, .], [., ., #], [#, #, #]]",
+        '[[".","#","."],[".",".","#"],["#","#","#"]]',
+        "glider = ['.O.', '..O', 'OOO']",
+        '{"tags": ["ship", "p4"], "by": [{"name": "Guy"}], "rows": ["010", "001", "111"]}',
+        '{"columns":[0,1,2],"index":[0,1,2],"data":[[0,1,0],[0,0,1],[1,1,1]]}',
+        "A = [0 1 0; 0 0 1; 1 1 1];",
+        "'((0 1 0) (0 0 1) (1 1 1))",
+        "grid:\n  - [0, 1, 0]\n  - [0, 0, 1]\n  - [1, 1, 1]",
+        repr(list(MATRIX)),
+        repr([list(row) for row in MATRIX]),
+        repr([list(row) for row in MATRIX > 0]),
+        "Row;Column\n0;1\n1;2\n2;0\n2;1\n2;2",
+        "y\tx\n0\t1\n1\t2\n2\t0\n2\t1\n2\t2",
+        ",x,y\n0,1,0\n1,2.0,1\n2,0,2\n3,1,2\n4,2,2",
+        "   x  y\n0  1  0\n1  2  1\n2  0  2\n3  1  2\n4  2  2",
+        "x,y,alive\n0,0,False\n1,0,True\n2,1,1\n0,2,1\n1,2,1\n2,2,1\n1,1,0",
+        "# x y\n1.00e+00 0.00e+00\n2 1\n0 2\n1 2\n2 2",
+        "#Life 1.05\n1 0\n2 1\n0 2\n1 2\n2 2",
+        "#R 1 1\n0 -1\n1 0\n-1 1\n0 1\n1 1",
+        "[{y: 0, x: 1}, {x: 2, y: 1}, {x: 0, y: 2}, {x: 1, y: 2}, {x: 2, y: 2}]",
+        "[Cell(x=1, y=0), Cell(x=2, y=1), Cell(x=0, y=2), Cell(x=1, y=2), Cell(x=2, y=2)]",
+        "\n".join(json.dumps({"row": y, "col": x}) for x, y in sorted(GLIDER)),
+        "P1\n# a comment\n3 3\n010001111",
+        image(MATRIX == 0, "PPM"),
+        image(MATRIX == 0, "GIF"),
+        image((40_000 - 9_000 * MATRIX).astype(np.uint16)),
+        image(np.array([[9, 9, 9, 0], [255, 255, 255, 255]], np.uint8)[MATRIX]),
+        gzip.compress(npy(np.asfortranarray(MATRIX, ">f4")), mtime=0),
+    ],
+    ids=short,
+)
+def test_a_glider_that_is_plain(data):
+    assert read(data) == (GLIDER, "")
+
+
+@pytest.mark.parametrize(
+    ("data", "warning"),
+    [
+        (",x,\n,,X\nx,x,x", "empty fields"),
+        ("\t1\n\t\t1\n1\t1\t1", "empty fields"),
+        (",A,B,C\n1,,x,\n2,,,x\n3,x,x,x", "labels in the first column"),
+        ("| A | B | C |\n|---|---|---|\n|   | X |   |\n|   |   | X |\n| X | X | X |", "title"),
+        (" #\n  #\n###", "took spaces"),
+        ("  *\n    *\n* * *", "dead cells or separators"),
+        (".#\n..#\n###", "short rows"),
+        (".#.\n\n..#\n\n###", "from line 2"),
+        ("Glider\n------\n.O.\n..O\nOOO", "title row 'Glider'"),
+        ("3\n3\n.*.\n..*\n***", "title row '3'"),
+        ("3 3\n0 1 0\n0 0 1\n1 1 1", "title row '3 3'"),
+        ("Initial state:\n.#.\n..#\n###\n\nAfter 1 step:\n...\n#.#\n.##", "After 1 step"),
+        ('glider = """\n.#.\n..#\n###\n"""', "title row"),
+        ("0,1,0\n0,0,1\n1,1,1\n,,\nMade by Ann,,", "Made by Ann"),
+        ("   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1", "labels"),
+        ("     [,1] [,2] [,3]\n[1,] 0 1 0\n[2,] 0 0 1\n[3,] 1 1 1", "labels"),
+        ("name,a,b,c\ntop,0,1,0\nmiddle,0,0,1\nbottom,1,1,1", "labels"),
+        ("[[[0,1,0],[0,0,1],[1,1,1]], [[0,0,0],[1,0,1],[0,1,1]]]", "only the first"),
+        ('{"rule": "B36/S23", "b": [[0,1,0],[0,0,1],[1,1,1]]}', "names the rule"),
+        ("1 0\n2 1\n0 2\n1 2\n2 2", "x first"),
+        ("5\n1,0\n2,1\n0,2\n1,2\n2,2", "title row '5'"),
+        ("(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)", "x first"),
+        (repr(frozenset(GLIDER)), "x first"),
+        ("id,x,y\n7,1,0\n8,2,1\n9,0,2\n10,1,2\n11,2,2", "ignored 'id'"),
+        (npy(np.array(sorted(GLIDER))), "x first"),
+        (image(MATRIX == 0, "GIF", save_all=True, append_images=[Image.new("1", (3, 3))]), "frame"),
+    ],
+    ids=short,
+)
+def test_a_glider_with_a_warning(data, warning):
+    cells, said = read(data)
+    assert (cells, warning in said) == (GLIDER, True)
+
+
+@pytest.mark.parametrize(
+    ("data", "alive"),
+    [
+        ("O*O\nOO*\n***", "*"),
+        ("#o#\n##o\nooo", "o"),
+        ("o#o\noo#\n###", "#"),
+        (".0.\n..0\n000", "0"),
+        ("O.O\nOO.\n...", "."),
+        ("Glider\nDAD\nDDA\nAAA", "A"),
+        ("no;yes;no\nno;no;yes\nyes;yes;yes", "yes"),
+        ("0 255 0\n0 0 255\n255 255 255", "255"),
+        ("[[1,2,1],[1,1,2],[2,2,2]]", "2"),
+        (npy(255 * MATRIX), "255"),
+        (image(MATRIX == 1), "white"),
+    ],
+    ids=short,
+)
+def test_the_live_mark_can_be_named(data, alive):
+    assert read(data, alive)[0] == GLIDER
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        ("oOo\nooO\nOOO", "'O' and 'o', usually mean alive.*--alive"),
+        ("!Name: a\nO*O\nOO*", "'O' and '\\*'"),
+        ("#o#\nooo\no#o", "'o' and '#'"),
+        (".0.\n..0\n000", "usually mean dead"),
+        ("...\n.+.\n...", "line 2, column 2.*'\\+'.*--alive"),
+        ("DAD\nDDA", "--alive"),
+        (".#.\n#?#\n###", "line 2, column 2"),
+        ("local a = 1\n-----\nprint(a)\n", "no known format"),
+        (str(np.zeros((99, 99))), "cells are missing"),
+        ("[[0,1],[1,1]],[1,1]]", "closes nothing"),
+        ("[[0,1],[1,,1]]", "not empty"),
+        ("[[0,1],[1,null]]", "not null"),
+        ("x,y\n1,2\n3,4.5", "line 3: a coordinate is an integer, not '4.5'"),
+        ("x;y\n1.000;2", "thousands"),
+        ("3 4\n5 6\n7\n8 9", "line 3: a cell is two integers"),
+        ('[{"x":1,"y":2},{"x":1}]', "cell 1.*lacks"),
+        ("#Life 1.05\n#I glider.l 5 5\n#P 0 0\n**", "Xlife"),
+        (image(np.arange(9, dtype=np.uint8).reshape(3, 3)), "two colours"),
+        (image(MATRIX == 0)[:45], "cut short"),
+        (image(MATRIX == 0, "JPEG"), "JPEG"),
+        (npy(np.array([[None]])), "type object"),
+        (npy(np.zeros(4)), "2D"),
+        (npy(MATRIX)[:-1], "cut short"),
+        (npy(MATRIX / 2), "row 0, column 1.*0.5"),
+        (pickle.dumps(MATRIX), "pickle"),
+    ],
+    ids=short,
+)
+def test_refusals_name_the_cause(data, cause):
+    with pytest.raises(sl.FormatError, match=cause):
+        read(data)
+
+
+def test_a_live_mark_that_is_not_there_is_refused():
+    with pytest.raises(sl.FormatError, match="'X' is not there"):
+        read("##\n##", alive="X")
+
+
+def test_a_set_of_pairs_is_no_board():
+    assert read("{(0, 0), (1, 1)}")[0] == {(0, 0), (1, 1)}
+    assert read("[(0, 0), (1, 1)]")[0] == {(0, 1), (1, 1)}
+
+
+def test_an_enlarged_or_inverted_image_brings_a_warning():
+    assert "enlarged 4 times" in read(image(np.kron(MATRIX, np.ones((4, 4))) == 0))[1]
+    assert "--alive white" in read(image(np.pad(MATRIX, 3) == 1))[1]
+
+
+@pytest.mark.parametrize("data", [npy(MATRIX)[:-8], image(MATRIX == 0)[:45]], ids=short)
+def test_the_limits_hold_before_anything_is_decoded(data, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FLAT_CELLS", 8)
+    monkeypatch.setattr(limits, "MAX_IMAGE_PIXELS", 8)
+    with pytest.raises(sl.LimitError):
+        read(data)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["0,0,0,0\n0,0,0,1\n1,0,0,0", "....\n...O\nO", "....\n...#\n#...", "x = 4, y = 3\n$3bo$o!"],
+)
+def test_a_source_with_no_position_fills_its_own_torus(text):
+    def cells(rule):
+        return set(formats.loads(text, rule=parse_rule(rule)).cells)
+
+    assert cells("Life:T4,3") == {(1, 0), (-2, 1)}
+    assert cells("Life:T9,9") == cells("Life") == {(3, 1), (0, 2)}
+
+
+@pytest.mark.parametrize("text", ["x,y\n0,0\n3,0", "#CXRLE Pos=0,0\no2bo!"])
+def test_a_position_is_never_changed(text):
+    with pytest.warns(sl.SparseLifeWarning, match="dropped 1 live cell"):
+        assert set(formats.loads(text, rule=parse_rule("Life:T4,4")).cells) == {(0, 0)}
+
+
+@quietly
+def test_csv_covers_the_bounds_or_the_whole_grid():
+    assert sl.dumps(sl.Pattern(GLIDER).shift(5, -9), format="csv") == "0,1,0\n0,0,1\n1,1,1\n"
+    assert sl.dumps(sl.Pattern(), format="csv") == "0\n"
+    assert sl.dumps(sl.Pattern({(0, 0)}, rule="Life:T3,3"), format="csv") == "0,0,0\n0,1,0\n0,0,0\n"
+
+
+def test_what_golly_would_misread_is_written_with_a_warning():
+    sl.dumps(sl.Pattern({(-(2**31), 2**31 - 1)}))
+    sl.dumps(sl.Pattern({(0, 0), (19_999, 0)}), format="cells")
+    for cell in [(2**31, 0), (0, -(2**31) - 1)]:
+        with pytest.warns(sl.SparseLifeWarning, match=r"beyond 2\^31"):
+            sl.dumps(sl.Pattern({cell}))
+    with pytest.warns(sl.SparseLifeWarning, match="over 20,000"):
+        sl.dumps(sl.Pattern({(0, 0), (20_000, 0)}), format="cells")
+
+
+@st.composite
+def matrices(draw):
+    """Boards with at least one dead and one live cell, without which no marks are plain."""
+    height, width = draw(st.integers(1, 7)), draw(st.integers(2, 30))
+    chance = np.random.default_rng(draw(st.integers(0, 10**6)))
+    matrix = (chance.random((height, width)) < draw(st.sampled_from([0.05, 0.5, 0.95]))).astype(int)
+    matrix.flat[chance.choice(matrix.size, 2, replace=False)] = 0, 1
+    return matrix
+
+
+def digits(matrix):
+    return ["".join(map(str, row)) for row in matrix]
+
+
+@quietly
+@pytest.mark.parametrize("separator", ["", " ", ",", ", ", ";", "\t", "|"])
+@given(
+    matrix=matrices(),
+    dead=st.sampled_from([*".0-_·□░", "false", ""]),
+    alive=st.sampled_from([*"Oo*#Xx1@█■", "TRUE"]),
+    title=st.sampled_from(["", "My board\n", "# A comment\n"]),
+)
+def test_every_grid_is_read_back(separator, matrix, dead, alive, title):
+    if separator in " |" and not dead:
+        dead = "."
+    if not separator and len(dead + alive) > 2:
+        dead, alive = "0", "1"
+    text = "".join(separator.join([dead, alive][cell] for cell in row) + "\n" for row in matrix)
+    board = formats.loads_board(title + text)
+    assert board.rows == digits(matrix)
+    assert sl.loads(title + text) == sl.from_board(matrix)
+    if len(dead + alive + separator) <= 3 and separator != ", ":
+        assert "".join(boards.write(board)) == text
+
+
+NOTATIONS = {
+    "json": lambda m: json.dumps({"name": "a [b]", "grid": m.tolist()}, indent=1),
+    "booleans": lambda m: f"board = {(m > 0).tolist()}",
+    "c": lambda m: (
+        f"int b[][30] = {m.tolist()};".replace("[[", "{{")
+        .replace("], [", "}, {")
+        .replace("]];", "}};")
+    ),
+    "print": lambda m: str(m.astype(float)),
+    "repr": lambda m: repr(m.astype(np.uint8)),
+    "strings": lambda m: repr([row.replace("0", ".").replace("1", "#") for row in digits(m)]),
+    "npy": npy,
+    "png": lambda m: image(m == 0),
+    "gif": lambda m: image(m == 0, "GIF"),
+    "pbm": lambda m: image(m == 0, "PPM"),
+}
+
+
+@quietly
+@pytest.mark.parametrize("notation", NOTATIONS)
+@given(matrix=matrices())
+def test_every_literal_and_binary_board_is_read_back(notation, matrix):
+    data = NOTATIONS[notation](matrix)
+    data = data if isinstance(data, bytes) else data.encode()
+    assert formats.read_board(io.BytesIO(data), "board").rows == digits(matrix)
+    assert sl.loads(data) == sl.from_board(matrix)
+
+
+@quietly
+@given(
+    cells=st.sets(st.tuples(*[st.integers(-12, 12) | st.integers(-(10**30), 10**30)] * 2)),
+    form=st.sampled_from(
+        [
+            ("x,y\n", "{x},{y}\n", ""),
+            ("row col\n", "{y} {x}\n", ""),
+            ("#R\n", " {x} {y}\n", ""),
+            ("", "{x}\t{y}\n", ""),
+            ("[", "[{x}, {y}],", "]"),
+            ("cells = {", "({x}, {y}), ", "}"),
+            ('{"cells": [', '{{"y": {y}, "x": {x}}},', "]}"),
+        ]
+    ),
+)
+def test_every_list_of_cells_is_read_back(cells, form):
+    opening, item, closing = form
+    cells = cells | {(3, -7)}
+    assert (
+        set(sl.loads(opening + "".join(item.format(x=x, y=y) for x, y in cells) + closing)) == cells
+    )
+
+
+SPLINTERS = [
+    *(bytes([byte]) for byte in b"\n\t #!.*,;:=-|+\"'[](){}/012xyO\0\xff"),
+    *(b"", b"...", b"1e99", b"9" * 200, b"x,y\n", b"#R\n", b"true", b"\n\n", "²█\u2003".encode()),
+]
+
+
+def fuzz(seed, rounds):
+    chance = random.Random(seed)
+    samples = [(HOME_MADE / name).read_bytes() for name in SAMPLES] + [npy(MATRIX), b""]
+    for _ in range(rounds):
+        data = bytearray(chance.choice(samples))
+        for _ in range(chance.randint(1, 8)):
+            start = chance.randint(0, len(data))
+            data[start : start + chance.choice([0, 0, 1, 1, 5, 99])] = chance.choice(SPLINTERS)
+        yield bytes(data), chance.choice([None, None, None, "#", "1", "x"])
+
+
+@quietly
+def test_a_mutated_file_is_a_pattern_or_one_of_our_errors():
+    boards_read = 0
+    for data, alive in fuzz(seed=1, rounds=3000):
+        try:
+            cells = formats.loads(data, alive=alive).cells
+            rows = formats.read_board(io.BytesIO(data), "board", alive=alive).rows
+        except sl.SparseLifeError:
+            continue
+        boards_read += 1
+        assert set(cells) == set(sl.from_board([list(map(int, row)) for row in rows])), data
+    assert boards_read > 100
