@@ -443,18 +443,21 @@ class Pattern:
         )
 
 
-def load(path: str | PathLike[str]) -> Pattern:
-    """The pattern in a file. Its content decides the format, not its name."""
-    return from_data(formats.load(Path(path)))
+def load(path: str | PathLike[str], *, alive: str | None = None) -> Pattern:
+    """Read the pattern in a file. Its content decides the format, not its name.
+
+    `alive` is the mark of a live cell, for a grid that does not make it plain.
+    """
+    return from_data(formats.load(Path(path), alive=alive))
 
 
-def loads(data: str | bytes) -> Pattern:
-    """The pattern in a text, or in the bytes of a file."""
-    return from_data(formats.loads(data))
+def loads(data: str | bytes, *, alive: str | None = None) -> Pattern:
+    """Read the pattern in a text, or in the bytes of a file. `alive` is as in `load`."""
+    return from_data(formats.loads(data, alive=alive))
 
 
 def dumps(pattern: Pattern, *, format: str = "rle") -> str:
-    """The text of a pattern file: "rle", "cells", "life106" or "mc"."""
+    """The text of a pattern file: "rle", "cells", "life106", "mc" or "csv"."""
     return formats.dumps(to_data(pattern), format)
 
 

@@ -14,8 +14,7 @@ from sparselife import catalog, formats
 from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
-from sparselife.formats import apgcode
-from sparselife.pattern import Pattern, from_data
+from sparselife.pattern import Pattern, dumps, from_data
 from sparselife.rules import parse_rule
 from sparselife.support.numbers import (
     parse_count,
@@ -57,7 +56,7 @@ PatternArgument = Annotated[
     typer.Argument(
         metavar="PATTERN",
         show_default=False,
-        help="A file, - for standard input, a bundled name, or an apgcode.",
+        help="A file, - for standard input, a bundled name, an apgcode, or RLE text.",
     ),
 ]
 RuleOption = Annotated[
@@ -95,25 +94,21 @@ ThreadsOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-def read_pattern(source: str, rule: str | None = None) -> Pattern:
-    """What a PATTERN argument stands for. An existing file wins over a name."""
+def read_pattern(source: str, rule: str | None = None, alive: str | None = None) -> Pattern:
+    """Return what a PATTERN argument stands for. An existing file wins over a name or a text."""
     override = None if rule is None else parse_rule(rule)
-    if data := read_source(source, partial(formats.read, rule=override)):
+    if data := read_source(source, partial(formats.read, rule=override, alive=alive)):
         return from_data(data)
-    if apgcode.matches(source):
-        return from_data(formats.loads(source, rule=override))
+    if formats.is_pattern_text(source):
+        return from_data(formats.loads(source, rule=override, alive=alive))
     if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
-        return bundled if rule is None else bundled.replace(rule=rule)
+        # Read as a file with no position, it is centred on a grid where it would lose cells.
+        return from_data(formats.loads(dumps(bundled), rule=override)) if override else bundled
     if is_folder(source):
         raise CommandError(f"{source} is a folder, not a pattern file")
     hint = catalog.suggestion(Path(source[:_LONGEST_NAME]).stem)
     hint = hint or "; `sparselife patterns` lists the names"
     raise CommandError(f"no such file or bundled pattern: {quoted(source, _LONGEST_NAME)}{hint}")
-
-
-def read_input(source: str) -> tuple[bytes, str] | None:
-    """Return the content and the name of a file or of standard input."""
-    return read_source(source, lambda stream, name: (formats.read_bytes(stream, name), name))
 
 
 def read_source(source: str, read: Callable[[IO[bytes], str], _T]) -> _T | None:

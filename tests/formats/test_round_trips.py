@@ -10,6 +10,8 @@ import sparselife as sl
 from sparselife.formats import FORMAT_NAMES
 from tests.strategies import clusters, finite_grids, grid_soup, rules, soup
 
+pytestmark = pytest.mark.filterwarnings("ignore:Golly misplaces")
+
 LARGEST = 2**512 - 1
 FAR = [2**31 - 3, -(2**61), 2**63 - 5, -(2**63) - 5, 10**30, -LARGEST, LARGEST - 14]
 WITH_NOTES = ["rle", "cells", "mc"]
@@ -52,9 +54,9 @@ def test_a_grid_and_the_position_on_it(format, grid, rule, seed):
 @pytest.mark.parametrize("format", FORMAT_NAMES)
 @given(data=st.data())
 def test_both_paths_write_the_same_text_and_read_it_back(format, data, use_arrays):
-    far = {"cells": (), "mc": FAR[:1]}.get(format, FAR)
+    far = {"cells": (), "csv": (), "mc": FAR[:1]}.get(format, FAR)
     pattern = sl.Pattern(data.draw(with_long_runs(far=far)))
-    expected = set(at_origin(pattern) if format == "cells" else pattern)
+    expected = set(at_origin(pattern) if format in ("cells", "csv") else pattern)
     text = sl.dumps(pattern, format=format)
     assert set(sl.loads(text)) == expected
     tree = packed(pattern)

@@ -57,6 +57,7 @@ def analyze(
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON for each pattern.")
     ] = False,
@@ -70,7 +71,7 @@ def analyze(
     for source in sources:
         label = {"source": source} if is_batch else {}
         try:
-            pattern = options.read_pattern(source, rule)
+            pattern = options.read_pattern(source, rule, alive)
         except (SparseLifeError, OSError, console.CommandError) as error:
             if not is_batch:
                 raise

@@ -24,16 +24,17 @@ def convert(
     ],
     format: options.FormatOption = None,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
 ) -> None:
     """Write a pattern in another format."""
     path = None if output == "-" else Path(output)
     format = formats.format_for(path, format)
     if path:
         files.check_writable(path)
-    pattern = options.read_pattern(source, rule)
+    pattern = options.read_pattern(source, rule, alive)
     with console.writing():
         if path:
             pattern.save(path, format=format)
         else:
             for piece in formats.encoded(to_data(pattern), format):
-                console.out(piece.decode(), end="")
+                console.out_file(piece.decode())

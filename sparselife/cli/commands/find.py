@@ -44,6 +44,7 @@ def find(
         int, options.count_option("--limit", help="List at most this many. All are counted.")
     ] = _DEFAULT_LIMIT,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """List where one pattern occurs in another, or replace it there."""
@@ -57,7 +58,7 @@ def find(
     if path:
         formats.format_for(path, None)
         files.check_writable(path)
-    pattern, sought = options.read_pattern(source, rule), options.read_pattern(sub)
+    pattern, sought = options.read_pattern(source, rule, alive), options.read_pattern(sub)
     data = to_data(pattern)
     wanted = matching.Options(orientations, phases, isolated)
     matches = matching.Matches(data.cells, to_data(sought).cells, data.rule, wanted)

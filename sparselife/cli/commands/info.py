@@ -9,10 +9,11 @@ from sparselife.support.printable import printable
 def info(
     source: options.PatternArgument,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Show a pattern's rule, generation, population, bounds and comments."""
-    pattern = options.read_pattern(source, rule)
+    pattern = options.read_pattern(source, rule, alive)
     if as_json:
         console.out(json.dumps(summary.facts(pattern)))
         return

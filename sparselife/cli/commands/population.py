@@ -49,13 +49,14 @@ def population(
         str, typer.Option("--theme", metavar="NAME", help="Of a figure: light or dark.")
     ] = "light",
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
 ) -> None:
     """Chart a pattern's population over time."""
     kind, colours = _checked_kind(output), theme_named(theme)
-    start = options.read_pattern(source, rule)
+    start = options.read_pattern(source, rule, alive)
     first = start.generation
     last = limits.checked_integer(first + generations, "the generation")
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)

@@ -73,6 +73,7 @@ def render(
         bool, typer.Option("--grid-lines/--no-grid-lines", help="Lines between large cells.")
     ] = True,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -101,7 +102,7 @@ def render(
         raise CommandError(
             "a web page has its own controls: of a picture's options it takes --theme"
         )
-    start = options.read_pattern(source, rule)
+    start = options.read_pattern(source, rule, alive)
     if kind == ".gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
         start.animate(frames, **looks)  # checks the options before any work is spent

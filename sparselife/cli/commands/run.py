@@ -43,6 +43,7 @@ def run(
         typer.Option("--checkpoint", metavar="FILE", help="Keep progress here, and resume it."),
     ] = None,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -59,7 +60,7 @@ def run(
         files.check_writable(path)
     if path and checkpoint and os.path.realpath(path) == os.path.realpath(checkpoint):
         raise CommandError("the result would replace the checkpoint: give -o another file")
-    start = to_data(options.read_pattern(source, rule))
+    start = to_data(options.read_pattern(source, rule, alive))
     target = _target(start.generation, generations, until)
     job = ResumableRun(
         start, target, checkpoint, engine=engine, threads=threads, max_memory=max_memory

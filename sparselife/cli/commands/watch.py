@@ -36,6 +36,7 @@ def watch(
     ] = 0,
     paused: Annotated[bool, typer.Option("--paused", help="Wait for a key to play.")] = False,
     rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -47,7 +48,7 @@ def watch(
     if source is None:
         start, paused = Pattern(rule="B3/S23" if rule is None else rule), True
     else:
-        start = options.read_pattern(source, rule)
+        start = options.read_pattern(source, rule, alive)
     if engine != "auto":
         simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
     _require_terminal(reopen_input=source == "-")

@@ -62,3 +62,23 @@ def test_a_pattern_too_large_for_the_format_leaves_the_old_file_whole(cli):
     Path("a.cells").write_text("old")
     status, _, err = cli("convert", "-", "a.cells", stdin="o20000$20000bo!")
     assert (status, "at most 100,000,000" in err, Path("a.cells").read_text()) == (1, True, "old")
+
+
+@pytest.mark.parametrize(
+    "text", ["bo$2bo$3o!", "x = 3, y = 3, rule = B3/S23 bo$2bo$3o!", "[[0,1,0],[0,0,1],[1,1,1]]"]
+)
+def test_a_pattern_may_be_given_as_text(cli, text):
+    assert cli("convert", text, "a.csv") == (0, "", "")
+    assert Path("a.csv").read_text() == "0,1,0\n0,0,1\n1,1,1\n"
+
+
+def test_the_live_mark_can_be_named(cli):
+    assert cli("convert", "-", "-", "--alive", "*", stdin="O*\n**").out.endswith("\nbo$2o!\n")
+
+
+def test_a_sheet_or_a_bundled_pattern_is_centred_on_a_grid_that_it_would_overflow(cli):
+    Path("soup.csv").write_text("0,0,0,1\n1,1,0,0\n0,0,0,0\n0,1,0,1\n")
+    assert cli("convert", "soup.csv", "a.csv", "--rule", "B3/S23:T4,4").status == 0
+    assert Path("a.csv").read_text() == Path("soup.csv").read_text()
+    assert cli("convert", "gosper-glider-gun", "a.rle", "--rule", "B3/S23:T40,40") == (0, "", "")
+    assert sl.load("a.rle").bounds == (-18, -4, 36, 9)
