@@ -9,7 +9,7 @@ import warnings
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from PIL import Image
 
@@ -76,6 +76,9 @@ def short(value):
         "glider = ['.O.', '..O', 'OOO']",
         '{"tags": ["ship", "p4"], "by": [{"name": "Guy"}], "rows": ["010", "001", "111"]}',
         '{"columns":[0,1,2],"index":[0,1,2],"data":[[0,1,0],[0,0,1],[1,1,1]]}',
+        "let b = [[0; 1; 0]; [0; 0; 1]; [1; 1; 1]]",
+        '  ".#.",\n  "..#",\n  "###"',
+        "[0,1,0]\n\n[0,0,1]\n\n[1,1,1]",
         "A = [0 1 0; 0 0 1; 1 1 1];",
         "'((0 1 0) (0 0 1) (1 1 1))",
         "grid:\n  - [0, 1, 0]\n  - [0, 0, 1]\n  - [1, 1, 1]",
@@ -113,6 +116,11 @@ def test_a_glider_that_is_plain(data):
         ("\t1\n\t\t1\n1\t1\t1", "empty fields"),
         (",A,B,C\n1,,x,\n2,,,x\n3,x,x,x", "labels in the first column"),
         ("| A | B | C |\n|---|---|---|\n|   | X |   |\n|   |   | X |\n| X | X | X |", "title"),
+        ("[ ][X][ ]\n[ ][ ][X]\n[X][X][X]", "empty fields"),
+        ("░░██░░\n░░░░██\n██████", "doubled"),
+        ("[0,1,0]\n[0,0,1]\n[1,1,1]\n\n[0,0,0]\n[1,0,1]", "only the first"),
+        (":glider: (c/4; p4) See {LWSS},\n  {MWSS} (1970).\n\t.*.\n\t..*\n\t***\n  More.", "title"),
+        ("Cells (0, 2), (2, 2) are corners\n.#.\n..#\n###", "title row"),
         (" #\n  #\n###", "took spaces"),
         ("  *\n    *\n* * *", "dead cells or separators"),
         (".#\n..#\n###", "short rows"),
@@ -180,6 +188,8 @@ def test_the_live_mark_can_be_named(data, alive):
         ("[[0,1],[1,,1]]", "not empty"),
         ("[[0,1],[1,null]]", "not null"),
         ("x,y\n1,2\n3,4.5", "line 3: a coordinate is an integer, not '4.5'"),
+        ("x,y\n#DIV/0!,2\n3,4", "line 2: a coordinate is an integer"),
+        ("a,b,Remarks\n0,1,checked\n1,1,checked", "line 2, column 3.*'checked'"),
         ("x;y\n1.000;2", "thousands"),
         ("3 4\n5 6\n7\n8 9", "line 3: a cell is two integers"),
         ('[{"x":1,"y":2},{"x":1}]', "cell 1.*lacks"),
@@ -285,6 +295,7 @@ def test_every_grid_is_read_back(separator, matrix, dead, alive, title):
         dead = "."
     if not separator and len(dead + alive) > 2:
         dead, alive = "0", "1"
+    assume(separator or alive != "█" or matrix[:, 0::2].tolist() != matrix[:, 1::2].tolist())
     text = "".join(separator.join([dead, alive][cell] for cell in row) + "\n" for row in matrix)
     board = formats.loads_board(title + text)
     assert board.rows == digits(matrix)

@@ -26,6 +26,7 @@ _TOKEN = re.compile(
 )
 # Most rows hold plain numbers alone, and are split at once.
 _PLAIN_ROW = re.compile(r"(?:[-+0-9. \t\n]|,(?!\s*+,))*+(?=[\])}])")
+_END_OF_LINE = re.compile(r"[,; \t]*+(?:\n|#|//)")
 _BETWEEN_ROWS = re.compile(r"[-,;\s]++")
 
 
@@ -39,6 +40,12 @@ class Row(NamedTuple):
     def is_list_of_strings(self) -> bool:
         are_strings = all(value.startswith(('"', "'")) for value in self.values)
         return bool(self.values) and are_strings and not self.keys
+
+
+class _PlacedRow(NamedTuple):
+    row: Row
+    start: int
+    end: int
 
 
 class Matrix(NamedTuple):
@@ -56,19 +63,25 @@ class _Group:
     key: str | None
     items: list[Row | str] = field(default_factory=list)
     named: dict[str, str] = field(default_factory=dict)
-    ended_rows: list[Row | str] = field(default_factory=list)
+    ended_rows: list[Row] = field(default_factory=list)
     """The rows that a semicolon has ended, as in MATLAB."""
     holds_matrix: bool = False
 
     def end_row(self) -> None:
-        if values := [item for item in self.items if isinstance(item, str)]:
-            self.ended_rows.append(Row(values, [], self.bracket))
-        self.items = [item for item in self.items if isinstance(item, Row)]
+        values = []
+        while self.items and isinstance(value := self.items[-1], str):
+            values.append(value)
+            self.items.pop()
+        if values:
+            self.ended_rows.append(Row(values[::-1], [], self.bracket))
 
     def closed(self) -> Matrix | Row | str:
         if self.ended_rows:
             self.end_row()
-            return Matrix(self.ended_rows + self.items, self.bracket)
+            if self.items or any(len(row.values) > 1 for row in self.ended_rows):
+                return Matrix([*self.ended_rows, *self.items], self.bracket)
+            # In F# and OCaml, a semicolon separates the values of one row.
+            return Row([row.values[0] for row in self.ended_rows], [], self.bracket)
         if self.is_call and len(self.items) == 1:  # as in `np.int64(1)` or `array([0, 1])`
             return self.items[0]
         values = [item for item in self.items if isinstance(item, str)]
@@ -86,26 +99,35 @@ class Scanner:
         self._text = text
         self.matrices: list[Matrix] = []
         self.lists_of_strings: list[Row] = []
-        self._outer_rows: list[Row | str] = []
-        position = end_of_row = 0
+        self._outer_rows: list[_PlacedRow] = []
+        position = 0
         while token := _OUTSIDE.search(text, position):
             position = token.end()
-            if token["close"] and self.matrices:
+            if token["close"] and (self.matrices or len(self._outer_rows) > 1):
                 raise error_at(text, token.start(), "this bracket closes nothing")
             if token["open"]:
                 found, position = self._scan(token.start())
-                # Rows with no bracket around them make a matrix too, as with one list a line.
-                if not _BETWEEN_ROWS.fullmatch(text, end_of_row, token.start()):
-                    self._end_outer_rows()
-                if isinstance(found, Row) and text[token.end() : token.end() + 1] != ",":
-                    self._outer_rows.append(found)
-                    end_of_row = position
+                if isinstance(found, Row) and not text.startswith(",", token.end()):
+                    self._add_outer_row(_PlacedRow(found, token.start(), position))
         self._end_outer_rows()
 
+    def _add_outer_row(self, row: _PlacedRow) -> None:
+        """Rows with no bracket around them make a matrix too, as with one list a line."""
+        rows, text = self._outer_rows, self._text
+        if rows:
+            # A blank line starts another matrix, unless there is one after every row.
+            after_first = rows[0].end, (rows[1] if len(rows) > 1 else row).start
+            is_apart = text.count("\n", rows[-1].end, row.start) > 1
+            is_apart = is_apart and text.count("\n", *after_first) < 2
+            if is_apart or not _BETWEEN_ROWS.fullmatch(text, rows[-1].end, row.start):
+                self._end_outer_rows()
+        self._outer_rows.append(row)
+
     def _end_outer_rows(self) -> None:
-        if len(self._outer_rows) > 1:
-            self.matrices.append(Matrix(self._outer_rows, ""))
-        self._outer_rows = []
+        """Keep the rows so far as a matrix, unless they stand in the middle of a sentence."""
+        rows, self._outer_rows = self._outer_rows, []
+        if len(rows) > 1 and _END_OF_LINE.match(self._text, rows[-1].end):
+            self.matrices.append(Matrix([placed.row for placed in rows], ""))
 
     def _scan(self, position: int) -> tuple[Matrix | Row | str | None, int]:
         """Read the bracket that opens here, and return its content and its end."""
@@ -128,7 +150,7 @@ class Scanner:
                     return found, position
             elif token["key"]:
                 key = token["word"].strip("\"'")
-            elif token["end_of_row"]:
+            elif token["end_of_row"] and stack[-1].bracket == "[":
                 stack[-1].end_row()
             elif token["word"] and key is not None:
                 stack[-1].named[key], key = token["word"], None

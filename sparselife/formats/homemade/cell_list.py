@@ -14,7 +14,7 @@ from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import plaintext
 from sparselife.formats.common.metadata import Metadata, parse_position
-from sparselife.formats.homemade.lines import SEPARATORS
+from sparselife.formats.homemade.lines import SEPARATORS, SPREADSHEET_ERROR
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, mark_of
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"))
@@ -133,7 +133,7 @@ def parse(text: str, metadata: Metadata) -> CellList | None:
     comments: list[str] = []
     lines: list[tuple[int, str]] = []
     for number, line in enumerate(text.split("\n"), 1):
-        if line.lstrip().startswith(("#", "!", "//")):
+        if line.lstrip().startswith(("#", "!", "//")) and not SPREADSHEET_ERROR.match(line):
             comments.append(line.lstrip())
         elif re.search(r"[^-\s,;|:\"']", line):
             lines.append((number, line))

@@ -4,8 +4,7 @@ One mark is dead and one alive. Where no mark is dead, an empty field or a space
 rows and columns count. Text above and below the grid is skipped, with a warning.
 """
 
-import re
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import plaintext
@@ -15,7 +14,7 @@ from sparselife.formats.homemade import lines, margins, marks
 from sparselife.formats.homemade.lines import SEPARATORS, SIDE_BY_SIDE, Line, fields
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, Marks
 
-_NUMERIC_ROW = re.compile(r"""(?=.*[01])[-+0-9.,;|"' \t]++.{0,9}""")
+_FEW_TITLE_LINES = 6
 _MOST_TITLE_LINES = 40
 
 
@@ -33,7 +32,7 @@ def parse(text: str, metadata: Metadata) -> Board:
 
     reader = _Rows(rows, separator, alive)
     is_labelled = reader.drop_labels(above[-1].text if above else None)
-    board = reader.board()
+    board = _undoubled(reader.board())
 
     kept = {line.number for line in data}
     all_lines = enumerate(text.split("\n"), 1)
@@ -50,10 +49,23 @@ def parse(text: str, metadata: Metadata) -> Board:
 
 def _separator_of_faulty_rows(every_line: list[Line]) -> str:
     """Find a separator where every row has a mistake, so that the first can be pointed at."""
-    first = next((line.text.strip() for line in every_line if _is_data(line.text)), "")
-    if not _NUMERIC_ROW.fullmatch(first):
-        raise _no_grid(every_line)
-    return next((separator for separator in SEPARATORS if separator in first), SIDE_BY_SIDE)
+    data = (line.text.strip() for line in every_line if _is_data(line.text))
+    for text in islice(data, _FEW_TITLE_LINES + 1):
+        separator = next((mark for mark in SEPARATORS if mark in text), SIDE_BY_SIDE)
+        row = fields(text, separator)
+        if text[0] not in "[({" and 2 * (row.count("0") + row.count("1")) >= len(row):
+            return separator
+    raise _no_grid(every_line)
+
+
+def _undoubled(board: Board) -> Board:
+    """Take two block characters for one cell, which is how a terminal draws a square."""
+    separator, dead, alive, _ = board.notation
+    is_doubled = not separator and alive in "█▓" and all(r[0::2] == r[1::2] for r in board.rows)
+    if not is_doubled or board.rows[0::2] == board.rows[1::2]:
+        return board
+    warn("every mark is doubled, so two characters were read as one cell")
+    return Board([row[::2] for row in board.rows], Notation(separator, 2 * dead, 2 * alive))
 
 
 def _is_data(text: str) -> bool:
@@ -70,7 +82,7 @@ def _is_credible(
     seen = {mark for text in drawn for mark in fields(text, separator)}
     if len(above) > _MOST_TITLE_LINES:
         return False
-    if seen & {"0", "1"} and len(above) <= 6 and not below:
+    if seen & {"0", "1"} and len(above) <= _FEW_TITLE_LINES and not below:
         return True
     has_life = bool(seen - DEAD - {BLANK})
     return has_life and (len(drawn) > 1 or (len(fields(drawn[0], separator)) > 1 and not below))

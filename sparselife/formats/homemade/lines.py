@@ -1,7 +1,7 @@
 """Splitting a grid's text into lines and fields, and finding the separator."""
 
 import re
-from itertools import islice
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, are_marks, mark_of
@@ -12,11 +12,15 @@ SEPARATORS = ("\t", ";", "|", ",", " ")
 
 _SAMPLE = 300  # So many lines decide the separator.
 _COMMENT = re.compile(r"[ \t]*+(?:!|//)")
-_SPREADSHEET_ERROR = re.compile(r"[ \t]*+#(?:N/A|[A-Z/0]++[!?]|##++[\t;|,])")
+SPREADSHEET_ERROR = re.compile(r"[ \t]*+#(?:N/A|[A-Z/0]++[!?]|##++[\t;|,])")
+"""A line that opens with #N/A, #DIV/0! or the like has a bad cell, and is no comment."""
 # These are the top and bottom of a frame, and the line under the headings of a Markdown table.
-_BORDER = re.compile(r"[+┌└├╔╚][-+=─═┬┴┼]{1,}[+┐┘┤╗╝]|\|(?: ?:?--++:? ?\|){2,}+")
+_BORDER = re.compile(r"[+┌└├╔╚][-+=─═┬┴┼]+[+┐┘┤╗╝]|\|(?: ?:?--++:? ?\|){2,}+")
 # A table of one column has no separator, so its cells could pass for marks side by side.
 _ONE_VALUE = re.compile(r"""\s*+(?:[01][.,]0++(?:e[-+]?0++)?|true|false|["'].*["'])\s*+""", re.I)
+_QUOTED_ROW = re.compile(r"""\s*+(["'])([^"']{2,}+)\1,?\s*+""")
+BOXED_CELLS = re.compile(r"^[ \t]*+(?:\[.\] ?){2,}+$", re.MULTILINE)
+"""A row such as `[ ][X][ ]` belongs to a grid, and is no literal."""
 _FRAMED = re.compile(r"[|│║].*[|│║]")
 
 
@@ -69,17 +73,23 @@ def _score(texts: list[str], separator: str, alive: str | None) -> int:
 
 
 def numbered(text: str) -> list[Line]:
-    """Return the lines without any frame around them. Those that open with ! or // are left out."""
+    """Return the lines without frames or quotes around them, and leave out ! and // comments."""
     lines = [Line(number, line) for number, line in enumerate(text.split("\n")[:-1], 1)]
-    lines = [line for line in lines if not _COMMENT.match(line.text)]
-    if any(_FRAMED.fullmatch(line.text.strip()) for line in lines[:_SAMPLE]):
-        lines = [_unframed(line) for line in lines if not _BORDER.fullmatch(line.text.strip())]
-    return lines
+    is_framed = any(_FRAMED.fullmatch(line.text.strip()) for line in lines[:_SAMPLE])
+    return [
+        Line(number, _unwrapped(line))
+        for number, line in lines
+        if not (_COMMENT.match(line) or (is_framed and _BORDER.fullmatch(line.strip())))
+    ]
 
 
-def _unframed(line: Line) -> Line:
-    text = line.text.strip()
-    return line._replace(text=re.sub("[│║]", "|", text[1:-1])) if _FRAMED.fullmatch(text) else line
+def _unwrapped(line: str) -> str:
+    if _FRAMED.fullmatch(line.strip()):
+        return re.sub("[│║]", "|", line.strip()[1:-1])
+    if BOXED_CELLS.match(line):
+        return "|".join(re.findall(r"\[(.)\]", line))
+    in_quotes = _QUOTED_ROW.fullmatch(line)
+    return in_quotes[2] if in_quotes else line
 
 
 def without_comments(lines: list[Line], separator: str, alive: str | None) -> list[Line]:
@@ -87,39 +97,46 @@ def without_comments(lines: list[Line], separator: str, alive: str | None) -> li
     hashed = [line for line in lines if _opens_with_hash(line.text)]
     if not hashed:
         return lines
-    others = (line.text for line in lines if not _opens_with_hash(line.text))
-    rows = [text for text in others if is_plain_row(text, separator, alive)]
-    marks = {mark for row in rows for mark in fields(row, separator)} - {BLANK}
-    widths = {len(fields(row.strip(), separator)) for row in rows}
-
-    def is_row(text: str) -> bool:
-        if _SPREADSHEET_ERROR.match(text):
-            return True
-        own = set(fields(text, separator)) - {BLANK, "#"}
-        has_width = len(fields(text.strip(), separator)) in widths
-        if marks & {"0", "1"} and "#" not in marks and ("1" in marks or not has_width):
-            return False
-        if "#" in marks or marks <= DEAD:
-            # A row with a mistake in it must be reported as one, and not vanish as a comment.
-            is_mistyped = "#" in marks and has_width and " " not in text.strip()
-            is_drawn = own <= (marks or DEAD | {alive}) or (not marks and len(own & ALIVE) == 1)
-            return (is_drawn and are_marks(own, alive)) or (
-                is_mistyped and len(own - marks) == 1 and len(text.strip()) > 2
-            )
-        return len(marks) == 1 and own <= marks and has_width
-
-    comments = {line.number for line in hashed if not is_row(line.text)}
-    # In an opening block of comments, lines of # alone may make a box around the words.
-    first_other = next((line.number for line in lines if line.text.strip()[:1] not in "#"), None)
-    opening = [line for line in hashed if first_other is None or line.number < first_other]
-    last_words = max((line.number for line in opening if line.number in comments), default=0)
-    box = {line.text.strip() for line in opening if line.number < last_words}
-    comments.update(
-        line.number
-        for line in opening
-        if line.number <= last_words + 1 and line.text.strip() in box
-    )
+    marks: set[str] = set()
+    widths = set()
+    for _, text in lines:
+        if not _opens_with_hash(text) and is_plain_row(text, separator, alive):
+            marks.update(row := fields(text.strip(), separator))
+            widths.add(len(row))
+    marks.discard(BLANK)
+    comments = {
+        number for number, text in hashed if not _is_row(text, separator, alive, marks, widths)
+    }
+    comments |= _box_around(comments, lines)
     return [line for line in lines if line.number not in comments]
+
+
+def _is_row(
+    text: str, separator: str, alive: str | None, marks: set[str], widths: set[int]
+) -> bool:
+    """Judge a line that opens with #, given the marks and the widths of the other rows."""
+    if SPREADSHEET_ERROR.match(text):
+        return True
+    row = fields(text.strip(), separator)
+    own, has_width = set(row) - {BLANK, "#"}, len(row) in widths
+    if "#" in marks:
+        # A row with one mistake in it must be reported, and not vanish as a comment.
+        is_mistyped = has_width and len(row) > 2 and BLANK not in row and len(own - marks) == 1
+        return own <= marks or is_mistyped
+    if not marks:
+        return len(own) < 2 and are_marks(own, alive)
+    if "1" in marks or len(marks) > 1:
+        return False
+    # The other rows have one mark, so # may be the second. Only a picture may have short rows.
+    return own <= marks and (has_width or marks <= DEAD - {"0"})
+
+
+def _box_around(comments: set[int], lines: list[Line]) -> set[int]:
+    """Find the lines of # alone that stand above and below the comments that open a file."""
+    opening = list(takewhile(lambda line: line.text.strip()[:1] in "#", lines))
+    last = max((number for number, _ in opening if number in comments), default=0)
+    box = {text.strip() for number, text in opening if number < last} - {""}
+    return {number for number, text in opening if number <= last + 1 and text.strip() in box}
 
 
 def _opens_with_hash(text: str) -> bool:

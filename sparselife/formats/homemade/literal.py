@@ -11,6 +11,7 @@ from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import cell_list, grid, marks
 from sparselife.formats.homemade.brackets import Matrix, Row, Scanner
 from sparselife.formats.homemade.cell_list import CellList
+from sparselife.formats.homemade.lines import BOXED_CELLS
 from sparselife.formats.homemade.marks import ALIVE, KNOWN, mark_of
 
 START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?:[\w.]++\()?[\[({]\s*+[\[\](){0-9\"']")
@@ -23,7 +24,7 @@ _RULE = re.compile(r"""["']rule["']\s*+:\s*+["']([^"'\n]++)""", re.IGNORECASE)
 
 def parse(text: str, metadata: Metadata) -> Board | CellList | None:
     """Return what the first literal in a text holds, or None if there is no literal."""
-    if not any(bracket in text for bracket in "[({"):
+    if not any(bracket in text for bracket in "[({") or BOXED_CELLS.search(text):
         return None
     if _EMPTY.fullmatch(text):
         return Board([], JSON)
@@ -33,7 +34,7 @@ def parse(text: str, metadata: Metadata) -> Board | CellList | None:
     # One row in brackets is common in code and prose, as in `zeros((5, 5))`.
     if larger := [literal for literal in found if len(literal[0]) > 1]:
         found = larger
-    elif not (found and (START.match(text) or text.strip().count("\n") < 2 or '"' in text)):
+    elif not (found and (START.match(text) or text.strip().count("\n") < 2)):
         return None
     if len(found) > 1:
         warn("there is more than one board; only the first was read")
@@ -60,7 +61,8 @@ def _holds_cells(matrix: Matrix, alive: str | None) -> bool:
     if not seen:
         return len(rows) == len(matrix.items) and matrix.bracket == "["
     cells = {mark for mark in seen if mark in KNOWN | {alive, ""} or mark.lstrip("-")[:1].isdigit()}
-    return 2 * len(cells) >= len(seen) or (len(rows) > 1 and len(seen) < 4 and alive is not None)
+    is_mostly_cells = 2 * len(cells) >= len(seen) + (matrix.bracket in "(")
+    return is_mostly_cells or (len(rows) > 1 and len(seen) < 4 and alive is not None)
 
 
 def _is_picture(row: Row, alive: str | None) -> bool:
