@@ -37,6 +37,14 @@ class Circuit:
     signals: Callable[[Planes, Planes, Planes], Sequence[Bits]]
     """Turns the planes of three rows into the inputs of the formula."""
     formula: Formula
+    pair: Callable[[Planes, Planes, Planes, Planes], Planes] | None = None
+    """Does the work of `decide_pair`, if there is a shorter way than to decide each row alone."""
+
+    def decide_pair(self, above: Planes, upper: Planes, lower: Planes, below: Planes) -> Planes:
+        """Return the next states of the two middle rows of four."""
+        if self.pair:
+            return self.pair(above, upper, lower, below)
+        return self.decide(above, upper, lower), self.decide(upper, lower, below)
 
     def decide(self, above: Planes, row: Planes, below: Planes) -> Bits:
         signals = self.signals(above, row, below)
@@ -60,7 +68,7 @@ class Circuit:
         return value(self.formula)
 
     def truth_table(self) -> int:
-        return int(self.decide(*_rows_of_all_neighbourhoods(self.across)) & _ALL)
+        return int(self.decide(*rows_of_all_neighbourhoods(self.across)) & _ALL)
 
 
 def circuit_for(table: bytes) -> Circuit:
@@ -74,7 +82,8 @@ def circuit_for(table: bytes) -> Circuit:
     return circuit
 
 
-def _rows_of_all_neighbourhoods(across: Callable[..., Planes]) -> list[Planes]:
+def rows_of_all_neighbourhoods(across: Callable[..., Planes]) -> list[Planes]:
+    """Return the planes of three rows as truth tables, with one bit for each neighbourhood."""
     return [across(*_CELLS[start : start + 3]) for start in (0, 3, 6)]
 
 
@@ -109,7 +118,7 @@ def _cells_and_count(above: Planes, row: Planes, below: Planes) -> Sequence[Bits
     return *above[-3:], *row[-3:], *below[-3:], ones, twos, rough_fours, eights, fours
 
 
-_SIGNALS = _cells_and_count(*_rows_of_all_neighbourhoods(_row_sums))
+_SIGNALS = _cells_and_count(*rows_of_all_neighbourhoods(_row_sums))
 
 
 def _by_counting(wanted: int) -> Circuit:

@@ -80,7 +80,8 @@ def step(circuit: Circuit, rows: Sequence[Value]) -> list[Value]:
     top = tuple(plane.roll(1) for plane in planes[-1])
     bottom = tuple(plane.roll(-1) for plane in planes[0])
     planes = [top, *planes, bottom]
-    return [circuit.decide(*planes[index : index + 3]) for index in range(len(rows))]
+    pairs = (circuit.decide_pair(*planes[first : first + 4]) for first in range(0, len(rows), 2))
+    return [row for pair in pairs for row in pair]
 
 
 def sides(rows: Sequence[Value], generations: int = MARGIN) -> list[Value]:

@@ -3,8 +3,12 @@
 Two gates add the three cells of a row. Four more add the ones and the twos of three rows, which
 gives the sum of nine as two small sums. For Life and many other rules, three further gates turn
 those and the cell into its next state: nine in all, where LLVM finds about twelve.
+
+Life can do with eight a row if two rows are decided together, since they share their own sum.
 """
 
+from collections.abc import Sequence
+from dataclasses import replace
 from itertools import combinations, product
 from typing import Any, NamedTuple
 
@@ -12,7 +16,7 @@ import numpy as np
 from llvmlite import ir
 
 from sparselife.jit import vectors
-from sparselife.jit.circuit import Bits, Circuit, Planes
+from sparselife.jit.circuit import Bits, Circuit, Planes, rows_of_all_neighbourhoods
 from sparselife.jit.vectors import Value
 
 _PARITY, _MAJORITY = 0x96, 0xE8
@@ -27,6 +31,18 @@ class Gate(NamedTuple):
     """The numbers of three signals. Each gate's output becomes the next signal."""
 
 
+_LIFE_FROM_PAIR = (
+    Gate(0xBC, (0, 3, 5)),
+    Gate(0x24, (1, 2, 6)),
+    Gate(0x26, (2, 4, 7)),
+    Gate(0xA8, (5, 6, 8)),
+)
+"""These give Life from the three bits of the sum of two rows, the two of a third, and the cell.
+
+A SAT solver found them. They are used for whichever rule they prove to give in all 512 cases.
+"""
+
+
 def fastest(circuit: Circuit) -> Circuit:
     """Return the same rule in three-input gates, if this CPU has them and the rule fits in nine.
 
@@ -39,15 +55,37 @@ def fastest(circuit: Circuit) -> Circuit:
 
     def signals(*rows: Planes) -> list[Bits]:
         ones, twos, (_, cell, _) = zip(*rows, strict=True)
-        known = [*_add(*ones), *_add(*twos), cell]
-        for gate in gates:
-            known.append(_apply(gate.table, *(known[index] for index in gate.inputs)))
-        return known
+        return [_evaluate(gates, *_add(*ones), *_add(*twos), cell)]
 
-    result = Circuit(lambda *cells: (*_add(*cells), cells[1]), signals, ("signal", -1))
+    result = Circuit(lambda *cells: (*_add(*cells), cells[1]), signals, ("signal", 0))
     if result.truth_table() != wanted:
         raise AssertionError("a circuit differs from its rule")
-    return result
+    return replace(result, pair=_life_pair) if _is_life(result) else result
+
+
+def _life_pair(above: Planes, upper: Planes, lower: Planes, below: Planes) -> Planes:
+    (upper_ones, upper_twos, upper_cell), (lower_ones, lower_twos, lower_cell) = upper, lower
+    both = upper_ones ^ lower_ones, *_add(upper_twos, lower_twos, upper_ones & lower_ones)
+    return tuple(
+        _evaluate(_LIFE_FROM_PAIR, *both, ones, twos, cell)
+        for (ones, twos, _), cell in ((above, upper_cell), (below, lower_cell))
+    )
+
+
+def _is_life(circuit: Circuit) -> bool:
+    """Say whether `_life_pair` agrees with a circuit on every neighbourhood, in both its rows."""
+    above, row, below = rows_of_all_neighbourhoods(circuit.across)
+    as_upper, _ = _life_pair(above, row, below, below)
+    _, as_lower = _life_pair(above, above, row, below)
+    return bool(as_upper == as_lower == circuit.decide(above, row, below))
+
+
+def _evaluate(gates: Sequence[Gate], *signals: Bits) -> Bits:
+    """Return the output of the last gate."""
+    known = list(signals)
+    for gate in gates:
+        known.append(_apply(gate.table, *(known[index] for index in gate.inputs)))
+    return known[-1]
 
 
 def _add(*three: Bits) -> Planes:
@@ -91,7 +129,7 @@ def _last_gates(wanted: int) -> list[Gate] | None:
     # All first gates are tried at once, along an array. Negating one would gain nothing.
     given = [sum(1 << state for state in range(32) if state >> k & 1) for k in range(_SIGNALS)]
     firsts = [Gate(*gate) for gate in product(range(0, 256, 2), combinations(range(_SIGNALS), 3))]
-    outputs = [_apply(gate.table, *(given[k] for k in gate.inputs)) for gate in firsts]
+    outputs = [_evaluate([gate], *given) for gate in firsts]
     signals = np.array([[*given, output] for output in outputs], np.uint32).T
     triples = list(combinations(range(len(signals)), 3))
     second_cases = np.array([_cases(*signals[list(triple)]) for triple in triples])
@@ -108,7 +146,7 @@ def _last_gates(wanted: int) -> list[Gate] | None:
             for triple, first in np.argwhere(~clashes):
                 known = signals[:, first].tolist()
                 second = _gate_for(int(high[first]), triples[triple], known)
-                known.append(_apply(second.table, *(known[k] for k in second.inputs)))
+                known.append(_evaluate([second], *known))
                 return [firsts[first], second, _gate_for(on, (*pair, len(signals)), known)]
     return None
 

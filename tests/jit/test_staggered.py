@@ -59,4 +59,5 @@ def test_rules_that_fit_in_nine_gates(monkeypatch, rule, fits):
     circuit = circuit_for(parse_rule(rule).table)
     fastest = ternary.fastest(circuit)
     assert (fastest is not circuit) == fits
+    assert bool(fastest.pair) == (rule == "B3/S23")
     assert fastest.truth_table() == circuit.truth_table()

@@ -90,12 +90,19 @@ class _Band:
         function, circuit, top = self.function, self.circuit, self.function.constant(0)
         state = [top, *circuit.across(*read(top - self.row_bytes)), *circuit.across(*read(top))]
         count = len(state) // 2
-        # With two rows a turn, the planes need not be moved from register to register.
-        for turns, rows_a_turn in ((self.rows >> 1, 2), (self.rows & 1, 1)):
-            with function.repeat(turns, state):
-                for _ in range(rows_a_turn):
-                    row, upper, middle = state[0], state[1 : 1 + count], state[1 + count :]
-                    lower = circuit.across(*read(row + self.row_bytes))
-                    cells = circuit.decide(tuple(upper), tuple(middle), lower)
-                    function.store(cells & inside, self.target, row + start)
-                    state[:] = row + self.row_bytes, *middle, *lower
+
+        def held() -> tuple[Value, Planes, Planes]:
+            return state[0], tuple(state[1 : 1 + count]), tuple(state[1 + count :])
+
+        with function.repeat(self.rows >> 1, state):
+            row, above, upper = held()
+            next_row, end = row + self.row_bytes, row + self.row_bytes * 2
+            lower, below = circuit.across(*read(next_row)), circuit.across(*read(end))
+            pair = circuit.decide_pair(above, upper, lower, below)
+            for offset, cells in zip((row, next_row), pair, strict=True):
+                function.store(cells & inside, self.target, offset + start)
+            state[:] = end, *lower, *below
+        with function.when((self.rows & 1).compare("!=", 0), []):
+            row, above, last = held()
+            cells = circuit.decide(above, last, circuit.across(*read(row + self.row_bytes)))
+            function.store(cells & inside, self.target, row + start)
