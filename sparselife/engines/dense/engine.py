@@ -28,7 +28,8 @@ from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
 from sparselife.support.resources import Resources
 
-WORDS_PER_RUN = 1 << 26
+WORDS_PER_RUN = 1 << 25
+"""A native call returns after about this many words, so that the run can report or stop."""
 WORDS_PER_THREAD = 1 << 13
 """With less than this to do in a generation, one more thread costs more than it gains."""
 WORDS_FOR_THREADS = 1 << 22
@@ -36,6 +37,8 @@ WORDS_FOR_THREADS = 1 << 22
 FIRST_SAVE_INTERVAL = 64
 
 LONGEST_PASS = 16
+WORDS_PER_PASS = 1 << 28
+"""A pass can't be interrupted, so on a huge grid it has fewer generations."""
 BAND_WORDS = 1 << 10
 """Both copies of a band of this size stay in the first-level cache during a pass."""
 FEWEST_BAND_ROWS = 32
@@ -129,6 +132,7 @@ def _unallocated(grid: Grid) -> BitGrid:
     # A row has a spare word at each end. An odd number of lines spreads a strip over the cache.
     stride = (-(-(words + 2) // LINE_WORDS) | 1) * LINE_WORDS
     is_small = stride * height <= BAND_WORDS
+    longest_pass = min(LONGEST_PASS, WORDS_PER_PASS // (stride * height) + 1)
     return BitGrid(
         width=width,
         height=height,
@@ -140,7 +144,7 @@ def _unallocated(grid: Grid) -> BitGrid:
         repetition=Repetition(age=-FIRST_SAVE_INTERVAL, save_interval=FIRST_SAVE_INTERVAL),
         band_rows=max(FEWEST_BAND_ROWS, BAND_WORDS // stride),
         # A twisted border comes from far rows, which a longer pass has at other generations.
-        longest_pass=1 if edges == TWISTED or is_small else LONGEST_PASS,
+        longest_pass=1 if edges == TWISTED or is_small else longest_pass,
     )
 
 

@@ -28,7 +28,8 @@ from sparselife.jit.workers import WorkerPool
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
-VISITS_PER_RUN = 1 << 21
+VISITS_PER_RUN = 1 << 20
+"""A native call returns after about this many visits, so that the run can report or stop."""
 TILES_PER_THREAD = 400
 """With fewer visits than this in a round, one more thread costs more than it gains."""
 VISITS_FOR_THREADS = 1 << 17
@@ -122,8 +123,10 @@ class TileField:
         return self._field.last_visits == 0
 
     def clear(self) -> None:
-        """Remove all cells."""
+        """Remove all cells, and give back the memory that they took."""
         self._kernels.reset(self._field)
+        if self.capacity > SMALLEST_CAPACITY:
+            self._allocate(SMALLEST_CAPACITY)
         self._has_run = False
 
     def reserve(self, tiles: int) -> None:
