@@ -8,23 +8,25 @@ each layer of nodes as four little-endian uint32 a node. `counts` has the length
 import base64
 import struct
 import zlib
-from itertools import product
+from itertools import chain, product
 
 from sparselife.cells import Bounds, Cell, Cells, leaf
+from sparselife.cells.quadtree import Quadtree
 from sparselife.errors import LimitError
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, Side
 from sparselife.support.printable import printable
 
-MAX_NODES = 3_000_000
-"""Half of the nodes that `web/simulation.js` may hold, which leaves it room to run."""
+MAX_NODES = 800_000
+"""One generation makes about seven nodes for each, and `web/simulation.js` holds 6.4 million."""
+
+MAX_LEAVES = 200_000
+"""The browser unpacks all leaves at once, and this many take 100 MB."""
 
 MAX_EDGE_CELLS = 1 << 16
 """The live cells on one edge of a grid, which `web/grid.js` carries across one by one."""
 
-_NODES_PER_LEAF = 1 + 4 + 16 + 64  # The player divides a leaf into squares of 64, 32, 16 and 8.
-_NODES_PER_BITMAP = 14  # While the page opens, a leaf's bytes take the memory of this many nodes.
 _NODE = struct.Struct("<4I")
 
 Json = dict[str, object]
@@ -50,16 +52,8 @@ def encode(data: PatternData) -> Json:
 
 def _encode_tree(cells: Cells) -> Json:
     tree, x, y = cells.placed_tree
-    bitmaps, nodes = [], sum(map(len, tree.layers))
-    for bits in tree.leaves:
-        bitmaps.append(bitmap := bits.to_bytes(leaf.BYTES, "little"))
-        # A sparse leaf makes about one node for each byte that has a live cell.
-        nodes += min(leaf.BYTES - bitmap.count(0), _NODES_PER_LEAF) + _NODES_PER_BITMAP
-        if nodes > MAX_NODES:
-            raise LimitError(
-                f"the pattern is too intricate for the player, which holds {MAX_NODES:,} distinct "
-                "squares: crop it, or make a picture of it"
-            )
+    _check_size(tree)
+    bitmaps = [bits.to_bytes(leaf.BYTES, "little") for bits in tree.leaves]
     quads = [_NODE.pack(*quad) for layer in tree.layers for quad in layer]
     return {
         "centre": _encode_cell((x + tree.side // 2, y + tree.side // 2)),
@@ -87,6 +81,32 @@ def _encode_grid(grid: Grid) -> Json:
             if grid.is_finite and (source := grid.wrap(ghost))
         ],
     }
+
+
+def _check_size(tree: Quadtree) -> None:
+    """Count the player's nodes, which go on below the leaves down to squares of 8×8 cells."""
+    room = MAX_NODES - tree.node_count
+    squares: set[int] = set()
+    for bits in tree.leaves:
+        squares.update(_square_hashes(bits))
+        if len(squares) > room or len(tree.leaves) > MAX_LEAVES:
+            raise LimitError(
+                "the pattern is too intricate for the player: crop it, or make a picture of it"
+            )
+
+
+def _square_hashes(bits: int) -> list[int]:
+    """A hash of each square of 8, 16 and 32 cells a side in a leaf."""
+    bitmap = bits.to_bytes(leaf.BYTES, "little")
+    columns = [struct.unpack("8Q", bitmap[column::8]) for column in range(8)]
+    hashes = list(chain(*columns))
+    while len(columns) > 2:
+        columns = [
+            tuple(map(hash, zip(west[::2], west[1::2], east[::2], east[1::2], strict=True)))
+            for west, east in zip(columns[::2], columns[1::2], strict=True)
+        ]
+        hashes += chain(*columns)
+    return hashes
 
 
 def _check_edges(cells: Cells, rule: Rule) -> None:

@@ -92,6 +92,7 @@ def test_going_back_and_forth_on_a_grid(play):
         player.go_to(text)
         assert message in player.text("message")
         assert player.number("generation") == 25
+        assert player.frame.evaluate("document.activeElement.value") == text
 
 
 def test_the_gun_at_10_to_the_30(play):

@@ -49,9 +49,10 @@ def test_themes_are_those_of_pictures():
     assert colours == [c for theme in THEMES.values() for c in (theme.background, *theme.ramp)]
 
 
-def test_too_intricate_a_pattern_is_refused(monkeypatch):
-    monkeypatch.setattr(encoding, "MAX_NODES", 200)
-    sl.Pattern(soup(64)).play()
+@pytest.mark.parametrize(("limit", "value"), [("MAX_NODES", 100), ("MAX_LEAVES", 4)])
+def test_too_intricate_a_pattern_is_refused(monkeypatch, limit, value):
+    monkeypatch.setattr(encoding, limit, value)
+    sl.Pattern(soup(64) | soup(64, corner=(64, 0))).play()  # Equal squares count once.
     with pytest.raises(sl.LimitError, match="too intricate for the player"):
         sl.Pattern(soup(128)).play()
 

@@ -185,6 +185,12 @@ def test_an_edge_that_grows_too_full_says_so(call):
         call("run", line, generations="2")
 
 
+def test_a_long_comment_is_copied_in_lines_that_golly_can_read(check):
+    pattern = sl.named("glider").replace(name="n" * 2001, comments=["", "o" * 4001])
+    copied = sl.loads(check(pattern, 1)["first"])
+    assert (copied.name, copied.comments) == ("n" * 2000, ("n", "", *["o" * 2000] * 2, "o"))
+
+
 def test_a_pattern_that_outgrows_the_memory_says_so(call):
     with pytest.raises(Exception, match="outgrown the player's memory"):
         call("run", sl.Pattern(soup(128)), generations="10", maxNodes=500)

@@ -78,10 +78,12 @@ export class App {
     this.#jumpTo((this.playback.isPlaying ? current.generation : target) + generations);
   }
 
-  /** @param {string} text What the user typed. */
+  /** @param {string} text What the user typed. Its field keeps the focus if it needs mending. */
   goTo(text) {
     try {
-      this.#mustRefit = this.#jumpTo(parseGeneration(text, this.timeline.current.generation));
+      if (!this.#jumpTo(parseGeneration(text, this.timeline.current.generation))) return;
+      this.#mustRefit = true;
+      this.#canvas.focus();
     } catch (error) {
       if (!(error instanceof RangeError)) throw error;
       say(error.message);

@@ -89,7 +89,6 @@ document.addEventListener("keydown", (event) => {
   const action = ACTIONS.find(({ keys }) => keys.includes(keyName(event)));
   if (event.target === goToField && event.key === "Enter") {
     app.goTo(goToField.value);
-    board.focus();
   } else if (action && !isForControl(event)) {
     event.preventDefault();
     action.run();

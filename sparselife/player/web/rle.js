@@ -9,6 +9,8 @@ import { brief } from "./numbers.js";
 
 const MAX_RLE_CELLS = 1_000_000n;
 const RLE_LINE_LENGTH = 70;
+/** Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells. */
+const COMMENT_PIECE = /.{1,2000}|^$/gu;
 
 /** @type {(snapshot: Snapshot, details: Details) => string} */
 export function toRle({ tree, generation }, { name, comments, rule }) {
@@ -23,12 +25,19 @@ export function toRle({ tree, generation }, { name, comments, rule }) {
   }
   return [
     `#CXRLE Pos=${left},${top}${generation ? ` Gen=${generation}` : ""}`,
-    ...(name ? [`#N ${name}`] : []),
-    ...comments.map((comment) => `#C ${comment}`),
+    ...(name ? commentLines("#N", name) : []),
+    ...comments.flatMap((comment) => commentLines("#C", comment)),
     `x = ${right - left}, y = ${bottom - top}, rule = ${rule}`,
     ...body,
     "",
   ].join("\n");
+}
+
+/** @type {(tag: string, text: string) => string[]} */
+function commentLines(tag, text) {
+  return [...text.matchAll(COMMENT_PIECE)].map(
+    ([piece], index) => `${index ? "#C" : tag} ${piece}`,
+  );
 }
 
 /**
