@@ -15,7 +15,8 @@ from sparselife.search.tally import LifespanBounds, Tally
 from sparselife.support import files
 
 FORMAT = "sparselife search checkpoint"
-VERSION = 1
+VERSIONS = 1, 2
+"""Version 1 is for C1 alone: its first readers know no symmetry, and would mix up the others."""
 SECONDS_BETWEEN_SAVES = 1.0
 
 
@@ -58,12 +59,14 @@ def save(path: Path, soups: SoupSeries, tally: Tally) -> None:
     # The keys are spelled out, so that renaming a field can't change the stored format.
     content = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1 if soups.symmetry == "C1" else 2,
         **_identity(soups),
         "soups": tally.soups,
         "census": tally.census,
         "samples": tally.samples,
         "unsettled": tally.unsettled,
+        "growing": tally.growing,
+        "unnamed": tally.unnamed,
         "contenders": [
             [entry.soup, entry.at_least, entry.at_most] for entry in tally.lifespan_bounds
         ],
@@ -77,7 +80,7 @@ def load(path: Path, soups: SoupSeries) -> Tally:
     files.check_writable(path)
     if not path.is_file() or not path.stat().st_size:
         return Tally()
-    content = _read(path)
+    content = {"symmetry": "C1"} | _read(path)
     for key, wanted in _identity(soups).items():
         if content.get(key) != wanted:
             raise ArgumentError(
@@ -92,7 +95,7 @@ def load(path: Path, soups: SoupSeries) -> Tally:
 
 def _identity(soups: SoupSeries) -> dict[str, str]:
     """Return the stored keys that must match for a search to resume from a file."""
-    return {"seed": soups.seed, "rule": soups.rule}
+    return {"seed": soups.seed, "rule": soups.rule, "symmetry": soups.symmetry}
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -103,8 +106,8 @@ def _read(path: Path) -> dict[str, Any]:
         content = None
     if not isinstance(content, dict) or content.get("format") != FORMAT:
         raise FormatError("not a search checkpoint: use another file", file=str(path))
-    if content.get("version") != VERSION:
-        cause = f"the checkpoint has version {quoted(content.get('version'))}, not {VERSION}"
+    if content.get("version") not in VERSIONS:
+        cause = f"the checkpoint has version {quoted(content.get('version'))}, not 1 or 2"
         raise FormatError(f"{cause}: resume it with the release that wrote it", file=str(path))
     return content
 
@@ -116,8 +119,12 @@ def _tally(content: dict[str, Any]) -> Tally:
         dict(content["samples"].items()),
         list(content["unsettled"]),
         [LifespanBounds(*entry) for entry in content["contenders"]],
+        {code: list(indices) for code, indices in content.get("growing", {}).items()},
+        list(content.get("unnamed", content["unsettled"])),
     )
     indices = [*tally.samples.values(), *tally.unsettled, *(c.soup for c in tally.lifespan_bounds)]
+    indices += tally.unnamed
+    indices += [index for growing in tally.growing.values() for index in growing]
     bounds = [bound for _, *pair in tally.lifespan_bounds for bound in pair]
     numbers = [tally.soups, *tally.census.values(), *indices, *bounds]
     if (

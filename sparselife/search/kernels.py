@@ -12,7 +12,7 @@ TOO_LARGE = -1
 def list_cells(
     places: Array[Point], words: Array[int], leaves: int, cells: Array[Point], room: int
 ) -> int:
-    """Gives their number, or TOO_LARGE."""
+    """List the cells of some leaves, and return their number or TOO_LARGE."""
     count = 0
     for leaf in range(leaves):
         left, top = places[leaf].x * LEAF_SIDE, places[leaf].y * LEAF_SIDE
@@ -29,7 +29,7 @@ def list_cells(
 
 @kernel
 def gather(cells: Array[Point], count: int) -> int:
-    """Move the cluster of the first cell to the front, and give its size."""
+    """Move the cluster of the first cell to the front, and return its size."""
     done, size = 0, 1
     while done < size:
         x, y = cells[done].x, cells[done].y
@@ -43,19 +43,18 @@ def gather(cells: Array[Point], count: int) -> int:
 
 
 @kernel
-def draw(cells: Array[Point], count: int, cluster: Cluster) -> bool:
-    """False if the cells don't fit."""
-    cluster.x, cluster.y = cells[0].x, cells[0].y
+def draw(cells: Array[Point], count: int, cluster: Cluster) -> None:
+    """Set a cluster's corner and bitmap. The bitmap stays empty if the cells don't fit."""
+    left, top, right, bottom = cells[0].x, cells[0].y, cells[0].x, cells[0].y
     for index in range(count):
-        cluster.x, cluster.y = min(cluster.x, cells[index].x), min(cluster.y, cells[index].y)
+        left, top = min(left, cells[index].x), min(top, cells[index].y)
+        right, bottom = max(right, cells[index].x), max(bottom, cells[index].y)
+    cluster.x, cluster.y = left, top
     for row in range(CLUSTER_SIDE):
         cluster.rows[row] = 0
-    for index in range(count):
-        column, row = cells[index].x - cluster.x, cells[index].y - cluster.y
-        if max(column, row) >= CLUSTER_SIDE:
-            return False
-        cluster.rows[row] |= 1 << column
-    return True
+    if max(right - left, bottom - top) < CLUSTER_SIDE:
+        for index in range(count):
+            cluster.rows[cells[index].y - top] |= 1 << cells[index].x - left
 
 
 @export
@@ -67,15 +66,14 @@ def find_clusters(
     found: Array[Cluster],
     room: int,
 ) -> int:
-    """From blocks of cells. Gives the number of clusters, or TOO_LARGE. `cells` is scratch."""
+    """Return the number of clusters in some leaves, or TOO_LARGE. `cells` is scratch memory."""
     total = list_cells(places, words, leaves, cells, room)
     if total == TOO_LARGE:
         return TOO_LARGE
     start = count = 0
     while start < total:
         size = gather(cells + start, total - start)
-        if not draw(cells + start, size, found[count]):
-            return TOO_LARGE
+        draw(cells + start, size, found[count])
         start += size
         count += 1
     return count

@@ -1,4 +1,4 @@
-"""What the kernel and Python hand each other."""
+"""The structs that the cluster finder of the general path and Python hand each other."""
 
 from typing import Annotated
 
@@ -20,4 +20,4 @@ class Cluster(Struct):
     x: int
     y: int
     rows: Annotated[Array[U32], CLUSTER_SIDE]
-    """From the corner (x, y); the lowest bit is leftmost. Equal shapes have equal bytes."""
+    """They start at (x, y), with the lowest bit leftmost, so equal shapes have equal bytes."""

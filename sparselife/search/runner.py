@@ -1,4 +1,4 @@
-"""A field of tiles that holds one soup after another. Only this module knows of tiles."""
+"""A field of tiles that is reused for one soup after another. Only this module knows of tiles."""
 
 import ctypes
 import struct
@@ -7,31 +7,29 @@ from collections.abc import Iterator
 import numpy as np
 
 from sparselife.analysis.objects.shapes import Shape
+from sparselife.cells import Cells, arrays
 from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.jit import loader
 from sparselife.jit.structs import pointer
 from sparselife.rules import Rule
-from sparselife.search.layout import CLUSTER_SIDE, LEAF_SIDE, Cluster, Point
-from sparselife.search.soups import SIDE
+from sparselife.search.layout import CLUSTER_SIDE, Cluster, Point
 from sparselife.support.resources import Resources
 
 MAX_POPULATION = 50_000
 
 _ROWS = struct.Struct(f"{CLUSTER_SIDE}I")
 _CLUSTER = struct.Struct(f"qq{_ROWS.size}s")
-_MIRRORED_BYTES = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
 
 
 class SoupRunner:
-    """For one thread."""
+    """Runs one soup at a time, so only one thread may use it."""
 
     def __init__(self, rule: Rule) -> None:
         self.generation = 0
         self._field = TileField(rule, Resources(threads=1))
         self._kernels = loader.kernels("sparselife.search.kernels")
-        self._origin = np.zeros((1, 2), np.int64), np.zeros(1, np.int64)
-        self._leaf = np.zeros((1, LEAF_SIDE), np.uint64)
+        self._corner = 0, 0
         self._cells = np.empty((MAX_POPULATION, ctypes.sizeof(Point)), np.uint8)
         self._clusters = np.empty((MAX_POPULATION, ctypes.sizeof(Cluster)), np.uint8)
         self._room = pointer(self._cells), pointer(self._clusters), MAX_POPULATION
@@ -40,28 +38,37 @@ class SoupRunner:
     def is_asleep(self) -> bool:
         return self._field.is_asleep
 
-    def load(self, soup: bytes) -> None:
-        """Start again, from the bits of a soup."""
-        self._leaf[0, :SIDE] = np.frombuffer(soup.translate(_MIRRORED_BYTES), "<u2")
+    def load(self, soup: Cells) -> None:
+        """Start again from these cells, at generation 0."""
+        tree, x, y = soup.placed_tree
+        table = np.array(tree.placed_leaves(), np.int64).reshape(-1, 3)
+        places, indices = table[:, :2].copy(), table[:, 2].copy()
         self._field.clear()
-        self._field.load(*self._origin, self._leaf)
-        self.generation = 0
+        self._field.load(places, indices, arrays.leaves_to_words(tree.leaves))
+        self.generation, self._corner = 0, (x, y)
 
     def advance(self, generations: int) -> int:
-        """By a whole number of rounds. Gives the population."""
+        """Run `generations`, rounded down to an even number, and return the population."""
         field, rounds = self._field, generations // GENERATIONS_PER_ROUND
         self.generation += rounds * GENERATIONS_PER_ROUND
         while rounds:
             rounds -= field.run(rounds)
         return field.population(0)
 
-    def clusters(self) -> Iterator[tuple[int, int, bytes]] | None:
-        """The corner and the picture of each cluster; None if they are too large to draw."""
+    def cells(self) -> Cells:
+        places, words = self._field.leaves(0)
+        return arrays.from_leaves(places[:, 0], places[:, 1], words, *self._corner)
+
+    def clusters(self) -> Iterator[tuple[int, int, bytes]]:
+        """Yield the x, the y and the bitmap of each cluster. That of a large one is empty."""
         places, words = self._field.leaves(0)
         found = self._kernels.find_clusters(
             pointer(places), pointer(words), len(places), *self._room
         )
-        return _CLUSTER.iter_unpack(self._clusters[:found].tobytes()) if found >= 0 else None
+        assert found >= 0, "a soup is given up before it outgrows the arrays"
+        left, top = self._corner
+        clusters = _CLUSTER.iter_unpack(self._clusters[:found].tobytes())
+        return ((left + x, top + y, bitmap) for x, y, bitmap in clusters)
 
 
 def shape_of(bitmap: bytes) -> Shape:

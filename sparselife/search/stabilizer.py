@@ -1,12 +1,15 @@
-"""Settling soups quickly, with clusters found by a kernel and looked up by their pictures.
+"""The general path: settles one soup at a time, in any rule.
 
-The proof is that of `analyze`. Only the way to it is shorter, and a soup that this way does not
-fit, such as one with a long period, is handed to `StabilizationDetector`.
+The proof is that of `analyze`, but clusters are found by a kernel and looked up by their bitmaps.
+A soup that this way does not fit, such as one with a long period, goes to `StabilizationDetector`.
 """
 
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from functools import lru_cache
+from typing import NamedTuple
 
+from sparselife.analysis.classify import analyze
 from sparselife.analysis.lifespan import find_lifespan
 from sparselife.analysis.objects.ash import Ash, connected
 from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
@@ -17,52 +20,111 @@ from sparselife.analysis.objects.periodic import (
     object_of_shape,
 )
 from sparselife.analysis.objects.shapes import Shape, corner, normalized
-from sparselife.analysis.stabilization import DEFAULT_GENERATIONS, StabilizationDetector
-from sparselife.rules import Rule, parse_rule
+from sparselife.analysis.stabilization import (
+    DEFAULT_GENERATIONS,
+    Growth,
+    Outcome,
+    StabilizationDetector,
+)
+from sparselife.cells import Cell, Cells, Motion
+from sparselife.pattern import Pattern
+from sparselife.rules import Rule
+from sparselife.search import growth
+from sparselife.search.growth import Reading
 from sparselife.search.runner import MAX_POPULATION, SoupRunner, shape_of
-from sparselife.search.soups import Settled, SoupSeries
 
 _STRIDE = 12
 """The population is read at multiples of this, which nearly all natural periods divide."""
 
 _STEADY_READINGS = 2
 _FEWEST_STRIDES = 32
+_FIRST_ROW_CHECK = 3000  # generations
+_MAX_ROW_POPULATION = 5000
+"""A larger soup is not searched for replicators, since finding its clusters takes too long."""
+
+
+class Settled(NamedTuple):
+    """A soup's final objects. Its lifespan is from `at_least` to `at_most`."""
+
+    objects: list[str]
+    at_least: int
+    at_most: int
+    ash: Ash | None = None
+    """The objects in place at generation `at_most`. It is None only if the lifespan is exact."""
+
+
+class Unsettled(NamedTuple):
+    codes: tuple[str, ...] = ()
+    """The yl codes of its linear growth, as far as that is proved."""
 
 
 class SoupStabilizer:
-    """Holds one soup at a time, so it is for one thread."""
+    """Holds one soup at a time, so only one thread may use it."""
 
-    def __init__(self, soups: SoupSeries) -> None:
-        self._soups = soups
-        self._rule = parse_rule(soups.rule)
-        self._runner = SoupRunner(self._rule)
-        self._object_of = _objects_by_bitmap(self._rule)
+    def __init__(self, rule: Rule) -> None:
+        self._rule = rule
+        self._runner = SoupRunner(rule)
+        self._object_of = _objects_by_bitmap(rule)
 
-    def settle(self, index: int) -> Settled | None:
-        runner = self._runner
-        runner.load(self._soups.bits(index))
-        readings: list[tuple[int, int]] = []
+    def settle(self, soup: Cells) -> Settled | Unsettled:
+        runner, readings = self._runner, list[Reading]()
+        runner.load(soup)
         while runner.generation < DEFAULT_GENERATIONS:
             strides = max(_FEWEST_STRIDES, runner.generation // (16 * _STRIDE))
             population = runner.advance(strides * _STRIDE)
+            readings.append(Reading(runner.generation, population))
             if population > MAX_POPULATION:
-                return None
-            readings.append((runner.generation, population))
+                return self._name_growth(soup) if growth.looks_linear(readings) else Unsettled()
+            is_due = runner.generation >= _FIRST_ROW_CHECK and population <= _MAX_ROW_POPULATION
+            if is_due and self._has_row_of_replicators():
+                return Unsettled()
             if self._is_steady(population) and (ash := self._find_ash()):
                 # From its lifespan on, a soup has the same population at every reading.
-                unsettled = (generation for generation, seen in readings if seen != population)
-                return Settled(ash, max(unsettled, default=0), runner.generation)
-        detector = StabilizationDetector(self._soups.cells(index), self._rule, threads=1)
-        outcome = detector.run()
-        return Settled(outcome, 0, detector.generation) if isinstance(outcome, Ash) else None
+                early = (each.generation for each in readings if each.population != population)
+                return _settled(ash, max(early, default=0), runner.generation)
+        return self._analyze(soup)
 
-    def lifespan(self, index: int) -> int:
-        """Of a soup that is known to settle."""
-        settled = self.settle(index)
-        assert settled
-        ash, at_least, proved_at = settled
-        soup = self._soups.cells(index)
-        return find_lifespan(soup, self._rule, ash, proved_at, at_least=at_least, engine="tiles")[0]
+    def lifespan(self, soup: Cells) -> int:
+        """Return the exact lifespan of a soup that is known to settle."""
+        settled = self.settle(soup)
+        assert isinstance(settled, Settled), "what the fast path settles, the general path does too"
+        _, at_least, at_most, ash = settled
+        if not ash:
+            return at_most
+        return find_lifespan(soup, self._rule, ash, at_most, at_least=at_least, engine="tiles")[0]
+
+    def _analyze(self, soup: Cells) -> Settled | Unsettled:
+        detector = StabilizationDetector(soup, self._rule, threads=1)
+        outcome = detector.run()
+        if isinstance(outcome, Ash):
+            return _settled(outcome, 0, detector.generation)
+        if isinstance(outcome, Motion):
+            analysis = analyze(Pattern(soup, rule=str(self._rule)))
+            if analysis.census is not None and analysis.lifespan is not None:
+                objects = list(Counter(analysis.census).elements())
+                return Settled(objects, analysis.lifespan, analysis.lifespan)
+        return self._unsettled(outcome)
+
+    def _name_growth(self, soup: Cells) -> Unsettled:
+        detector = StabilizationDetector(soup, self._rule, self._runner.generation, threads=1)
+        return self._unsettled(detector.run())
+
+    def _unsettled(self, outcome: Outcome | None) -> Unsettled:
+        if not isinstance(outcome, Growth):
+            return Unsettled()
+        return Unsettled(growth.growth_codes(outcome, self._runner.cells(), self._rule))
+
+    def _has_row_of_replicators(self) -> bool:
+        places: defaultdict[bytes, list[Cell]] = defaultdict(list)
+        for x, y, bitmap in self._runner.clusters():
+            places[bitmap].append((x, y))
+        return any(
+            len(copies) >= growth.MIN_REPLICATORS
+            and any(bitmap)
+            and not self._object_of(bitmap)
+            and growth.is_long_row(copies)
+            for bitmap, copies in places.items()
+        )
 
     def _is_steady(self, population: int) -> bool:
         return self._runner.is_asleep or all(
@@ -70,7 +132,7 @@ class SoupStabilizer:
         )
 
     def _find_ash(self) -> Ash | None:
-        """The ash, if every cluster repeats with the stride and no two will come near."""
+        """Return the ash, if every cluster repeats with the stride and no two will come near."""
         objects = self._objects()
         while objects is not None:
             finder = CollisionFinder(objects)
@@ -81,11 +143,8 @@ class SoupStabilizer:
         return None
 
     def _objects(self) -> list[PlacedObject] | None:
-        clusters = self._runner.clusters()
-        if clusters is None:
-            return None
         objects = []
-        for x, y, bitmap in clusters:
+        for x, y, bitmap in self._runner.clusters():
             if not (periodic := self._object_of(bitmap)):
                 return None
             objects.append(PlacedObject(periodic, x, y))
@@ -94,6 +153,7 @@ class SoupStabilizer:
     def _joined(
         self, objects: list[PlacedObject], groups: list[frozenset[int]]
     ) -> list[PlacedObject] | None:
+        """Make each group of neighbours one object, or return None if one does not repeat."""
         taken = frozenset().union(*groups)
         joined = [placed for index, placed in enumerate(objects) if index not in taken]
         for group in groups:
@@ -102,6 +162,11 @@ class SoupStabilizer:
                 return None
             joined.append(PlacedObject(periodic, *corner(cells)))
         return joined
+
+
+def _settled(ash: Ash, at_least: int, at_most: int) -> Settled:
+    objects = [code for periodic, _, _ in ash.objects for code in periodic.objects]
+    return Settled(objects, at_least, at_most, ash)
 
 
 def _short_period_object(shape: Shape, rule: Rule) -> PeriodicObject | None:
@@ -113,6 +178,6 @@ def _short_period_object(shape: Shape, rule: Rule) -> PeriodicObject | None:
 def _objects_by_bitmap(rule: Rule) -> Callable[[bytes], PeriodicObject | None]:
     @lru_cache(maxsize=REMEMBERED_SHAPES)
     def object_of(bitmap: bytes) -> PeriodicObject | None:
-        return _short_period_object(shape_of(bitmap), rule)
+        return _short_period_object(shape_of(bitmap), rule) if any(bitmap) else None
 
     return object_of

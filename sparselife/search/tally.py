@@ -3,17 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from heapq import nlargest
 from typing import NamedTuple
-
-from sparselife.search.soups import Settled
 
 LONGEST_LIVED = 10
 """How many of the longest-lived soups are reported."""
 
-_MOST_BOUNDS = 100
-
-Lifespans = Callable[[list[int]], Iterable[int]]
-"""Works out the exact lifespans of some soups."""
+_MOST_BOUNDS = 2000
 
 
 class LifespanBounds(NamedTuple):
@@ -26,7 +22,7 @@ class LifespanBounds(NamedTuple):
 
 @dataclass
 class Tally:
-    """Soups are known by their index."""
+    """Soups are known by their numbers."""
 
     soups: int = 0
     census: Counter[str] = field(default_factory=Counter)
@@ -34,46 +30,61 @@ class Tally:
     """The first soup that left each object."""
     unsettled: list[int] = field(default_factory=list)
     lifespan_bounds: list[LifespanBounds] = field(default_factory=list)
+    growing: dict[str, list[int]] = field(default_factory=dict)
+    """The unsettled soups that have each yl code."""
+    unnamed: list[int] = field(default_factory=list)
+    """The unsettled soups from a checkpoint that was written without their yl codes."""
 
-    def add(self, soup: int, settled: Settled | None) -> None:
-        self.soups += 1
-        if not settled:
-            self.unsettled.append(soup)
-            return
-        codes = [code for periodic, _, _ in settled.ash.objects for code in periodic.objects]
-        self.census.update(codes)
-        if len(self.samples) < len(self.census):
-            self.samples = dict.fromkeys(codes, soup) | self.samples
-        self.lifespan_bounds.append(LifespanBounds(soup, settled.at_least, settled.proved_at))
+    @property
+    def min_lifespan(self) -> int:
+        """A lifespan that each of the longest-lived soups is known to reach."""
+        assured = nlargest(LONGEST_LIVED, (entry.at_least for entry in self.lifespan_bounds))
+        return assured[-1] if len(assured) == LONGEST_LIVED else 0
+
+    def add_objects(self, codes: Iterable[str], first_soup: int, times: int = 1) -> None:
+        for code in codes:
+            self.census[code] += times
+            if first_soup < self.samples.setdefault(code, first_soup):
+                self.samples[code] = first_soup
+
+    def add_growth(self, codes: Iterable[str], soup: int) -> None:
+        for code in codes:
+            self.growing[code] = sorted([*self.growing.get(code, ()), soup])
 
     def __add__(self, later: "Tally") -> "Tally":
-        """A new tally, so that Ctrl-C can't leave a batch half counted."""
+        """Return a new tally, so that Ctrl-C can't leave a batch half counted."""
+        growing = {code: self.growing.get(code, []) + new for code, new in later.growing.items()}
         return Tally(
             self.soups + later.soups,
             self.census + later.census,
             later.samples | self.samples,
             self.unsettled + later.unsettled,
             self.lifespan_bounds + later.lifespan_bounds,
+            self.growing | growing,
+            self.unnamed,
         )
 
-    def prune(self, lifespans: Lifespans) -> None:
-        """Keep the contenders few. An exact lifespan is dear, so bounds decide where they can."""
-        self._drop_short_lived()
+    def prune(self, lifespan: Callable[[int], int]) -> None:
+        """Keep the contenders few. An exact lifespan is slow, so bounds decide where they can."""
+        least = self.min_lifespan
+        self.lifespan_bounds = [entry for entry in self.lifespan_bounds if entry.at_most >= least]
         if len(self.lifespan_bounds) > _MOST_BOUNDS:
-            self.lifespan_bounds = self.longest_lived(lifespans)
+            self.lifespan_bounds = self.longest_lived(lifespan)
 
-    def longest_lived(self, lifespans: Lifespans) -> list[LifespanBounds]:
-        """With exact lifespans, the longest first. Of equals, the earlier soup wins."""
-        self._drop_short_lived()
-        exact = [entry for entry in self.lifespan_bounds if entry.at_least == entry.at_most]
-        vague = [entry.soup for entry in self.lifespan_bounds if entry.at_least < entry.at_most]
-        exact += [
-            LifespanBounds(soup, n, n) for soup, n in zip(vague, lifespans(vague), strict=True)
-        ]
-        return sorted(exact, key=lambda entry: (-entry.at_most, entry.soup))[:LONGEST_LIVED]
+    def longest_lived(self, lifespan: Callable[[int], int]) -> list[LifespanBounds]:
+        """Return the longest-lived soups in order, with exact lifespans. The earlier wins a tie.
 
-    def _drop_short_lived(self) -> None:
-        assured = sorted((entry.at_least for entry in self.lifespan_bounds), reverse=True)
-        if len(assured) > LONGEST_LIVED:
-            bar = assured[LONGEST_LIVED - 1]
-            self.lifespan_bounds = [entry for entry in self.lifespan_bounds if entry.at_most >= bar]
+        Lifespans are worked out from the highest bound down, until no bound can beat the last.
+        """
+        best: list[LifespanBounds] = []
+        for entry in sorted(self.lifespan_bounds, key=_rank):
+            if len(best) == LONGEST_LIVED and _rank(entry) > _rank(best[-1]):
+                break
+            exact = entry.at_most if entry.at_least == entry.at_most else lifespan(entry.soup)
+            best.append(LifespanBounds(entry.soup, exact, exact))
+            best = sorted(best, key=_rank)[:LONGEST_LIVED]
+        return best
+
+
+def _rank(entry: LifespanBounds) -> tuple[int, int]:
+    return -entry.at_most, entry.soup

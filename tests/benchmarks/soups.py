@@ -1,29 +1,107 @@
-"""Soups a second, on one core and on two: `python -m tests.benchmarks.soups [SOUPS]`."""
+"""The soup search beside a release: `python -m tests.benchmarks.soups [SOUPS]`.
+
+SPARSELIFE_RELEASE names a folder in which the release is unpacked; without it, only this tree is
+measured. For the code of a CPU with AVX2 only, set NUMBA_CPU_NAME=znver3 and
+NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+lzcnt,+popcnt.
+"""
 
 import json
+import os
+import random
 import subprocess
 import sys
+import tempfile
 import time
+from pathlib import Path
 
-SOUPS = 50_000
+import sparselife as sl
+
+SOUPS = 500_000
+HIGHLIFE_SOUPS = 50_000
+COLLISIONS = 50_000
+HERE = Path(sl.__file__).parents[1]
+RELEASE = os.environ.get("SPARSELIFE_RELEASE")
 
 
-def search(soups, jobs):
-    """The result of the whole command, and its seconds, start-up and exact lifespans included."""
+def search(tree, soups, *options, jobs=1, **environment):
+    """Return the result of the whole command, and its seconds with start-up and lifespans."""
     command = [sys.executable, "-m", "sparselife", "search", "--seed", "benchmark", "--json"]
+    command += ["--soups", str(soups), "--jobs", str(jobs), *options]
+    environment = os.environ | {"PYTHONPATH": str(tree)} | environment
     began = time.perf_counter()
-    output = subprocess.check_output([*command, "--soups", str(soups), "--jobs", str(jobs)])
+    output = subprocess.check_output(command, cwd=tree, env=environment)
     return json.loads(output), time.perf_counter() - began
 
 
+def check(ours, theirs, who):
+    if different := [key for key in theirs if ours[key] != theirs[key]]:
+        raise SystemExit(f"{who} gave another {' and '.join(different)}")
+
+
+def life(soups):
+    (alone, one), (shared, two) = (search(HERE, soups, jobs=jobs) for jobs in (1, 2))
+    check(alone, shared, "two jobs")
+    print(f"Life, {soups:,} soups, {sum(alone['census'].values()):,} objects")
+    print(f"  one job    {soups / one:7,.0f} soups a second")
+    print(f"  two jobs   {soups / two:7,.0f} soups a second, {one / two:.2f} times as many")
+    if RELEASE:
+        released, seconds = search(RELEASE, soups)
+        check(alone, released, "the release")
+        print(
+            f"  release    {soups / seconds:7,.0f} soups a second; we do {seconds / one:.1f} times"
+        )
+
+
+def other_searches():
+    for options in ("--rule", "B36/S23"), ("--symmetry", "D2_+1"), ("--symmetry", "D8_1"):
+        result, seconds = search(HERE, HIGHLIFE_SOUPS, *options)
+        rate, unsettled = HIGHLIFE_SOUPS / seconds, len(result["unsettled"])
+        print(f"{options[1]:10}   {rate:7,.0f} soups a second, {unsettled} unsettled")
+
+
+def small_search():
+    """Time 100 soups with an empty kernel cache, and then the best of five more runs."""
+    for name, tree in {"this tree": HERE, "release": RELEASE}.items():
+        if tree:
+            with tempfile.TemporaryDirectory() as cache:
+                first, *later = (search(tree, 100, SPARSELIFE_CACHE_DIR=cache)[1] for _ in range(6))
+            print(f"100 soups, {name}: {first:.2f} s at first use, then {min(later):.3f} s")
+
+
+def three_gliders(count):
+    """Return gliders that head for one place from three of the four directions."""
+    generator = random.Random(0)
+    phases = [sl.Pattern(sl.named("glider").advance(phase)) for phase in range(4)]
+    dx, dy = sl.analyze(phases[0]).displacement
+
+    def glider(turns):
+        x, y = (generator.randint(5, 12) for _ in range(2))
+        return generator.choice(phases).shift(-dx * x, -dy * y).rotate(turns)
+
+    turns = (generator.sample(range(4), 3) for _ in range(count))
+    return [glider(a) | glider(b) | glider(c) for a, b, c in turns]
+
+
+def collisions():
+    patterns = three_gliders(COLLISIONS)
+    began = time.perf_counter()
+    censuses = list(sl.census(patterns))
+    middle = time.perf_counter()
+    analyzed = [sl.analyze(pattern).census for pattern in patterns[-300:]]
+    ours, theirs = COLLISIONS / (middle - began), 300 / (time.perf_counter() - middle)
+    if censuses[-300:] != analyzed:
+        raise SystemExit("census and analyze differ")
+    print(f"three gliders: census does {ours:,.0f} a second, analyze {theirs:,.0f}")
+
+
 def main(soups=SOUPS):
-    search(1, jobs=1)  # fills the kernel cache
-    (alone, one), (shared, two) = (search(soups, jobs) for jobs in (1, 2))
-    if alone != shared:
-        raise SystemExit("one job and two gave different results")
-    print(f"{soups:,} soups, {sum(alone['census'].values()):,} objects")
-    print(f"one core   {soups / one:7,.0f} soups a second")
-    print(f"two cores  {soups / two:7,.0f} soups a second, {one / two:.2f} times as many")
+    search(HERE, 20_000)  # fills the kernel cache
+    if RELEASE:
+        search(RELEASE, 1)
+    life(soups)
+    other_searches()
+    collisions()
+    small_search()
 
 
 if __name__ == "__main__":

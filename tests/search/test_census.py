@@ -11,10 +11,11 @@ from types import SimpleNamespace
 import pytest
 
 import sparselife as sl
-from sparselife.search import tally
+from sparselife.rules import parse_rule
+from sparselife.search import work
 from sparselife.search.executors import dask_cluster, process_pool
-from sparselife.search.soups import SoupSeries
-from sparselife.search.stabilizer import SoupStabilizer
+from sparselife.search.soups import SoupSeries, checked_series
+from sparselife.search.tally import Tally
 
 # The shares of all objects in Catagolue's census of B3/S23 soups (catagolue.hatsya.com).
 SHARES = {
@@ -29,6 +30,8 @@ SHARES = {
     "pond": 0.00946,
     "long boat": 0.00313,
 }
+
+APGSEARCH = json.loads((Path(__file__).parents[1] / "data/soup-censuses.json").read_text())
 
 
 @pytest.fixture(scope="module")
@@ -63,12 +66,8 @@ def test_a_search_agrees_with_analyze(rule, count):
 
 
 def test_the_shares_of_common_objects_are_those_of_catagolue():
-    stabilizer, batches = SoupStabilizer(SoupSeries("shares", "B3/S23")), []
-    for start in range(0, 20_000, 500):
-        batch = tally.Tally()
-        for index in range(start, start + 500):
-            batch.add(index, stabilizer.settle(index))
-        batches.append(batch.census)
+    soups, starts = SoupSeries("shares", "B3/S23"), range(0, 20_000, 500)
+    batches = [work.tally_soups(soups, range(n, n + 500), 0, is_fast=True).census for n in starts]
     for name, share in SHARES.items():
         code = next(code for code in batches[0] if sl.object_name(code) == name)
         shares = [census[code] / census.total() for census in batches]
@@ -144,13 +143,17 @@ def test_an_interrupted_search_resumes(reference, tmp_path):
     [
         ({"seed": "other"}, "the seed 'other', not 's'"),
         ({"rule": "B36/S23"}, "the rule 'B36/S23', not 'B3/S23'"),
-        ({"version": 2}, "version 2"),
+        ({"symmetry": "D8_1"}, "the symmetry 'D8_1', not 'C1'"),
+        ({"version": 3}, "version 3"),
         ({"format": None}, "not a search checkpoint"),
         ({"soups": 9}, "already holds 9 soups"),
         ({"soups": "3"}, "damaged"),
         ({"census": []}, "damaged"),
         ({"samples": {}}, "damaged"),
         ({"unsettled": [3]}, "damaged"),
+        ({"growing": {"yl": [3]}}, "damaged"),
+        ({"growing": []}, "damaged"),
+        ({"unnamed": ["0"]}, "damaged"),
         ({"contenders": [[1]]}, "damaged"),
     ],
 )
@@ -168,7 +171,9 @@ def test_bad_arguments():
     with pytest.raises(sl.RuleError, match="infinite plane"):
         sl.search_soups(1, seed="s", rule="B3/S23:T40,40")
     with pytest.raises(TypeError, match="seed must be a string"):
-        sl.search_soups(1, seed=1)
+        sl.search_soups(1, seed=b"s")
+    with pytest.raises(ValueError, match="checkpoint needs a seed"):
+        sl.search_soups(1, checkpoint="unused")
     with pytest.raises(ValueError, match="not valid Unicode"):
         sl.search_soups(1, seed="\udcff")
     with pytest.raises(ValueError, match="0 or more"):
@@ -220,3 +225,79 @@ def test_a_checkpoint_that_is_held_open_does_not_end_the_search(
         result = sl.search_soups(20, seed="s", checkpoint=path, on_progress=release)
     assert result == sl.search_soups(20, seed="s")
     assert (len(heard), json.loads(path.read_text())["soups"]) == (warnings, saved)
+
+
+@pytest.mark.parametrize(
+    "known", APGSEARCH["censuses"], ids=lambda known: "{seed}-{symmetry}-{rule}".format(**known)
+)
+def test_the_census_is_that_of_apgsearch(known):
+    soups = checked_series(known["seed"], known["rule"], known["symmetry"])
+    ends = [-1, *known["unsettled"], known["count"]]
+    parts = [range(start + 1, end) for start, end in itertools.pairwise(ends)]
+    tally = sum((work.tally_soups(soups, part, 10**6, is_fast=True) for part in parts), Tally())
+    assert (tally.census, tally.unsettled) == (known["census"], [])
+
+
+@pytest.mark.parametrize(("symmetry", "count"), [("C1", 600), ("D4_x1", 200), ("1x256", 200)])
+def test_both_paths_give_the_same_result(monkeypatch, symmetry, count):
+    with monkeypatch.context() as patch:
+        patch.delattr(work._Paths, "fast")
+        patch.setattr(work, "REPAYS_LOADING", 10**9)
+        general = sl.search_soups(count, seed="a", symmetry=symmetry)
+    monkeypatch.setattr("sparselife.search.tally._MOST_BOUNDS", 100)
+    assert work.prepare(parse_rule("B3/S23"), count)
+    assert repr(sl.search_soups(count, seed="a", symmetry=symmetry)) == repr(general)
+
+
+@pytest.mark.parametrize(
+    ("rule", "count", "is_cached", "is_fast"),
+    [
+        ("B3/S23", 100, True, False),
+        ("B3/S23", 1000, False, False),
+        ("B3/S23", 1000, True, True),
+        ("B3/S23", 10**5, False, True),
+        ("B3/S234", 10**5, True, False),
+    ],
+)
+def test_the_fast_path_is_taken_where_it_is_proved_and_pays(
+    monkeypatch, rule, count, is_cached, is_fast
+):
+    monkeypatch.setattr("sparselife.jit.loader.is_cached", lambda _module: is_cached)
+    assert work.prepare(parse_rule(rule), count) == is_fast
+
+
+def test_growth_is_named_also_from_a_checkpoint_that_has_no_names(tmp_path):
+    path, code = tmp_path / "search.json", APGSEARCH["growth"][0]["names"][0]
+    result = sl.search_soups(3, seed="k_bars5680", checkpoint=path)
+    soup = sl.dumps(sl.soup("k_bars5680", 0))
+    assert (result.growing, result.unsettled) == ({code: [soup]}, [soup])
+    assert sl.search_soups(3, seed="k_bars5680", checkpoint=path) == result
+
+    saved = json.loads(path.read_text())
+    del saved["growing"], saved["unnamed"], saved["symmetry"]
+    path.write_text(json.dumps(saved))
+    assert sl.search_soups(3, seed="k_bars5680", checkpoint=path) == result
+    assert code in result._repr_html_()
+
+
+def test_a_checkpoint_with_a_symmetry_is_one_that_the_first_release_refuses(tmp_path):
+    path = tmp_path / "search.json"
+    sl.search_soups(3, seed="s", symmetry="D8_1", checkpoint=path)
+    assert json.loads(path.read_text())["version"] == 2
+    resumed = sl.search_soups(5, seed="s", symmetry="D8_1", checkpoint=path)
+    assert resumed == sl.search_soups(5, seed="s", symmetry="D8_1")
+    with pytest.raises(ValueError, match="the symmetry 'D8_1', not 'C1'"):
+        sl.search_soups(5, seed="s", checkpoint=path)
+
+
+def test_a_seed_may_be_an_integer_or_left_out():
+    assert sl.search_soups(2, seed=7) == sl.search_soups(2, seed="7")
+    first, second = sl.search_soups(2), sl.search_soups(2)
+    assert first.seed != second.seed
+    assert sl.search_soups(2, seed=first.seed) == first
+
+
+def test_a_notebook_shows_the_census_and_keeps_the_seed_as_text():
+    html = sl.search_soups(5, seed="<b>")._repr_html_()
+    assert "blinker" in html
+    assert "&lt;b&gt;" in html

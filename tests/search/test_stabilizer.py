@@ -1,12 +1,66 @@
+import json
+from collections import Counter
+from pathlib import Path
+
 import pytest
 
 import sparselife as sl
-from sparselife.search.soups import SoupSeries
-from sparselife.search.stabilizer import SoupStabilizer
+from sparselife.pattern import to_data
+from sparselife.search import growth
+from sparselife.search.stabilizer import SoupStabilizer, Unsettled
+
+REFERENCE = json.loads((Path(__file__).parents[1] / "data/soup-censuses.json").read_text())
+
+
+def settle(pattern):
+    data = to_data(pattern)
+    return SoupStabilizer(data.rule).settle(data.cells)
 
 
 @pytest.mark.parametrize("index", [99, 476])
 def test_a_soup_is_not_settled_while_a_glider_heads_for_its_ash(index):
-    soups = SoupSeries("a", "B3/S23")
-    settled = SoupStabilizer(soups).settle(index)
-    assert settled.ash.census() == sl.analyze(sl.loads(soups.rle(index))).census
+    soup = sl.soup("a", index)
+    assert Counter(settle(soup).objects) == sl.analyze(soup).census
+
+
+@pytest.mark.parametrize("known", REFERENCE["growth"][1:], ids=lambda known: known["names"][0][:5])
+def test_linear_growth_has_the_code_that_apgsearch_gives(known):
+    assert settle(sl.soup(known["seed"], known["index"])) == Unsettled(tuple(known["names"]))
+
+
+def test_mechanisms_that_go_different_ways_are_named_one_by_one():
+    known = REFERENCE["growth"][0]
+    late = sl.soup(known["seed"], known["index"]).advance(3000)
+    one = sl.Pattern(cell for cell in late if max(map(abs, cell)) < 400)
+    x, y = max(one, key=lambda cell: abs(cell[0]) + abs(cell[1]))
+    one = one.shift(3 * x, 3 * y)
+    assert settle(one | one.flip_horizontal().flip_vertical()) == Unsettled(tuple(known["names"]))
+
+
+def test_growth_that_passes_the_limit_on_cells_is_named(monkeypatch):
+    monkeypatch.setattr("sparselife.search.stabilizer.MAX_POPULATION", 4000)
+    (code,) = settle(sl.named("gosper-glider-gun")).codes
+    assert code.startswith("yl30_1_5_")
+
+
+def test_a_row_of_replicators_is_given_up_without_an_analysis(monkeypatch):
+    monkeypatch.delattr(SoupStabilizer, "_analyze")
+    for index in 99, 1921, 2421:
+        assert settle(sl.soup("k_bars", index, rule="B36/S23")) == Unsettled()
+
+
+def test_a_ship_that_is_made_of_a_replicator_is_not_given_up():
+    assert "xq48_07z8ca7zy1e531" in settle(sl.soup("k_bars", 3722, rule="B36/S23")).objects
+
+
+@pytest.mark.parametrize(
+    ("places", "is_row"),
+    [
+        ([(100 * n, 7 - 100 * n) for n in range(12)], True),
+        ([(3, 100 * n) for n in range(12)], True),
+        ([(100 * n, 100 * n) for n in range(11)] + [(5000, 5001)], False),
+        ([(20 * n, 0) for n in range(50)], False),
+    ],
+)
+def test_a_row_needs_many_copies_on_one_long_line(places, is_row):
+    assert growth.is_long_row(places) == is_row

@@ -1,7 +1,6 @@
 """`sparselife search`: take a census of random soups."""
 
 import json
-import os
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
 from pathlib import Path
@@ -9,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-import sparselife
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
@@ -21,11 +19,14 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
     from sparselife.search.census import SearchResult
+    from sparselife.search.soups import SoupSeries
+    from sparselife.search.tally import Tally
 
 _RARE = 10_000
 """An object is rare if it has no name, or is at most one in this many."""
 
 _SOUPS_PER_JOB = 100  # fewer are done before a process has started
+_MOST_NUMBERS = 10
 
 
 def search(
@@ -37,6 +38,16 @@ def search(
         ),
     ] = None,
     rule: options.RuleOption = None,
+    symmetry: Annotated[
+        str,
+        typer.Option(
+            "--symmetry", metavar="NAME", help="As in Catagolue: C1, C2_4, D8_1, 8x32 and so on."
+        ),
+    ] = "C1",
+    show: Annotated[
+        int | None,
+        options.count_option("--show", help="Only print the soup that has this number, as RLE."),
+    ] = None,
     jobs: Annotated[
         int | None,
         options.count_option("--jobs", positive=True, help="Processes. By default, all cores."),
@@ -51,8 +62,23 @@ def search(
     ] = None,
     as_json: options.JsonOption = False,
 ) -> None:
-    """Run random 16×16 soups until they settle, and count the objects that they leave."""
+    """Run random soups until they settle, and count the objects that they leave."""
     from concurrent.futures import BrokenExecutor, CancelledError
+
+    from sparselife.search.soups import checked_series, random_seed
+
+    rule = "B3/S23" if rule is None else rule
+    series = checked_series(random_seed() if seed is None else seed, rule, symmetry)
+    if show is not None:
+        if seed is None:
+            raise CommandError("--show needs the --seed of the search that the soup is from")
+        if checkpoint or as_json or scheduler is not None:
+            raise CommandError(
+                "--show runs no search: leave out --checkpoint, --json and --scheduler"
+            )
+        console.out_file(series.rle(show))
+        return
+    from sparselife.search.census import result_of, run_search  # loads NumPy
 
     if jobs and scheduler is not None:
         raise CommandError("give either --jobs or --scheduler, not both")
@@ -66,14 +92,7 @@ def search(
             _executor(soups, jobs, scheduler) as executor,
             progress_bar("soup", 0, soups) as report,
         ):
-            result = sparselife.search_soups(
-                soups,
-                seed=f"{os.urandom(6).hex()}-" if seed is None else seed,
-                rule="B3/S23" if rule is None else rule,
-                checkpoint=checkpoint,
-                on_progress=report,
-                executor=executor,
-            )
+            tally = run_search(series, soups, checkpoint, report, executor)
     except (KeyboardInterrupt, SystemExit):
         console.note(f"stopped{resume}")
         raise
@@ -83,7 +102,7 @@ def search(
         raise CommandError(f"{cause}{advice}", console.UNFINISHED) from None
     except OSError as error:  # such as a full disk
         raise CommandError(console.describe(error), console.UNFINISHED) from None
-    console.out(_as_json(result) if as_json else _as_text(result))
+    console.out(_as_json(result_of(series, tally)) if as_json else _as_text(series, tally))
 
 
 def _executor(
@@ -103,39 +122,58 @@ def _as_json(result: "SearchResult") -> str:
     return json.dumps(asdict(result) | {"longest_lived": longest_lived})
 
 
-def _as_text(result: "SearchResult") -> str:
+def _as_text(series: "SoupSeries", tally: "Tally") -> str:
+    from sparselife.analysis.objects.ash import sorted_census
     from sparselife.analysis.objects.names import object_name
 
-    total = sum(result.census.values())
-    head = {
-        "soups": f"{result.soups:,}",
-        "seed": result.seed,
-        "rule": result.rule,
+    census, total = sorted_census(tally.census), tally.census.total()
+    facts = {
+        "soups": f"{tally.soups:,}",
+        "seed": series.seed,
+        "rule": series.rule,
+        "symmetry": series.symmetry,
         "objects": f"{total:,}",
-        "unsettled": f"{len(result.unsettled):,}",
+        "unsettled": f"{len(tally.unsettled):,}",
     }
     rare = [
-        (code, result.samples[code])
-        for code, count in result.census.items()
-        if count <= max(1, total // _RARE) or not object_name(code, rule=result.rule)
+        ([tally.samples[code]], code)
+        for code, count in census.items()
+        if count <= max(1, total // _RARE) or not object_name(code, rule=series.rule)
     ]
-    longest = [(f"{lifespan:,} generations", soup) for lifespan, soup in result.longest_lived]
-    sections = [
-        summary.table(head),
-        census_table(result.census, result.rule) if result.census else "",
+    longest = [([each.soup], f"{each.at_most:,} generations") for each in tally.lifespan_bounds]
+    lists = [
         _soup_list("longest-lived soups", longest),
         _soup_list("a soup for each rare object", rare),
-        _soup_list("unsettled soups", [("unsettled", soup) for soup in result.unsettled]),
+        _soup_list(
+            "linear growth", [(soups, code) for code, soups in sorted(tally.growing.items())]
+        ),
+        f"unsettled soups\n{_numbers(tally.unsettled)}" if tally.unsettled else "",
+    ]
+    sections = [
+        census_table(census, series.rule) if census else "",
+        summary.table(facts),
+        *lists,
+        f"to print soup N: {_show_command(series)} N" if any(lists) else "",
     ]
     return "\n\n".join(filter(None, sections))
 
 
-def _soup_list(title: str, soups: list[tuple[str, str]]) -> str:
-    lines = [f"{printable(label)}  {_one_line(soup)}" for label, soup in soups]
-    return "\n".join([title, *lines]) if lines else ""
+def _soup_list(title: str, rows: list[tuple[list[int], str]]) -> str:
+    """Return a line for each row, with the numbers of some soups and what is said of them."""
+    width = max((len(_numbers(soups)) for soups, _ in rows), default=0)
+    lines = [f"{_numbers(soups):<{width}}  {text}" for soups, text in rows]
+    return "\n".join([title, *lines]) if rows else ""
 
 
-def _one_line(rle: str) -> str:
-    """The header and the cells, which can be pasted as they are."""
-    header, *body = (line for line in rle.splitlines() if not line.startswith("#"))
-    return f"{header} {''.join(body)}"
+def _numbers(soups: list[int]) -> str:
+    shown = ", ".join(map(str, soups[:_MOST_NUMBERS]))
+    more = f" and {len(soups) - _MOST_NUMBERS:,} more" if len(soups) > _MOST_NUMBERS else ""
+    return f"soup {shown}" if len(soups) == 1 else f"soups {shown}{more}"
+
+
+def _show_command(series: "SoupSeries") -> str:
+    seed = series.seed if printable(series.seed) == series.seed else "SEED"
+    words = ["sparselife", "search", "--seed", seed]
+    words += ["--rule", series.rule] * (series.rule != "B3/S23")
+    words += ["--symmetry", series.symmetry] * (series.symmetry != "C1")
+    return console.command_line([*words, "--show"])

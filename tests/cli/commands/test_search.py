@@ -1,5 +1,6 @@
 import json
 import os
+import shlex
 import signal
 import socket
 import subprocess
@@ -20,13 +21,26 @@ def test_json_is_the_result_whatever_the_jobs(cli):
     assert json.loads(one.out) == vars(result) | {"longest_lived": longest_lived}
 
 
-def test_a_printed_soup_can_be_analyzed(cli):
-    out = cli("search", "--soups", 20, "--seed", "\x1b[2J\n3o!").out
-    assert "\x1b" not in out
-    assert "  block  " in out
-    line = out.split("longest-lived soups\n")[1].splitlines()[0]
-    lifespan, soup = line.split("  ")
-    assert lifespan in cli("analyze", "-", stdin=soup).out
+@pytest.mark.skipif(os.name != "posix", reason="splits the command as a POSIX shell does")
+def test_the_printed_command_shows_a_soup(cli):
+    options = "--seed", "-a b7", "--symmetry", "d2_x", "--rule", "B36/S23"
+    lines = cli("search", "--soups", 20, *options).out.splitlines()
+    assert "xs4_33" in lines[0]
+    _, number, lifespan, _ = lines[lines.index("longest-lived soups") + 1].split()
+    command = shlex.split(lines[-1].removeprefix("to print soup N: sparselife"))
+    soup = cli(*command[:-1], number).out
+    assert sl.loads(soup) == sl.soup("-a b7", int(number), symmetry="D2_x", rule="B36/S23")
+    assert f"{lifespan} generations" in cli("analyze", "-", stdin=soup).out
+
+
+def test_a_seed_can_not_control_the_terminal(cli):
+    assert "\x1b" not in cli("search", "--soups", 2, "--seed", "\x1b[2J\n3o!").out
+
+
+def test_growing_soups_are_listed_by_number(cli):
+    out = cli("search", "--soups", 1, "--seed", "k_bars5680").out
+    assert "linear growth\nsoup 0  yl144_1_16_" in out
+    assert "unsettled soups\nsoup 0\n" in out
 
 
 def test_without_a_seed_each_search_is_new(cli):
@@ -42,6 +56,9 @@ def test_without_a_seed_each_search_is_new(cli):
         (["--checkpoint", "file"], "needs --seed"),
         (["--seed", "s", "--checkpoint", "missing/file"], "No such folder"),
         (["--scheduler", "tcp://127.0.0.1:x"], "no scheduler address"),
+        (["--symmetry", "C3"], "use one of C1"),
+        (["--show", 1], "needs the --seed"),
+        (["--show", 1, "--seed", "s", "--json"], "runs no search"),
         (["--rule", "B3/S23:T9,9"], "infinite plane"),
     ],
 )
