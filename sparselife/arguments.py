@@ -1,17 +1,35 @@
 """Checks what users pass to a Pattern, and brings it into the forms that we work with."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import SupportsIndex
 
+from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
+from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import ArgumentError, RuleError, quoted
-from sparselife.pattern_data import PatternData, within_grid
+from sparselife.pattern_data import PatternData, in_state_one, within_grid
+from sparselife.rules import Rule
+from sparselife.rules.states import MultiStateRule
 
 
-def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:
+def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]], rule: Rule) -> Cells:
+    """Return (x, y) pairs as live cells. Under a multi-state rule, a mapping gives their states."""
+    if isinstance(rule, MultiStateRule) and isinstance(cells, Mapping):
+        states = {_checked_cell(cell): _checked_state(n, rule) for cell, n in cells.items()}
+        return LayeredCells.from_states(states, rule.states.bit_count, rule.states.live)
+    return in_state_one(_checked_live_cells(cells), rule)
+
+
+def _checked_state(state: SupportsIndex, rule: MultiStateRule) -> int:
+    if (number := limits.checked_count(state, "a state")) >= len(rule.states.after):
+        raise RuleError(f"{rule} has the states 0 to {len(rule.states.after) - 1}, not {number}")
+    return number
+
+
+def _checked_live_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) -> Cells:
     if isinstance(cells, CellSet):
         return cells._cells
     if isinstance(cells, str | bytes):
@@ -44,7 +62,7 @@ def checked_on_grid(data: PatternData) -> PatternData:
     cells, rule = data.cells, data.rule
     inside = within_grid(cells, rule)
     if inside is not cells:
-        stray = next(iter(cells.combine(difference, inside)))
+        stray = next(iter(occupied_cells(cells).combine(difference, occupied_cells(inside))))
         raise RuleError(
             f"the cell {stray} is outside the grid of {rule}, which is centred on (0, 0)"
         )

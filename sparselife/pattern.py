@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import operator
-from collections.abc import Callable, Iterable, Iterator, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, SupportsIndex
@@ -21,18 +21,20 @@ from sparselife.arguments import (
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
+from sparselife.cells.layered import LayeredCells, cells_by_state, live_cells
 from sparselife.cells.quadtree import Operation
+from sparselife.cells.state_map import StateMap
 from sparselife.engines import EngineName, Simulation
 from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import RuleError, quoted, warn
 from sparselife.long_runs import ResumableRun
 from sparselife.parts import components, envelope, matching, orientations
-from sparselife.pattern_data import PatternData, clipped
+from sparselife.pattern_data import PatternData, clipped, two_state_cells, under_new_rule
 from sparselife.pictures import terminal
 from sparselife.pictures.bulk import Fit
 from sparselife.pictures.themes import ThemeName
 from sparselife.player.page import Player
-from sparselife.rules import parse_rule
+from sparselife.rules.states import parse_any_rule
 from sparselife.support.resources import Resources
 
 if TYPE_CHECKING:
@@ -62,10 +64,16 @@ class Pattern:
         name: str | None = None,
         comments: Iterable[str] = (),
     ) -> None:
+        """Take `(x, y)` pairs, or under a multi-state rule also a mapping of them to states."""
+        parsed = parse_any_rule(rule)
+        if isinstance(cells, Pattern):
+            checked = under_new_rule(cells._data.cells, cells._data.rule, parsed)
+        else:
+            checked = checked_cells(cells, parsed)
         self._data = checked_on_grid(
             PatternData(
-                checked_cells(cells.cells if isinstance(cells, Pattern) else cells),
-                parse_rule(rule),
+                checked,
+                parsed,
                 limits.checked_count(generation, "the generation"),
                 checked_name(name),
                 checked_comments(comments),
@@ -76,8 +84,18 @@ class Pattern:
 
     @property
     def cells(self) -> Set[Cell]:
-        """A read-only set that lists nothing until it is iterated."""
-        return CellSet(self._data.cells)
+        """The live cells, as a read-only set that lists nothing until it is iterated."""
+        return CellSet(live_cells(self._data.cells))
+
+    @property
+    def states(self) -> Mapping[Cell, int]:
+        """The state of every cell that is not in state 0, as a read-only and lazy mapping."""
+        return StateMap(self._data.cells)
+
+    @property
+    def state_counts(self) -> dict[int, int]:
+        """How many cells are in each state that occurs, except 0."""
+        return {state: part.population for state, part in cells_by_state(self._data.cells).items()}
 
     @property
     def population(self) -> int:
@@ -85,12 +103,12 @@ class Pattern:
 
     @property
     def bounds(self) -> Bounds | None:
-        """The smallest rectangle that holds every live cell; None if there are none."""
+        """The smallest rectangle that holds every cell not in state 0, or None if none is."""
         return self._data.cells.bounds
 
     @property
     def rule(self) -> str:
-        """In canonical form, such as "B3/S23" or "B3/S23:T20,9"."""
+        """The rule in canonical form, such as "B3/S23" or "B3/S23:T20,9"."""
         return str(self._data.rule)
 
     @property
@@ -109,7 +127,7 @@ class Pattern:
         return cell in self.cells
 
     def __iter__(self) -> Iterator[Cell]:
-        """The live cells, lazily, row by row."""
+        """Yield the live cells lazily, row by row."""
         return iter(self._data.cells)
 
     def __bool__(self) -> bool:
@@ -124,7 +142,7 @@ class Pattern:
         return hash((self._data.cells, self.rule))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self.cells, self.rule, self.generation, self.name, self.comments)
+        return _unpickle, (self._data.cells, self.rule, self.generation, self.name, self.comments)
 
     # What it becomes
 
@@ -172,7 +190,7 @@ class Pattern:
         max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
     ) -> Iterator[Pattern]:
-        """This pattern, then every `step`-th generation, without end."""
+        """Yield this pattern, then every `step`-th generation, without end."""
         step = limits.checked_count(step, "the step", least=1)
         simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
 
@@ -193,11 +211,11 @@ class Pattern:
         return self._with_cells(cells)
 
     def crop(self, window: tuple[int, int, int, int]) -> Pattern:
-        """Only the cells in the rectangle (x, y, width, height)."""
+        """Keep only the cells in the rectangle (x, y, width, height)."""
         return self._with_cells(self._data.cells.crop(checked_window(window)))
 
     def rotate(self, quarter_turns: int = 1) -> Pattern:
-        """Turned clockwise as drawn, about the cell (0, 0): one turn is (x, y) -> (-y, x)."""
+        """Turn clockwise as drawn, about the cell (0, 0): one turn is (x, y) -> (-y, x)."""
         turns = limits.checked_integer(quarter_turns, "the number of turns")
         if turns and turns % 90 == 0:
             warn(
@@ -207,11 +225,11 @@ class Pattern:
         return self._with_cells(self._data.cells.rotate(turns))
 
     def flip_horizontal(self) -> Pattern:
-        """x -> -x"""
+        """Send each cell (x, y) to (-x, y)."""
         return self._with_cells(self._data.cells.flip_x())
 
     def flip_vertical(self) -> Pattern:
-        """y -> -y"""
+        """Send each cell (x, y) to (x, -y)."""
         return self._with_cells(self._data.cells.flip_y())
 
     def normalized(self) -> Pattern:
@@ -220,12 +238,16 @@ class Pattern:
 
     def orientations(self) -> list[Pattern]:
         """Return its distinct normalized images under the rule's turns and reflections."""
-        images = orientations.orientations(self._data.cells, self._data.rule)
+        images = orientations.orientations(
+            two_state_cells(self._data, "orientations"), self._data.rule
+        )
         return list(map(self._with_cells, images))
 
     def canonical(self) -> Pattern:
         """Return one of its `orientations`, which is the same for all of them."""
-        return self._with_cells(orientations.canonical(self._data.cells, self._data.rule))
+        return self._with_cells(
+            orientations.canonical(two_state_cells(self._data, "canonical"), self._data.rule)
+        )
 
     def replace(
         self,
@@ -235,12 +257,12 @@ class Pattern:
         name: str | None = _KEEP,
         comments: Iterable[str] = _KEEP,
     ) -> Pattern:
-        """The same cells with other details. Those outside a new grid go, with a warning."""
+        """Change some details. What a new rule has no place for is dropped, with a warning."""
         old = self._data
-        new_rule = old.rule if rule is _KEEP else parse_rule(rule)
+        new_rule = old.rule if rule is _KEEP else parse_any_rule(rule)
         return from_data(
             PatternData(
-                clipped(old.cells, new_rule),
+                clipped(under_new_rule(old.cells, old.rule, new_rule), new_rule),
                 new_rule,
                 old.generation
                 if generation is _KEEP
@@ -260,7 +282,9 @@ class Pattern:
     def components(self, *, distance: int = 1) -> list[Pattern]:
         """Return, in place, the groups of cells joined by steps of at most `distance`."""
         distance = limits.checked_count(distance, "the distance", least=1)
-        groups = components.components(self._data.cells, self._data.rule, distance)
+        groups = components.components(
+            two_state_cells(self._data, "components"), self._data.rule, distance
+        )
         return list(map(self._part, groups))
 
     def envelope(
@@ -273,6 +297,7 @@ class Pattern:
     ) -> Pattern:
         """Return every cell that is alive in any generation from now to so many later."""
         generations = limits.checked_count(generations, "the number of generations")
+        two_state_cells(self._data, "envelope")
         simulation = simulate(self, threads=threads, max_memory=max_memory)
         return self._part(envelope.envelope(simulation, self._data.rule, generations, on_progress))
 
@@ -297,10 +322,11 @@ class Pattern:
     ) -> Pattern:
         """Replace all that `find` gives for `old` by `new`, run, turned and shifted as it was."""
         matches = self._matches(old, matching.Options(orientations, phases, isolated))
-        return self._with_cells(matches.replaced_by(to_data(new).cells))
+        return self._with_cells(matches.replaced_by(two_state_cells(to_data(new), "substitute")))
 
     def _matches(self, sub: Pattern, options: matching.Options) -> matching.Matches:
-        return matching.Matches(self._data.cells, to_data(sub).cells, self._data.rule, options)
+        cells, sought = (two_state_cells(to_data(part), "find") for part in (self, sub))
+        return matching.Matches(cells, sought, self._data.rule, options)
 
     def _part(self, cells: Cells) -> Pattern:
         return from_data(PatternData(cells, self._data.rule, self._data.generation))
@@ -328,8 +354,12 @@ class Pattern:
                 f"can't combine patterns under the rules {self.rule} and {other.rule}: "
                 "give one the other's with replace(rule=...)"
             )
-        cells = self._data.cells.combine(operation, other._data.cells)
-        return from_data(PatternData(cells, self._data.rule))
+        ours, theirs = self._data.cells, other._data.cells
+        if not (isinstance(ours, LayeredCells) and isinstance(theirs, LayeredCells)):
+            return from_data(PatternData(ours.combine(operation, theirs), self._data.rule))
+        if operation is not operator.or_:
+            raise RuleError(f"only | combines the states of {self.rule}: use &, - and ^ on .cells")
+        return from_data(PatternData(ours.overlaid(theirs), self._data.rule))
 
     # Output
 
@@ -340,15 +370,15 @@ class Pattern:
     def to_array(
         self, window: tuple[int, int, int, int] | None = None, *, dtype: DTypeLike = "uint8"
     ) -> NDArray[Any]:
-        """Return the cells in (x, y, width, height) as 0 and 1, indexed by [row, column].
+        """Return the cells in (x, y, width, height) as their states, indexed by [row, column].
 
         By default the window is the whole of a finite grid, and otherwise the pattern's bounds.
         """
-        from sparselife.cells.arrays import to_matrix
+        from sparselife.cells.state_arrays import to_state_matrix
 
         box = array_window(self._data) if window is None else checked_window(window)
         limits.check_board_size(box.width, box.height)
-        return to_matrix(self._data.cells, box).astype(dtype, copy=False)
+        return to_state_matrix(self._data.cells, box, dtype)
 
     def to_image(
         self,
@@ -361,7 +391,7 @@ class Pattern:
         fit: Fit = "all",
         caption: bool = False,
     ) -> Image:
-        """An RGB Pillow image of the whole pattern, or of the cells in (x, y, width, height).
+        """Draw an RGB Pillow image of the whole pattern, or of the cells in (x, y, width, height).
 
         `size` is the image and `cell_size` a cell, in pixels. `theme` is "light" or "dark".
         `fit="bulk"` leaves out far strays, such as escaped gliders. `caption` adds the name, rule,
@@ -392,7 +422,7 @@ class Pattern:
         max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
     ) -> Animation:
-        """A looping GIF of every `step`-th generation, to `save` or to show in a notebook.
+        """Make a looping GIF of every `step`-th generation, to `save` or to show in a notebook.
 
         `frames` is cut to whole periods; by default it is one period, or 100 if there is none.
         `follow` moves the view with the pattern. The rest is as in `to_image` and `advance`.
@@ -412,7 +442,7 @@ class Pattern:
         return animation.Animation(frame_source, grid, style, options)
 
     def play(self, *, theme: ThemeName | str = "light") -> Player:
-        """A web page that plays the pattern, to `save` or to show in a notebook.
+        """Make a web page that plays the pattern, to `save` or to show in a notebook.
 
         `theme` is "light" or "dark".
         """
@@ -431,7 +461,7 @@ class Pattern:
         return notebook.captioned_png(self._data)
 
     def __str__(self) -> str:
-        """A picture that fits the terminal."""
+        """Draw a picture that fits the terminal."""
         room = terminal.terminal_size(reserved_lines=1)
         return terminal.picture(self._data.cells, self._data.rule.grid, *room)
 
@@ -457,7 +487,7 @@ def loads(data: str | bytes, *, alive: str | None = None) -> Pattern:
 
 
 def dumps(pattern: Pattern, *, format: str = "rle") -> str:
-    """The text of a pattern file: "rle", "cells", "life106", "mc" or "csv"."""
+    """Return the text of a pattern file: "rle", "cells", "life106", "mc" or "csv"."""
     return formats.dumps(to_data(pattern), format)
 
 
@@ -495,12 +525,14 @@ def simulate(
 
 
 def snapshot(start: Pattern, simulation: Simulation) -> Pattern:
-    """Where the simulation of `start` stands now."""
+    """Return the pattern that the simulation of `start` has reached."""
     cells, generation = simulation.cells(), simulation.generation
     return from_data(dataclasses.replace(start._data, cells=cells, generation=generation))
 
 
 def _unpickle(
-    cells: CellSet, rule: str, generation: int, name: str | None, comments: tuple[str, ...]
+    cells: Cells | CellSet, rule: str, generation: int, name: str | None, comments: tuple[str, ...]
 ) -> Pattern:
-    return Pattern(cells, rule=rule, generation=generation, name=name, comments=comments)
+    parsed = parse_any_rule(rule)
+    inner = cells if isinstance(cells, Cells) else checked_cells(cells, parsed)  # 0.1.0 gave a set.
+    return from_data(PatternData(inner, parsed, generation, name, comments))

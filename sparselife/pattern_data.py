@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells
-from sparselife.errors import warn
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells.layered import LayeredCells, occupied_cells
+from sparselife.errors import RuleError, warn
 from sparselife.rules import LIFE, Grid, Rule
+from sparselife.rules.states import MultiStateRule
 
 
 @dataclass(frozen=True)
@@ -18,12 +20,45 @@ class PatternData:
 
     def __post_init__(self) -> None:
         limits.checked_count(self.generation, "the generation")
+        if isinstance(self.rule, MultiStateRule) != isinstance(self.cells, LayeredCells):
+            raise TypeError(f"these cells are not in the form that {self.rule} needs")
         bounds = self.cells.bounds
         # Search loops make patterns by the million, so ordinary bounds get one quick test.
         if bounds and max(map(abs, bounds)).bit_length() >= limits.MAX_INTEGER_BITS:
             x, y, width, height = bounds
             for coordinate in (x, y, x + width - 1, y + height - 1):
                 limits.checked_integer(coordinate, "a coordinate")
+
+
+def in_state_one(cells: Cells, rule: Rule) -> Cells:
+    """Return a set of live cells in the form that the rule needs."""
+    if not isinstance(rule, MultiStateRule):
+        return cells
+    return LayeredCells([cells, *[PlainCells()] * (rule.states.bit_count - 1)], rule.states.live)
+
+
+def under_new_rule(cells: Cells, old: Rule, new: Rule) -> Cells:
+    """Keep the states if the new rule has them all, in one family. Else keep the live cells."""
+    if not (isinstance(cells, LayeredCells) and isinstance(old, MultiStateRule)):
+        return in_state_one(cells, new)
+    highest = max(cells.by_state, default=0)
+    states = new.states if isinstance(new, MultiStateRule) else None
+    if states and states.family == old.states.family and highest < len(states.after):
+        padded = [*cells.bits, *[PlainCells()] * states.bit_count]
+        return LayeredCells(padded[: states.bit_count], states.live)
+    if highest > 1:
+        warn(f"{new} lacks the states of {old}, so only the live cells were kept")
+    return in_state_one(cells.live, new)
+
+
+def two_state_cells(data: PatternData, operation: str) -> Cells:
+    """Return the cells for an operation that knows no states, or refuse it by name."""
+    if isinstance(data.rule, MultiStateRule):
+        raise RuleError(
+            f"{operation} works only with two states, and {data.rule} has more: "
+            f"replace(rule={str(data.rule.beneath)!r}) or --rule keeps just the live cells"
+        )
+    return data.cells
 
 
 def centred_on_grid(cells: Cells, box: Bounds, rule: Rule) -> Cells:
@@ -58,6 +93,7 @@ def within_grid(cells: Cells, rule: Rule) -> Cells:
 def clipped(cells: Cells, rule: Rule) -> Cells:
     """Return the cells that lie on the rule's grid, with a warning if any is dropped."""
     inside = within_grid(cells, rule)
-    if dropped := cells.population - inside.population:
-        warn(f"dropped {dropped:,} live cell{'s' * (dropped > 1)} outside the grid of {rule}")
+    if dropped := occupied_cells(cells).population - occupied_cells(inside).population:
+        kind = "cell" if isinstance(cells, LayeredCells) else "live cell"
+        warn(f"dropped {dropped:,} {kind}{'s' * (dropped > 1)} outside the grid of {rule}")
     return inside

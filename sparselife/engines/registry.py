@@ -6,8 +6,9 @@ from typing import Any, Literal, get_args
 
 from sparselife.cells import Cells
 from sparselife.engines.base import Engine, EngineFactory, FixedPolicy, Policy
-from sparselife.errors import ArgumentError, quoted
+from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.rules import Rule
+from sparselife.rules.states import MultiStateRule
 from sparselife.support import clock, forks
 from sparselife.support.resources import Resources, default_memory_budget
 
@@ -17,6 +18,7 @@ ENGINE_NAMES: tuple[str, ...] = get_args(EngineName)
 _ENTRY_POINTS = {
     "auto": ("auto.engine", "AutoPolicy"),
     "counter": ("counter", "CounterEngine"),
+    "counter with states": ("states", "StatesCounterEngine"),
     "tiles": ("tiles.engine", "TilesEngine"),
     "hashlife": ("hashlife.engine", "HashLifeEngine"),
     "dense": ("dense.engine", "DenseEngine"),
@@ -33,6 +35,8 @@ def checked_engine_name(name: str) -> str:
 
 def policy_for(name: str, rule: Rule, resources: Resources) -> Policy:
     """Return the policy that a user's `engine=` stands for."""
+    if name == "auto" and isinstance(rule, MultiStateRule):
+        name = "counter"
     if checked_engine_name(name) != "auto":
         return FixedPolicy(engine_factory(name, rule, resources))
     policy: Policy = _imported(name)(rule, resources)
@@ -41,6 +45,10 @@ def policy_for(name: str, rule: Rule, resources: Resources) -> Policy:
 
 def engine_factory(name: str, rule: Rule, resources: Resources) -> EngineFactory:
     """Return a function that starts the named engine. Nothing is imported until it is called."""
+    if isinstance(rule, MultiStateRule):
+        if f"{name} with states" not in _ENTRY_POINTS:
+            raise RuleError(f"the {name} engine runs only two-state rules, not {rule}: choose auto")
+        name = f"{name} with states"
 
     def start(cells: Cells) -> Engine:
         engine: Engine = _imported(name)(cells, rule, resources)

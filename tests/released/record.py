@@ -8,6 +8,7 @@ import dataclasses
 import inspect
 import json
 import os
+import pickle
 import re
 import subprocess
 import sys
@@ -38,6 +39,7 @@ PATTERNS = {
     "hensel": {"cells": soup(9, seed=2), "rule": "B3/S2-i34q"},
     "empty": {"cells": set()},
 }
+PICKLED = sl.named("glider").replace(rule="B36/S23", generation=7)
 EXTENSIONS = ["rle", "rle.gz", "mc", "mc.gz", "cells", "lif"]
 
 
@@ -151,6 +153,8 @@ def main(folder):
     (folder / "patterns").mkdir(parents=True)
     write_json(folder / "api.json", api())
     write_json(folder / "patterns.json", save_patterns(folder / "patterns"))
+    packed = sl.loads(sl.dumps(PICKLED, format="mc"))
+    (folder / "patterns.pickle").write_bytes(pickle.dumps([PICKLED, packed]))
     search_result(SEARCH["saved"], folder / "checkpoint.json")
     write_json(folder / "search.json", SEARCH | {"result": search_result(SEARCH["resumed"], None)})
 

@@ -1,6 +1,7 @@
 """What was written against a release, or saved by one, still works. `record` made the data."""
 
 import json
+import pickle
 import shutil
 from pathlib import Path
 
@@ -86,3 +87,9 @@ def test_a_saved_search_resumes_to_the_released_result(release, tmp_path):
     assert min(heard) >= search["saved"]
     today = json.loads(json.dumps(vars(result)))
     assert {key: today[key] for key in search["result"]} == search["result"]
+
+
+@every_release
+def test_pickled_patterns_open(release):
+    for pattern in pickle.loads((release / "patterns.pickle").read_bytes()):
+        assert (pattern, pattern.generation) == (record.PICKLED, 7)

@@ -15,6 +15,7 @@ from sparselife.engines.counter import workload
 from sparselife.engines.registry import engine_factory, run_small_job
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
+from sparselife.rules.states import MultiStateRule
 from sparselife.support.resources import Resources
 
 # Work is counted in cell-generations of the counter engine, which take about 2 µs each.
@@ -53,6 +54,8 @@ def advance_at_once(
     Return None for any other job, which then takes a `Simulation`.
     """
     if rule.grid or generations > LONGEST_SMALL_JOB or not resources.fits(SMALL_JOB_BYTES):
+        return None
+    if isinstance(rule, MultiStateRule):
         return None
     is_for_counter = _suits_counter(workload(cells.population, rule) * generations)
     return None if is_for_counter else run_small_job(cells, rule, generations)
