@@ -38,6 +38,8 @@ if TYPE_CHECKING:
     from sparselife.pictures.animation import Animation
     from sparselife.player.page import Player
     from sparselife.search.census import LongLived, SearchResult, search_soups
+    from sparselife.search.own_patterns import census
+    from sparselife.search.soups import soup
 else:
     # Each name is loaded on first use, which keeps start-up quick and lets the command line catch
     # Ctrl-C during its imports. Type checkers must not see a __getattr__, or any name would pass.
@@ -57,6 +59,8 @@ else:
         "pictures.animation": "Animation",
         "player.page": "Player",
         "search.census": "LongLived SearchResult search_soups",
+        "search.own_patterns": "census",
+        "search.soups": "soup",
     }
 
     def __getattr__(name):
@@ -91,6 +95,7 @@ __all__ = [
     "SparseLifeWarning",
     "Statistics",
     "analyze",
+    "census",
     "dumps",
     "from_board",
     "game_of_life",
@@ -105,6 +110,7 @@ __all__ = [
     "random_soup",
     "rewind",
     "search_soups",
+    "soup",
     "statistics",
     "to_board",
 ]
