@@ -2,6 +2,7 @@
 
 import json
 import os
+import traceback
 from pathlib import Path
 from typing import Annotated
 
@@ -107,6 +108,8 @@ def _advance(job: ResumableRun, stop: StopRequest) -> int:
         with progress_bar("generation", job.simulation.generation, job.target) as report:
             job.advance(stop, report)
     except (LimitError, MemoryError) as error:
+        # The frames and the error refer to each other, and would keep the engine while we save.
+        traceback.clear_frames(error.__traceback__)
         console.note(f"error: {console.describe(error)}")
         return console.UNFINISHED
     if job.is_finished:
