@@ -29,6 +29,9 @@ from sparselife.cells.integer_arrays import (
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.quadtree import Operation, PlacedTree
 
+Coordinates = tuple[Integers, Integers]
+"""The x and the y of some cells."""
+
 _BYTES_PER_CELL = 32  # two coordinates, and about one node of the tree
 _LISTING_COST = 8  # listing a cell of a tree costs as much as packing this many of ours
 
@@ -125,8 +128,11 @@ class ScatteredCells(Cells):
         left, top = window.x - self.x, window.y - self.y
         rows = _between(self.ys, top, top + window.height)
         xs, ys = self.xs[rows], self.ys[rows]
-        inside = (left <= xs) & (xs < left + window.width)
-        return ScatteredCells(xs[inside], ys[inside], self.x, self.y)
+        parts = []
+        for part in batches(len(xs)):
+            inside = np.flatnonzero((left <= xs[part]) & (xs[part] < left + window.width))
+            parts.append((xs[part][inside], ys[part][inside]))
+        return _joined(parts, self.x, self.y)
 
     def flip_x(self) -> ScatteredCells:
         return self.from_coordinates(-self.xs, self.ys, -self.x, self.y)
@@ -145,21 +151,46 @@ class ScatteredCells(Cells):
     def combine(self, operation: Operation, other: Cells) -> Cells:
         if not self.absorbs(other):
             return PackedCells(*self.placed_tree).combine(operation, other)
-        theirs = self.of(other)
-        x, y = min(self.x, theirs.x), min(self.y, theirs.y)
-        xs = np.concatenate([shifted(cells.xs, cells.x - x) for cells in (self, theirs)])
-        ys = np.concatenate([shifted(cells.ys, cells.y - y) for cells in (self, theirs)])
-        order = reading_order(xs, ys)
-        xs, ys, is_ours = xs[order], ys[order], order < self.population
-        is_first = changes(xs, ys)
-        is_shared = ~np.roll(is_first, -1)  # a cell of both sets stands twice in a row
-        kept = is_first & operation(is_ours | is_shared, ~is_ours | is_shared)
-        return ScatteredCells(xs[kept], ys[kept], x, y)
+        both = self, self.of(other)
+        x, y = min(c.x for c in both), min(c.y for c in both)
+        # Bands of whole rows are merged one by one, so that no sort grows with the population.
+        tops = sorted({c.y + int(c.ys[part.start]) for c in both for part in batches(len(c.ys))})
+        parts = [
+            _merged(operation, *(cells._rows(top, bottom, x, y) for cells in both))
+            for top, bottom in pairwise([*tops, max(c.y + _end(c.ys) for c in both)])
+        ]
+        return _joined(parts, x, y)
+
+    def _rows(self, top: int, bottom: int, x: int, y: int) -> Coordinates:
+        """Return the cells in the rows from `top` to just above `bottom`, relative to (x, y)."""
+        rows = _between(self.ys, top - self.y, bottom - self.y)
+        return shifted(self.xs[rows], self.x - x), shifted(self.ys[rows], self.y - y)
+
+
+def _merged(operation: Operation, ours: Coordinates, theirs: Coordinates) -> Coordinates:
+    xs, ys = map(np.concatenate, zip(ours, theirs, strict=True))
+    order = reading_order(xs, from_least(ys)[0])
+    xs, ys, is_ours = xs[order], ys[order], order < len(ours[0])
+    is_first = changes(xs, ys)
+    is_shared = ~np.roll(is_first, -1)  # a cell of both sets stands twice in a row
+    kept = is_first & operation(is_ours | is_shared, ~is_ours | is_shared)
+    return xs[kept], ys[kept]
+
+
+def _joined(parts: list[Coordinates], x: int, y: int) -> ScatteredCells:
+    """Make one set of parts that follow each other in reading order."""
+    nothing = np.zeros(0, np.int64)
+    xs, ys = map(np.concatenate, zip((nothing, nothing), *parts, strict=True))
+    return ScatteredCells(xs, ys, x, y)
+
+
+def _end(ascending: Integers) -> int:
+    return int(ascending[-1]) + 1 if len(ascending) else 0
 
 
 def _between(ascending: Integers, low: int, high: int) -> slice:
     """Find the values with low <= value < high, where no value is negative."""
     # Limits beyond int64 would make NumPy convert the whole array.
-    end = int(ascending[-1]) + 1 if len(ascending) else 0
+    end = _end(ascending)
     limits = np.array([min(max(limit, 0), end) for limit in (low, high)], ascending.dtype)
     return slice(*ascending.searchsorted(limits))

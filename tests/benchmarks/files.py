@@ -22,10 +22,11 @@ _MEASURE = """
 import json, resource, sys, time
 import sparselife as sl, sparselife.formats.macrocell.large, sparselife.formats.runlength.large
 
-def timed(name, work):
-    began = time.perf_counter()
-    result = work()
-    costs[name] = time.perf_counter() - began
+def timed(name, work, repeats=1):
+    for _ in range(repeats):
+        began = time.perf_counter()
+        result = work()
+        costs[name] = min(costs.get(name, 1e9), time.perf_counter() - began)
     return result
 
 costs = {}
@@ -34,9 +35,9 @@ pattern = timed("load", lambda: sl.load(sys.argv[1]))
 costs["megabytes"] = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
 timed("save", lambda: pattern.save(sys.argv[2]))
 x, y, width, height = pattern.bounds
-half = timed("crop", lambda: pattern.crop((x, y, width // 2, height)))
+half = timed("crop", lambda: pattern.crop((x, y, width // 2, height)), repeats=5)
 moved = pattern.shift(3, 5)
-union = timed("unite", lambda: pattern | moved)
+union = timed("unite", lambda: pattern | moved, repeats=3)
 assert sl.load(sys.argv[2]) == pattern and half | pattern == pattern
 assert union.population == 2 * pattern.population - (pattern & moved).population
 print(json.dumps(costs | {"population": pattern.population}))
