@@ -47,6 +47,12 @@ def test_a_pattern_too_large_to_tile_is_refused_at_once():
         sl.named("gosper-glider-gun").advance(10**30).advance(engine="tiles")
 
 
+@pytest.mark.parametrize("extra", range(4))
+def test_a_field_that_is_asleep_keeps_a_period_of_four(extra):
+    mold = sl.loads("3b2o$2bo2bo$o2bobo$4bo$ob2o$bo!")
+    assert mold.advance(10**40 + extra, engine="tiles") == mold.advance(extra, engine="counter")
+
+
 def test_the_turing_machine(golly):
     path = golly.patterns / "Life/Signal-Circuitry/Turing-Machine-3-state.rle"
     assert sl.load(path).advance(20_000, engine="tiles").population == 36_346
