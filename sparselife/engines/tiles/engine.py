@@ -18,8 +18,10 @@ from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
-MOST_TILES_PER_LEAF = 6
+TILES_PER_FULL_LEAF = 6
 """A large pattern that has cells everywhere takes a little less than this."""
+TILES_PER_CELL = 2
+"""Scattered cells take less than this, since a third of them reach into a second tile."""
 
 
 class _Axes(NamedTuple):
@@ -56,7 +58,7 @@ class TilesEngine(Engine):
             axes = _Axes(CompressedAxis(columns.tolist()), CompressedAxis(rows.tolist()))
             columns = np.fromiter(map(axes.across.compress, columns.tolist()), np.int64)
             rows = np.fromiter(map(axes.down.compress, rows.tolist()), np.int64)
-        field.reserve(min(MOST_TILES_PER_LEAF * len(indices), cells.population))
+        field.reserve(min(TILES_PER_FULL_LEAF * len(indices), TILES_PER_CELL * cells.population))
         for batch in handover.leaf_batches(len(indices)):
             places = np.column_stack([columns[batch], rows[batch]]).astype(np.int64)
             field.load(places, np.arange(len(places)), handover.leaf_words(tree, indices[batch]))
