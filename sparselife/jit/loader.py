@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+from collections.abc import Hashable
 from functools import cache, lru_cache
 from importlib import import_module
 
@@ -40,18 +41,19 @@ def is_cached(module: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def rule_code(module: str, table: bytes) -> target.LoadedCode:
-    """Return what `emit(circuit)` in that module makes of a rule. Keep it while it is in use.
+def rule_code(module: str, table: bytes, *details: Hashable) -> target.LoadedCode:
+    """Return what that module's `emit(circuit, *details)` makes. Keep it while it is in use.
 
     This takes a fraction of a second and needs no Numba, so it is compiled in this process.
+    The `repr` of the details is part of the cache key, so it must show all that they hold.
     """
     with clock.paused(), forks.postponed:
-        key = cache_key(module, table)
+        key = cache_key(module, table + "".join(map(repr, details)).encode())
         code = disk.read(key)
         if code is None:
             from sparselife.jit.circuit import circuit_for
 
-            emitted = import_module(module).emit(circuit_for(table))
+            emitted = import_module(module).emit(circuit_for(table), *details)
             code = target.object_code(llvm.parse_assembly(str(emitted)))
             disk.write(key, code)
         return target.LoadedCode(code)
