@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.budget import BudgetedSimulation, OutOfTimeError
 from sparselife.analysis.growth.mechanism import GrowingPart, Obstacle, find_mechanism
+from sparselife.analysis.laps import find_lap_period
 from sparselife.analysis.objects.ash import Ash, find_ash
 from sparselife.analysis.trend import Trend, find_trend
 from sparselife.cells import Cells, Motion
@@ -32,7 +33,7 @@ _SHORTEST_ROUND = 32
 _LONGEST_ROUND = 1 << 18
 _FIRST_MAX_PERIOD = 64
 _LAST_MAX_PERIOD = 1024
-_PROOF_ATTEMPTS = 3
+_PROOF_ATTEMPTS = 4
 
 
 class Growth(NamedTuple):
@@ -65,6 +66,7 @@ class StabilizationDetector:
         self._limit = DEFAULT_GENERATIONS if max_generations is None else max_generations
         self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
         self._work = self._watched = self._max_period_tried = 0
+        self._travelled = 0  # the generations skipped on the way to collisions, which don't count
         self._populations = deque([cells.population], maxlen=4 * _LONGEST_ROUND)
 
     @property
@@ -81,7 +83,9 @@ class StabilizationDetector:
                 return Ash([])
             if self.generation == self._limit:
                 # What has only just settled shows no trend, nor do oscillators of many periods.
-                return self._prove(_LAST_MAX_PERIOD, step=1)
+                # On a grid, a return of the start may also have been skipped.
+                has_skipped = self._rule.grid and self._watched < self.generation
+                return self._prove(self._limit if has_skipped else _LAST_MAX_PERIOD, step=1)
         return None
 
     def _is_empty(self) -> bool:
@@ -116,13 +120,23 @@ class StabilizationDetector:
 
     def _prove(self, max_period: int, step: int) -> Ash | Motion | None:
         cells, max_period = self._simulation.cells(), min(max_period, self._limit)
-        ash = None if self._rule.grid else find_ash(cells, self._rule, max_period)
+        if self._rule.grid:
+            return self._prove_on_grid(cells, max_period, step)
+        ash = find_ash(cells, self._rule, max_period)
         if not ash:
             return self._find_return(cells, max_period, step)
         if ash.collision is None:
             return ash
         self._skip_to_collision(ash.collision)
         return None
+
+    def _prove_on_grid(self, cells: Cells, max_period: int, step: int) -> Motion | None:
+        motion = self._find_return(cells, max_period, step)
+        motion = motion or find_lap_period(cells, self._rule, step, self._limit)
+        if not motion:
+            # Probably a ship is on its way. To overshoot does no harm: the lifespan is bisected.
+            self._skip_ahead(min(self.generation, self._limit - self.generation) // 2)
+        return motion
 
     def _find_return(self, cells: Cells, max_period: int, step: int) -> Motion | None:
         """This costs as much as all the watching so far, so it is tried only now and then."""
@@ -142,22 +156,20 @@ class StabilizationDetector:
     def _follow_growth(self, trend: Trend) -> Growth | None:
         """Test the trend over a whole period at ever later times, right up to the limit.
 
-        After each of the first few tests, try to prove the mechanism behind it.
+        Before each of the first few tests, try to prove the mechanism behind it.
         """
         growth, origin = Growth(trend.period, trend.gain(-self.generation)), self.generation
         attempts = 0
         try:
-            while self.generation < self._limit:
+            while (left := self._limit - self.generation) > 0:
+                if not growth.part and attempts < _PROOF_ATTEMPTS:
+                    attempts += 1
+                    found = find_mechanism(self._simulation.cells(), self._rule, trend.period, left)
+                    if isinstance(found, GrowingPart):
+                        growth = growth._replace(part=found)
+                    elif found and self._runs_into(found):
+                        return None
                 if not self._still_holds(trend, origin):
-                    return None
-                if growth.part or attempts == _PROOF_ATTEMPTS:
-                    continue
-                attempts += 1
-                left = self._limit - self.generation
-                found = find_mechanism(self._simulation.cells(), self._rule, trend.period, left)
-                if isinstance(found, GrowingPart):
-                    growth = growth._replace(part=found)
-                elif found and self._runs_into(found):
                     return None
         except (BudgetError, OutOfTimeError):
             if not growth.part:
@@ -168,9 +180,9 @@ class StabilizationDetector:
         return growth if growth.part or not (finite or is_late) else None
 
     def _still_holds(self, trend: Trend, origin: int) -> bool:
-        """Double the generation, and compare a period with the trend that was seen at `origin`."""
+        """Double the generations, and compare a period with the trend that was seen at `origin`."""
         left = self._limit - self.generation
-        self._skip_ahead(max(0, min(self.generation, left - trend.period)))
+        self._skip_ahead(max(0, min(self.generation - self._travelled, left - trend.period)))
         for _ in range(min(trend.period, left)):
             self._skip_ahead(1)
             if self._populations[-1] != trend.forecast(self.generation - origin):
@@ -191,6 +203,7 @@ class StabilizationDetector:
     def _skip_to_collision(self, generations: int) -> None:
         if self._may_extend and self.generation < self._limit:
             self._limit += generations
+            self._travelled += generations
         self._skip_ahead(min(generations, self._limit - self.generation))
 
     def _skip_ahead(self, generations: int) -> None:

@@ -275,3 +275,15 @@ def test_bad_arguments():
 
 def test_a_result_can_be_pickled():
     assert pickle.loads(pickle.dumps(sl.analyze(glider))) == sl.analyze(glider)
+
+
+@pytest.mark.parametrize("grid", ["T25,26", "K30*,20", "T31+5,17", "C24,18"])
+def test_long_laps_against_a_list_of_all_states(grid):
+    pattern, seen = glider.replace(rule=f"B3/S23:{grid}"), {}
+    for frame in pattern.evolve(engine="counter"):
+        if frame in seen:
+            break
+        seen[frame] = frame.generation
+    found = sl.analyze(pattern)
+    assert found.lifespan == seen[frame]
+    assert found.kind == "dies" or found.period == frame.generation - seen[frame]

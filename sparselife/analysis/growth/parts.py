@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from sparselife.analysis.budget import advanced, check_time
+from sparselife.analysis.budget import BudgetedSimulation, advanced, check_time
 from sparselife.analysis.growth.streams import later_copy
 from sparselife.analysis.objects.ash import Ash, find_ash
 from sparselife.analysis.objects.periodic import PlacedObject, find_object
@@ -98,7 +98,7 @@ def take_apart(before: Shape, now: Shape, motion: Motion, rule: Rule) -> GrowthP
     # object is unchanged by chance, whole clusters must be taken.
     for distance in 1, 2:
         ends = frozenset().union(*clusters(now, seeds=changed & now, distance=distance))
-        if ash := find_output(ends, motion, rule):
+        if ash := _keeps_population(ends, motion, rule) and find_output(ends, motion, rule):
             rest = set(now - ends)
             chains = [_trace(oldest, motion, now, rest) for oldest in ash.separated()]
             groups = coarse_clusters(rest, max(motion.period, _SHORT_OBJECT_PERIOD))
@@ -119,6 +119,16 @@ def _trace(oldest: PlacedObject, motion: Motion, now: Shape, rest: set[Cell]) ->
         rest -= cells
         newest = candidate
         members.append(cells)
+
+
+def _keeps_population(cells: Shape, motion: Motion, rule: Rule) -> bool:
+    """Make a quick test that output passes, since its periods show in that of the population."""
+    simulation = BudgetedSimulation(PlainCells(cells), rule)
+    for _ in range(2):
+        simulation.advance(motion.period)
+        if simulation.population() != len(cells):
+            return False
+    return True
 
 
 def _keeps_pace(group: Shape, motion: Motion, rule: Rule) -> bool:

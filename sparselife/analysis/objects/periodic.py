@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
+from sparselife import jit
 from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.objects import separation
 from sparselife.analysis.objects.canonical import canonical_apgcode
@@ -23,6 +24,7 @@ MAX_LISTED_CELLS = 500_000
 _REMEMBERED_SIZE = 200  # cells; larger shapes are too rare to be worth remembering
 REMEMBERED_SHAPES = 10_000
 
+_LONG_SEARCH = 5000  # cells times generations
 _STEPS_PER_CELL = 10  # of `thresholds`, to find the apgcode and the parts with sets
 _MAX_ARRAY_SIDE = 1 << 20  # so that the keys of all phases fit in 64 bits
 
@@ -136,9 +138,10 @@ def object_of_shape(shape: Shape, rule: Rule, max_period: int) -> PeriodicObject
     if periodic := _known_objects(rule).get(shape):
         # An answer must not depend on what was asked before.
         return periodic if periodic.motion.period <= max_period else None
-    motion = find_motion(
-        BudgetedSimulation(PlainCells(shape), rule), rule, max_period, MAX_LISTED_CELLS
-    )
+    # Asked for one generation at a time, `auto` never leaves `counter` for a pattern this small.
+    is_long = max_period * len(shape) > _LONG_SEARCH and jit.is_loaded()
+    simulation = BudgetedSimulation(PlainCells(shape), rule, engine="tiles" if is_long else "auto")
+    motion = find_motion(simulation, rule, max_period, MAX_LISTED_CELLS)
     return _new_object(shape, motion, rule) if motion else None
 
 

@@ -72,3 +72,51 @@ def test_a_bad_limit(cli):
     status, out, err = cli("analyze", "acorn", "--max-generations", "soon")
     assert (status, out) == (2, "")
     assert "not a whole number" in err
+
+
+def test_a_mechanism_leads(cli):
+    arguments = "analyze", "gosper-glider-gun", "--max-generations", "1000"
+    assert lines(cli(*arguments).out)[2:] == [
+        "kind gun",
+        "period 30",
+        "population's period 30",
+        "growth 5 cells in that period",
+        "",
+        "sent south-east in each period:",
+        "1 glider xq4_153",
+    ]
+    facts = json.loads(cli(*arguments, "--json").out)
+    assert (facts["kind"], facts["period"], facts["growth"]) == ("grows", 30, 5)
+    assert facts["mechanism"] == {
+        "kind": "gun",
+        "period": 30,
+        "displacement": [0, 0],
+        "speed": None,
+        "output": [{"apgcode": "xq4_153", "count": 1, "displacement": [1, 1]}],
+    }
+
+
+def test_many_patterns_go_on_past_a_bad_one(cli):
+    status, out, err = cli("analyze", "block", "nothing.rle", "blinker", "--json")
+    first, bad, last = map(json.loads, out.splitlines())
+    assert (first["source"], first["kind"], last["source"]) == ("block", "still life", "blinker")
+    assert (status, bad["source"]) == (2, "nothing.rle")
+    assert bad["error"] in err
+    text = lines(cli("analyze", "block", "blinker").out)
+    assert [line for line in text if "source" in line] == ["source block", "source blinker"]
+
+
+def test_statistics(cli):
+    assert "heat 42.67" in lines(cli("analyze", "pulsar", "--stats").out)
+    figures = json.loads(cli("analyze", "blinker", "--stats", "--json").out)["statistics"]
+    assert (figures["rotor"], figures["bounds"]["width"], figures["symmetry"]) == (4, 3, "D4_+1")
+    status, out, err = cli("analyze", "diehard", "--stats", "--json")
+    assert (status, json.loads(out)["statistics"]) == (0, None)
+    assert "no statistics for diehard" in err
+
+
+def test_limits(cli):
+    for limit in ("--timeout", "0"), ("--max-memory", "1K"):
+        status, out, _ = cli("analyze", "acorn", *limit, "--threads", "1", "--json")
+        assert (status, json.loads(out)["kind"]) == (0, "unknown")
+    assert cli("analyze", "acorn", "--timeout", "-1").status == 2
