@@ -79,7 +79,8 @@ def test_a_change_in_the_last_row_alone_is_no_period():
 @pytest.mark.parametrize("offset", [0, 1, 63, 2**70 + 5])
 def test_leaves_load_wherever_they_lie_and_stray_cells_are_dropped(offset):
     inside = grid_soup(130, 70, seed=2)
-    moved = PlainCells({(-200, 0), (0, 35), *((x, 0) for x in range(65, 600)), *inside}).shift(offset, offset)
+    strays = {(-200, 0), (0, 35), *((x, 0) for x in range(65, 600))}
+    moved = PlainCells({*strays, *inside}).shift(offset, offset)
     for cells in (moved, PackedCells(*moved.placed_tree)):
         rule = parse_rule("B3/S23:P130,70")
         loaded = DenseEngine(cells.shift(-offset, -offset), rule, Resources())
