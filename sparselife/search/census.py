@@ -115,6 +115,9 @@ def run_search(
             yield partial(work.tally_soups, soups, indices[:size], tally.min_lifespan, is_fast)
             indices = indices[size:]
 
+    def lifespans(indices: list[int]) -> list[int]:
+        return [n for n, _ in run_in_order(executor, (partial(lifespan, i) for i in indices))]
+
     batches = run_in_order(executor, calls(range(tally.soups, count)))
     with closing(batches), checkpoints.saving(path, soups, tally) as save_if_due:
         for batch, seconds in batches:
@@ -130,6 +133,7 @@ def run_search(
             tally = replace(tally, growing=dict(tally.growing), unnamed=others)
             tally.add_growth(work.growth_codes(soups, index), index)
             save_if_due(tally)
+        tally.refine_highest(lifespans)
         tally.lifespan_bounds = tally.longest_lived(lifespan)
     return tally
 

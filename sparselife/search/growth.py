@@ -9,7 +9,7 @@ from typing import NamedTuple
 from sparselife.analysis.budget import BudgetedSimulation, advanced
 from sparselife.analysis.objects.periodic import find_object
 from sparselife.analysis.objects.shapes import Shape, box_of, clusters, coarse_clusters, normalized
-from sparselife.analysis.stabilization import Growth, StabilizationDetector
+from sparselife.analysis.stabilization import Growth, Outcome, StabilizationDetector
 from sparselife.analysis.trend import find_trend
 from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.rules import Rule
@@ -19,13 +19,13 @@ MIN_REPLICATORS = 12
 MIN_ROW_LENGTH = 1024
 """So many equal, unsettled clusters on one line of this length are a row of replicators."""
 
-_RATE_TOLERANCE = 0.05
+_RATE_TOLERANCE = 0.15
 _MAX_CODE_PERIOD = 4800
 _COMMON_PERIOD = 12
 _ENGINE_SCALE = 32
 _MAX_ENGINE_SIDE = 256
 _ENGINE_MARGIN = 96
-_ENGINE_GENERATIONS = 20_000
+_ENGINE_GENERATIONS = 30_000
 _MAX_ENGINES = 16
 
 
@@ -37,7 +37,7 @@ class Reading(NamedTuple):
 def looks_linear(readings: list[Reading]) -> bool:
     """Say whether each of the last two quarters of the run has had about the same rate of growth.
 
-    This only spares an explosion the time that a proof of linear growth would take to fail.
+    This only spares other soups the time that a proof of linear growth would take to fail.
     """
     last = readings[-1]
     half, three_quarters = (
@@ -67,28 +67,25 @@ def is_long_row(places: Iterable[Cell]) -> bool:
     )
 
 
-def growth_codes(growth: Growth, late: Cells, rule: Rule) -> tuple[str, ...]:
-    """Return the yl code of each kind of gun, puffer or rake that is proved to grow for ever.
+def engine_codes(late: Cells, rule: Rule) -> tuple[str, ...]:
+    """Return the yl codes of the guns, puffers and rakes in a late generation of a soup.
 
-    `late` is the soup at a late generation. A symmetric soup has several mechanisms, which the
-    analysis does not prove together, so those are cut out of it and run one by one.
+    Each is cut out and run alone, because a symmetric soup has several that go different ways.
     """
-    if growth.part:
-        return _codes([growth], rule)
-    engines = map(PlainCells, _engines(late, rule))
-    outcomes = (
-        StabilizationDetector(each, rule, _ENGINE_GENERATIONS, threads=1).run() for each in engines
-    )
-    return _codes([outcome for outcome in outcomes if isinstance(outcome, Growth)], rule)
+    codes: set[str] = set()
+    for engine in map(PlainCells, _engines(late, rule)):
+        detector = StabilizationDetector(engine, rule, _ENGINE_GENERATIONS, threads=1)
+        codes.update(codes_of(detector.run(), rule))
+    return tuple(sorted(codes))
 
 
-def _codes(growths: list[Growth], rule: Rule) -> tuple[str, ...]:
-    codes = set()
-    for growth in growths:
-        if growth.part:
-            period = lcm(growth.period, growth.part.mechanism.period)
-            codes.add(linear_growth_code(_populations(growth.part.cells, rule, 4 * period)))
-    return tuple(sorted(filter(None, codes)))
+def codes_of(outcome: Outcome | None, rule: Rule) -> tuple[str, ...]:
+    """Return the yl code of an outcome's mechanism, if one is proved."""
+    if not (isinstance(outcome, Growth) and outcome.part):
+        return ()
+    period = lcm(outcome.period, outcome.part.mechanism.period)
+    code = linear_growth_code(_populations(outcome.part.cells, rule, 4 * period))
+    return (code,) if code else ()
 
 
 def linear_growth_code(populations: list[int]) -> str | None:

@@ -20,12 +20,7 @@ from sparselife.analysis.objects.periodic import (
     object_of_shape,
 )
 from sparselife.analysis.objects.shapes import Shape, corner, normalized
-from sparselife.analysis.stabilization import (
-    DEFAULT_GENERATIONS,
-    Growth,
-    Outcome,
-    StabilizationDetector,
-)
+from sparselife.analysis.stabilization import DEFAULT_GENERATIONS, StabilizationDetector
 from sparselife.cells import Cell, Cells, Motion
 from sparselife.pattern import Pattern
 from sparselife.rules import Rule
@@ -65,6 +60,8 @@ class SoupStabilizer:
         self._rule = rule
         self._runner = SoupRunner(rule)
         self._object_of = _objects_by_bitmap(rule)
+        # No soup in Life is known to make a replicator, and looking for one takes time.
+        self._may_replicate = rule.notation != "B3/S23"
 
     def settle(self, soup: Cells) -> Settled | Unsettled:
         runner, readings = self._runner, list[Reading]()
@@ -76,12 +73,16 @@ class SoupStabilizer:
             if population > MAX_POPULATION:
                 return self._name_growth(soup) if growth.looks_linear(readings) else Unsettled()
             is_due = runner.generation >= _FIRST_ROW_CHECK and population <= _MAX_ROW_POPULATION
-            if is_due and self._has_row_of_replicators():
+            if self._may_replicate and is_due and self._has_row_of_replicators():
                 return Unsettled()
             if self._is_steady(population) and (ash := self._find_ash()):
                 # From its lifespan on, a soup has the same population at every reading.
                 early = (each.generation for each in readings if each.population != population)
                 return _settled(ash, max(early, default=0), runner.generation)
+        if growth.looks_linear(readings) and (
+            codes := growth.engine_codes(runner.cells(), self._rule)
+        ):
+            return Unsettled(codes)
         return self._analyze(soup)
 
     def lifespan(self, soup: Cells) -> int:
@@ -103,16 +104,14 @@ class SoupStabilizer:
             if analysis.census is not None and analysis.lifespan is not None:
                 objects = list(Counter(analysis.census).elements())
                 return Settled(objects, analysis.lifespan, analysis.lifespan)
-        return self._unsettled(outcome)
+        return Unsettled(growth.codes_of(outcome, self._rule))
 
     def _name_growth(self, soup: Cells) -> Unsettled:
+        """Name the linear growth of a soup that has too many cells."""
+        if codes := growth.engine_codes(self._runner.cells(), self._rule):
+            return Unsettled(codes)
         detector = StabilizationDetector(soup, self._rule, self._runner.generation, threads=1)
-        return self._unsettled(detector.run())
-
-    def _unsettled(self, outcome: Outcome | None) -> Unsettled:
-        if not isinstance(outcome, Growth):
-            return Unsettled()
-        return Unsettled(growth.growth_codes(outcome, self._runner.cells(), self._rule))
+        return Unsettled(growth.codes_of(detector.run(), self._rule))
 
     def _has_row_of_replicators(self) -> bool:
         places: defaultdict[bytes, list[Cell]] = defaultdict(list)

@@ -71,6 +71,14 @@ class Tally:
         if len(self.lifespan_bounds) > _MOST_BOUNDS:
             self.lifespan_bounds = self.longest_lived(lifespan)
 
+    def refine_highest(self, lifespans: Callable[[list[int]], Iterable[int]]) -> None:
+        """Make the highest bounds exact in one call, which may work on several at once."""
+        ranked = sorted(self.lifespan_bounds, key=_rank)
+        vague = [entry.soup for entry in ranked[:LONGEST_LIVED] if entry.at_least < entry.at_most]
+        pairs = zip(vague, lifespans(vague), strict=True)
+        exact = {soup: LifespanBounds(soup, lifespan, lifespan) for soup, lifespan in pairs}
+        self.lifespan_bounds = [exact.get(entry.soup, entry) for entry in ranked]
+
     def longest_lived(self, lifespan: Callable[[int], int]) -> list[LifespanBounds]:
         """Return the longest-lived soups in order, with exact lifespans. The earlier wins a tie.
 
