@@ -18,7 +18,6 @@ from sparselife.cells.integer_arrays import (
     batches,
     changes,
     integer_type,
-    shifted,
     spread,
 )
 from sparselife.cells.patches import Words
@@ -125,8 +124,10 @@ def runs_of(cells: Cells) -> Iterator[Runs]:
 def _lone_runs(cells: Cells) -> Iterator[Runs]:
     """Yield each cell of a set that is listed as a run of its own."""
     listed = ScatteredCells.of(cells)
+    # Both axes and all batches get one dtype, because the writers mix their numbers.
+    dtype = integer_type(2 * max(map(abs, listed.bounds or [0])))
     for part in batches(listed.population):
-        xs, ys = shifted(listed.xs[part], listed.x), shifted(listed.ys[part], listed.y)
+        xs, ys = listed.xs[part].astype(dtype) + listed.x, listed.ys[part].astype(dtype) + listed.y
         yield Runs(xs, ys, np.ones(len(xs), np.int64))
 
 

@@ -29,6 +29,7 @@ def costs(work):
         tracemalloc.stop()
 
 
+@pytest.mark.filterwarnings("ignore:Golly misplaces")
 @pytest.mark.parametrize("area_per_cell", [2**11, 2**40, 2**90])
 def test_no_operation_makes_a_call_or_a_leaf_for_each_cell(area_per_cell):
     cells = scattered(70_000, area_per_cell)

@@ -78,6 +78,14 @@ def test_opposite_corners_of_the_plane(format, either_path):
     assert set(sl.loads(sl.dumps(packed(sl.Pattern(cells)), format=format))) == cells
 
 
+@pytest.mark.filterwarnings("ignore:Golly misplaces")
+@pytest.mark.parametrize("format", ["rle", "life106", "mc"])
+@pytest.mark.parametrize("far", [(2**70, 0), (0, 2**70), (-(2**63), 0), (0, -(2**63))])
+def test_one_far_cell_among_many_near_ones(format, far, either_path):
+    cells = soup(12) | {far}
+    assert set(sl.loads(sl.dumps(sl.Pattern(cells), format=format))) == cells
+
+
 @pytest.mark.parametrize(
     ("format", "text"),
     [
