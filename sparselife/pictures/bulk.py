@@ -11,6 +11,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from sparselife.cells import Bounds, Cells
+from sparselife.cells.layered import occupied_cells
 from sparselife.cells.quadtree import QUADRANTS
 from sparselife.pictures import framing
 
@@ -35,14 +36,16 @@ def bounds_to_show(cells: Cells, fit: Fit) -> Bounds | None:
     whole = cells.bounds
     if fit == "all" or not whole or _longer_side(whole) <= _ALWAYS_WHOLE:
         return whole
-    bulk = _bulk(cells, whole)
+    bulk = _bulk(occupied_cells(cells), whole)
     return bulk if 3 * _longer_side(bulk) <= 2 * _longer_side(whole) else whole
 
 
 def count_outside(cells: Cells, window: Bounds) -> int:
+    """Count the cells that a picture of the window leaves out, in any state but 0."""
     if framing.union(window, cells.bounds) == window:
         return 0
-    return cells.population - cells.crop(window).population
+    occupied = occupied_cells(cells)
+    return occupied.population - occupied.crop(window).population
 
 
 def _bulk(cells: Cells, whole: Bounds) -> Bounds:

@@ -58,6 +58,16 @@ def printable_glyphs() -> list[Glyphs]:
     return fine or [PUNCTUATION]
 
 
+def shaded_beneath(lines: list[str], others: list[str], style: Glyphs) -> list[str]:
+    """Put a shade wherever `lines` is blank and `others` is not, which makes a second tone."""
+    blank = style.alphabet[0]
+    shade = "░" if style is not LETTERS and can_print("░") else "+"
+    return [
+        "".join(shade if a == blank != b else a for a, b in zip(line, other, strict=True))
+        for line, other in zip(lines, others, strict=True)
+    ]
+
+
 def outlined(lines: list[str], inside: Edges, box: str = BOX) -> list[str]:
     """Draw a line around the characters `inside`, and blank all that lies beyond it."""
     left, top, right, bottom = inside

@@ -6,41 +6,41 @@ import unicodedata
 
 from PIL import Image, ImageDraw, ImageFont
 
-from sparselife.cells import Cells
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import caption
+from sparselife.pictures.colouring import colouring
 from sparselife.pictures.sizing import STILL_SIDE, Sizing, Style, sizing_of_still
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE, TEXT
-from sparselife.rules import Grid
 
 _SMALLEST_FONT = 8  # pixels
 
 
-def draw(cells: Cells, grid: Grid | None, sizing: Sizing) -> Image.Image:
+def draw(data: PatternData, sizing: Sizing) -> Image.Image:
     """Draw the cells as a palette image in the colours of the theme."""
     scale, (width, height) = sizing.scale, sizing.size
-    image = Image.frombytes("P", sizing.dots, b"".join(sizing.colours(cells)))
+    rows, palette = colouring(data, sizing)
+    image = Image.frombytes("P", sizing.dots, b"".join(rows))
     if scale > 1:
         whole_dots = image.width * scale, image.height * scale
         image = image.resize(whole_dots, Image.Resampling.NEAREST).crop((0, 0, width, height))
-    image.putpalette(b"".join(sizing.style.theme.palette()))
+    image.putpalette(b"".join(palette))
     if sizing.has_grid_lines:
         for x in range(scale, width, scale):
             image.paste(GRID_LINE, (x, 0, x + 1, height))
         for y in range(scale, height, scale):
             image.paste(GRID_LINE, (0, y, width, y + 1))
-    if grid:
+    if grid := data.rule.grid:
         _mark_edges(image, *sizing.edges(grid))
     return image
 
 
 def picture(data: PatternData, sizing: Sizing) -> Image.Image:
     """Draw the pattern, with a caption if the style has one."""
-    image = draw(data.cells, data.rule.grid, sizing)
+    image = draw(data, sizing)
     if not sizing.style.caption:
         return image
     sheet = Image.new("P", sizing.size_with_caption)
-    sheet.putpalette(b"".join(sizing.style.theme.palette()))
+    sheet.putpalette(image.getpalette() or [])
     sheet.paste(image, ((sheet.width - image.width) // 2, 0))
     letters = _lettering(caption.caption_lines(data, sizing.window), sheet.width)
     indices = letters.point([TEXT[grey * len(TEXT) // 256] for grey in range(256)])

@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from html import escape
 
-from sparselife.cells import Cells
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import caption, raster
+from sparselife.pictures.colouring import colouring
 from sparselife.pictures.sizing import Sizing
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
@@ -19,7 +19,7 @@ _LETTER_WIDTH = 0.55  # of the font's size, on average; the reader's machine pic
 
 def svg(data: PatternData, sizing: Sizing) -> bytes:
     width, height = sizing.size_with_caption
-    elements = _elements(data.cells, data.rule.grid, sizing)
+    elements = _elements(data, sizing)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" shape-rendering="crispEdges" fill-rule="evenodd">',
@@ -30,14 +30,14 @@ def svg(data: PatternData, sizing: Sizing) -> bytes:
     return "\n".join(lines).encode()
 
 
-def _elements(cells: Cells, grid: Grid | None, sizing: Sizing) -> list[str]:
+def _elements(data: PatternData, sizing: Sizing) -> list[str]:
     if sizing.is_smoothed:  # as paths, its pixels would take megabytes
-        source = raster.data_url(raster.png(raster.draw(cells, grid, sizing)), "png")
+        source = raster.data_url(raster.png(raster.draw(data, sizing)), "png")
         return [f'<image width="{sizing.size[0]}" height="{sizing.size[1]}" href="{source}"/>']
-    palette = sizing.style.theme.palette()
+    rows, palette = colouring(data, sizing)
     return [
         f'<path fill="#{palette[colour].hex()}" d="{"".join(outlines)}"/>'
-        for colour, outlines in _layers(cells, grid, sizing)
+        for colour, outlines in _layers(rows, data.rule.grid, sizing)
         if outlines
     ]
 
@@ -58,14 +58,16 @@ def _with_caption(elements: list[str], data: PatternData, sizing: Sizing) -> Ite
         )
 
 
-def _layers(cells: Cells, grid: Grid | None, sizing: Sizing) -> Iterator[tuple[int, list[str]]]:
+def _layers(
+    rows: list[bytes], grid: Grid | None, sizing: Sizing
+) -> Iterator[tuple[int, list[str]]]:
     """Yield each colour with its rectangles, back to front. One inside another makes a hole."""
     scale, (width, height) = sizing.scale, sizing.size
     everything = _rectangle(0, 0, width, height)
     yield 0, [everything]
 
     runs = defaultdict(list)
-    for y, row in enumerate(sizing.colours(cells)):
+    for y, row in enumerate(rows):
         for run in _RUN.finditer(row):
             outline = _rectangle(run.start() * scale, y * scale, len(run[0]) * scale, scale)
             runs[run[1][0]].append(outline)

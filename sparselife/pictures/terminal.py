@@ -4,6 +4,7 @@ import shutil
 from bisect import bisect_left
 
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.pictures import framing, glyphs
 from sparselife.pictures.bulk import Fit, bounds_to_show, count_outside
 from sparselife.pictures.caption import outside_note
@@ -33,7 +34,7 @@ def picture(cells: Cells, grid: Grid | None, columns: int, lines: int, fit: Fit 
         return "(empty)"
     box = framing.subject(cells.bounds, grid)
     if fit == "bulk" and not grid and _finest(box, columns, lines)[1]:
-        box = _best_part(cells, columns, lines - 1)
+        box = _best_part(occupied_cells(cells), columns, lines - 1)
     outside = count_outside(cells, box)
     # A border stands for each pair of the grid's edges that the picture reaches.
     sides = int(grid is not None and box.width == grid.x.size)
@@ -44,7 +45,7 @@ def picture(cells: Cells, grid: Grid | None, columns: int, lines: int, fit: Fit 
     if sides or ends:
         text = _bordered(text, sides, ends)
     notes = [f"1 dot = {dot_size(level)}"] if level else []
-    notes += [outside_note(outside, cells.population)] if outside else []
+    notes += [outside_note(outside, occupied_cells(cells).population)] if outside else []
     return "\n".join([line.rstrip() for line in text] + (["; ".join(notes)] if notes else []))
 
 
@@ -85,6 +86,11 @@ def _finest(box: Bounds, columns: int, lines: int, has_caption: bool = False) ->
 
 
 def _written(cells: Cells, box: Bounds, style: Glyphs, level: int) -> list[str]:
+    if isinstance(cells, LayeredCells):
+        live, occupied = (
+            _written(part, box, style, level) for part in (cells.live, cells.occupied)
+        )
+        return glyphs.shaded_beneath(live, occupied, style)
     columns, rows = framing.dots(box.width, level), framing.dots(box.height, level)
     view = Viewport(
         box.x, box.y, columns + -columns % style.across, rows + -rows % style.down, level

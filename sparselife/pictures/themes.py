@@ -27,15 +27,15 @@ class Theme(NamedTuple):
 
     def palette(self) -> list[bytes]:
         """List the RGB bytes of each shade, and then of the colours that follow them."""
-        background, sparse, middle, full = map(_rgb, (self.background, *self.ramp))
+        background, sparse, middle, full = map(rgb, (self.background, *self.ramp))
         positions = (2 * step / (FULL - 1) for step in range(FULL))
         ramp = [
-            _blend(sparse, middle, part) if part < 1 else _blend(middle, full, part - 1)
+            blend(sparse, middle, part) if part < 1 else blend(middle, full, part - 1)
             for part in positions
         ]
-        lines = map(_rgb, (self.grid_line, self.outside, self.edge))
-        faint = [_blend(background, sparse, (i + 1) / (len(FAINT) + 1)) for i in range(len(FAINT))]
-        text = [_blend(background, full, i / (len(TEXT) - 1)) for i in range(len(TEXT))]
+        lines = map(rgb, (self.grid_line, self.outside, self.edge))
+        faint = [blend(background, sparse, (i + 1) / (len(FAINT) + 1)) for i in range(len(FAINT))]
+        text = [blend(background, full, i / (len(TEXT) - 1)) for i in range(len(TEXT))]
         return [background, *ramp, *lines, *faint, *text]
 
 
@@ -51,9 +51,9 @@ def theme_named(name: str) -> Theme:
     return THEMES[name]
 
 
-def _rgb(colour: str) -> bytes:
+def rgb(colour: str) -> bytes:
     return bytes.fromhex(colour.removeprefix("#"))
 
 
-def _blend(start: bytes, end: bytes, part: float) -> bytes:
+def blend(start: bytes, end: bytes, part: float) -> bytes:
     return bytes(round(a + (b - a) * part) for a, b in zip(start, end, strict=True))
