@@ -42,7 +42,8 @@ def process(command, environment=None, timeout=600):
         watchdog.cancel()
         out.seek(0)
         err.seek(0)
-        if seconds >= timeout or "memory budget" in (message := err.read()):
+        message = err.read()
+        if seconds >= timeout or (child.returncode and "memory budget" in message):
             raise TooSlowError
         if child.returncode:
             raise RuntimeError(f"{command} failed: {message}")
