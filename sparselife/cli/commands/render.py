@@ -162,4 +162,4 @@ def _draw(pattern: Pattern, output: Path, style: Style) -> None:
     with console.writing(), files.atomic_write(output) as file:
         file.write(content)
     if style.fit == "bulk" and (outside := count_outside(data.cells, sizing.window)):
-        console.note(outside_note(outside, pattern.population))
+        console.note(outside_note(outside, sum(pattern.state_counts.values())))
