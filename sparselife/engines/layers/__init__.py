@@ -1,0 +1,1 @@
+"""The layers engine, for more than two states on the plane. `layout` describes its data."""

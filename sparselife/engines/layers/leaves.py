@@ -1,0 +1,116 @@
+"""The leaves of the layers engine: adding them, linking them, and dropping the empty ones."""
+
+from collections.abc import Collection
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sparselife.cells import Cell, leaf
+from sparselife.cells.arrays import Words
+from sparselife.engines.layers.layout import AROUND, COPIES, LANES, NO_LEAF, VECTORS
+from sparselife.jit.structs import allocate
+from sparselife.support.resources import Resources
+
+Indices = NDArray[np.int64]
+
+FEWEST_SLOTS = 64
+_BOOKKEEPING_BYTES = 600
+"""A leaf takes about this much for its place, its links and its entries in the lists."""
+
+
+class Leaves:
+    """Arrays with one slot for each leaf. A slot that is not in use is empty and has no links."""
+
+    def __init__(self, plane_count: int, resources: Resources) -> None:
+        self._resources = resources
+        # One more plane is for the copy that is made when cells are handed over.
+        self._slot_bytes = (COPIES * plane_count + 1) * leaf.BYTES + _BOOKKEEPING_BYTES
+        self.indices: dict[Cell, int] = {}
+        """The leaf at each place, which is a column and a row of leaves."""
+        self.places: dict[int, Cell] = {}
+        self._free: list[int] = []
+
+        self.words: Words = np.zeros((1, COPIES, plane_count, VECTORS, LANES), np.uint64)
+        self.links: Indices = np.zeros((1, len(AROUND)), np.int64)
+        self.due_at: Indices = np.zeros(1, np.int64)
+        """The last generation at which each leaf was listed as due."""
+        self.due_lists: Indices = np.zeros((1, COPIES), np.int64)
+        """One column lists the leaves that are due at even generations, and one those at odd."""
+        self.due_count = 0
+        self.generation = 0
+
+    @property
+    def due(self) -> Indices:
+        return self.due_lists[: self.due_count, self.generation % COPIES]
+
+    def plane(self, plane: int) -> Words:
+        """Return a view of one plane of every slot now, whose last two axes give rows in order."""
+        return self.words[:, self.generation % COPIES, plane].swapaxes(1, 2)
+
+    def require(self, count: int) -> None:
+        """Raise BudgetError unless this many leaves fit in memory."""
+        self._resources.require(count * self._slot_bytes, "layers")
+
+    def add(self, places: Collection[Cell]) -> None:
+        """Add an empty leaf at each of these places, which have none yet."""
+        if len(places) > len(self._free):
+            self._grow(len(places))
+        find = self.indices.get
+        new = [self._free.pop() for _ in places]
+        self.places.update(zip(new, places, strict=True))
+        self.indices.update(zip(places, new, strict=True))
+        for number, (dx, dy) in enumerate(AROUND):
+            neighbours = np.array([find((x + dx, y + dy), NO_LEAF) for x, y in places], np.int64)
+            self.links[new, number] = neighbours
+            self.links[neighbours, -1 - number] = new
+        self.links[NO_LEAF] = NO_LEAF
+
+    def missing_around(self, indices: Indices) -> set[Cell]:
+        """Return the places next to these leaves that have no leaf."""
+        positions, numbers = np.nonzero(self.links[indices] == NO_LEAF)
+        places = map(self.places.__getitem__, indices[positions].tolist())
+        directions = map(AROUND.__getitem__, numbers.tolist())
+        return {(x + dx, y + dy) for (x, y), (dx, dy) in zip(places, directions, strict=True)}
+
+    def surround_due(self) -> None:
+        """Give every due leaf all its neighbours, so that a round can be run."""
+        if places := self.missing_around(self.due):
+            if len(places) > len(self._free):
+                self._drop_empty()
+                if len(self._free) < len(self.places) // 2:  # Or we would soon drop again.
+                    self._grow(len(places))
+            self.add(places)
+
+    def _drop_empty(self) -> None:
+        """Free the leaves that are empty in both copies, unless they are due or next to one."""
+        is_dropped = ~self.words.reshape(len(self.words), -1).any(axis=1)
+        is_dropped[self.links[self.due]] = False
+        is_dropped[[NO_LEAF, *self._free]] = False
+        self.links[is_dropped] = NO_LEAF
+        self.links[is_dropped[self.links]] = NO_LEAF
+        for index in np.flatnonzero(is_dropped).tolist():
+            del self.indices[self.places.pop(index)]
+            self._free.append(index)
+
+    def _grow(self, count: int) -> None:
+        """Make room for `count` more leaves, and for as many again as there are if that fits."""
+        slots = len(self.words)
+        needed = slots + count - len(self._free)
+        wanted = max(needed + len(self.places), FEWEST_SLOTS)
+        # The old arrays and the new ones exist together for a moment.
+        if not self._resources.fits((slots + wanted) * self._slot_bytes):
+            wanted = max(needed, self._resources.max_memory // self._slot_bytes - slots)
+        if wanted > slots:
+            self.require(slots + wanted)
+            old = self.words, self.links, self.due_at, self.due_lists
+            self.words, self.links, self.due_at, self.due_lists = (
+                _lengthened(array, wanted) for array in old
+            )
+            self._free += range(wanted - 1, slots - 1, -1)
+
+
+def _lengthened(array: NDArray[Any], length: int) -> NDArray[Any]:
+    longer = allocate(length * array[0].size, array.dtype).reshape(length, *array.shape[1:])
+    longer[: len(array)] = array
+    return longer
