@@ -22,6 +22,7 @@ from sparselife.engines.dense.layout import (
 from sparselife.errors import RuleError
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
+from sparselife.jit.target import LoadedCode
 from sparselife.jit.workers import WorkerPool
 from sparselife.pattern_data import within_grid
 from sparselife.rules import Grid, Rule
@@ -49,6 +50,7 @@ _COPIES = 7  # Three are in the BitGrid, and the rest are for handing the cells 
 
 class DenseEngine(Engine):
     name = "dense"
+    _plane_count = 1
 
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         grid = rule.grid
@@ -57,14 +59,14 @@ class DenseEngine(Engine):
                 f"the dense engine runs only finite grids, and {rule} is infinite: choose auto"
             )
         self._window = Bounds(*grid.overlap((0, 0, 0, 0)))
-        self._bit_grid = bit_grid = _unallocated(grid)
+        self._bit_grid = bit_grid = _unallocated(grid, self._plane_count)
         # Two rows are the border, and a vector may reach into the row after those.
         words = bit_grid.stride * (bit_grid.height + 3) + LINE_WORDS
         border_bytes = 48 * (grid.x.size + grid.y.size) if bit_grid.edges == TWISTED else 0
         resources.require(8 * _COPIES * words + border_bytes, self.name)
 
         self._kernels = loader.kernels("sparselife.engines.dense.kernels")
-        self._rule_code = loader.rule_code("sparselife.engines.dense.simd", rule.table)
+        self._rule_code = self._code_for(rule)
         bit_grid.advance_band = self._rule_code.address("advance_band")
         self._copies = [allocate(words, np.uint64) for _ in range(3)]
         bit_grid.current, bit_grid.other, bit_grid.repetition.saved = map(pointer, self._copies)
@@ -76,6 +78,9 @@ class DenseEngine(Engine):
         run_worker = partial(self._kernels.run_worker, bit_grid)
         self._workers = WorkerPool(bit_grid.queue, run_worker, resources)
         self._load(within_grid(cells, rule))
+
+    def _code_for(self, rule: Rule) -> LoadedCode:
+        return loader.rule_code("sparselife.engines.dense.simd", rule.table)
 
     def _load(self, cells: Cells) -> None:
         left, top = self._window.x, self._window.y
@@ -113,16 +118,17 @@ class DenseEngine(Engine):
         """Count the leaves of the whole grid, since any of them may hold cells."""
         return -(-self._window.width // WORD) * -(-self._window.height // WORD)
 
-    def _bitmap(self) -> arrays.Words:
+    def _bitmap(self, plane: int = 0) -> arrays.Words:
         """Return a view of the words that hold the cells now. No border bit is set in them."""
         bit_grid = self._bit_grid
         current = next(copy for copy in self._copies if pointer(copy) == bit_grid.current)
         start = bit_grid.stride + bit_grid.indent
         rows = current[start : start + bit_grid.stride * bit_grid.height]
-        return rows.reshape(bit_grid.height, -1)[:, : -(-bit_grid.width // WORD)]
+        planes = rows.reshape(bit_grid.height, self._plane_count, -1)
+        return planes[:, plane, : -(-bit_grid.width // WORD)]
 
 
-def _unallocated(grid: Grid) -> BitGrid:
+def _unallocated(grid: Grid, plane_count: int) -> BitGrid:
     """Return a BitGrid that has its sizes and settings, but no memory yet."""
     width, height = grid.x.size, grid.y.size
     copies_border_rows = grid.topology == TORUS and not grid.x.shift
@@ -130,7 +136,7 @@ def _unallocated(grid: Grid) -> BitGrid:
     edges = DEAD if grid.topology == PLANE else STRAIGHT if is_straight else TWISTED
     words = -(-width // WORD)
     # A row has a spare word at each end. An odd number of lines spreads a strip over the cache.
-    stride = (-(-(words + 2) // LINE_WORDS) | 1) * LINE_WORDS
+    stride = (-(-(words + 2) // LINE_WORDS) | 1) * LINE_WORDS * plane_count
     is_small = stride * height <= BAND_WORDS
     longest_pass = min(LONGEST_PASS, WORDS_PER_PASS // (stride * height) + 1)
     return BitGrid(

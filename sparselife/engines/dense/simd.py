@@ -16,31 +16,33 @@ def emit(circuit: Circuit) -> Any:
 
     `source` and `target` are the first cells of the band in the two copies.
     """
-    band = _Band(ternary.fastest(circuit))
-    lanes = vectors.vector_bits() // WORD
-    if lanes < LINE_WORDS:
-        band.advance(lanes)
-        return band.function.finish()
-    # Where half a vector holds a row, using no more is twice as fast on many CPUs.
-    with band.function.when(band.width.compare("<=", lanes * WORD // 2), []):
-        band.advance(lanes // 2)
-    with band.function.when(band.width.compare(">", lanes * WORD // 2), []):
-        band.advance(lanes)
-    return band.function.finish()
+    return Band(circuit).finish()
 
 
-class _Band:
+class Band:
     """The function that is being written, and its arguments."""
 
     def __init__(self, circuit: Circuit) -> None:
-        self.circuit = circuit
+        self.circuit = ternary.fastest(circuit)
         self.function = Function("advance_band", *[POINTER] * 3, *[INTEGER] * 3)
         self.source, self.target, self.masks, stride, self.width, self.rows = (
             self.function.arguments
         )
         self.row_bytes = stride * _WORD_BYTES
 
-    def advance(self, lanes: int) -> None:
+    def finish(self) -> Any:
+        lanes = vectors.vector_bits() // WORD
+        if lanes < LINE_WORDS:
+            self._advance(lanes)
+            return self.function.finish()
+        # Where half a vector holds a row, using no more is twice as fast on many CPUs.
+        with self.function.when(self.width.compare("<=", lanes * WORD // 2), []):
+            self._advance(lanes // 2)
+        with self.function.when(self.width.compare(">", lanes * WORD // 2), []):
+            self._advance(lanes)
+        return self.function.finish()
+
+    def _advance(self, lanes: int) -> None:
         """Write the loop over the strips. Only those at the grid's sides pay for its edges."""
         function, kind = self.function, vector_type(lanes, WORD)
         last_column = self.width - 1
@@ -100,9 +102,12 @@ class _Band:
             lower, below = circuit.across(*read(next_row)), circuit.across(*read(end))
             pair = circuit.decide_pair(above, upper, lower, below)
             for offset, cells in zip((row, next_row), pair, strict=True):
-                function.store(cells & inside, self.target, offset + start)
+                self._store(cells, inside, offset + start)
             state[:] = end, *lower, *below
         with function.when((self.rows & 1).compare("!=", 0), []):
             row, above, last = held()
             cells = circuit.decide(above, last, circuit.across(*read(row + self.row_bytes)))
-            function.store(cells & inside, self.target, row + start)
+            self._store(cells, inside, row + start)
+
+    def _store(self, cells: Value, inside: Value, offset: Value) -> None:
+        self.function.store(cells & inside, self.target, offset)

@@ -84,7 +84,7 @@ class Leaves:
 
     def _drop_empty(self) -> None:
         """Free the leaves that are empty in both copies, unless they are due or next to one."""
-        is_dropped = ~self.words.reshape(len(self.words), -1).any(axis=1)
+        is_dropped = np.logical_not(self.words.any(axis=(1, 2, 3, 4)))
         is_dropped[self.links[self.due]] = False
         is_dropped[[NO_LEAF, *self._free]] = False
         self.links[is_dropped] = NO_LEAF
