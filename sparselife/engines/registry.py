@@ -12,7 +12,7 @@ from sparselife.rules.states import MultiStateRule
 from sparselife.support import clock, forks
 from sparselife.support.resources import Resources, default_memory_budget
 
-EngineName = Literal["auto", "counter", "tiles", "hashlife", "dense"]
+EngineName = Literal["auto", "counter", "tiles", "hashlife", "dense", "layers"]
 ENGINE_NAMES: tuple[str, ...] = get_args(EngineName)
 
 _ENTRY_POINTS = {
@@ -22,6 +22,8 @@ _ENTRY_POINTS = {
     "tiles": ("tiles.engine", "TilesEngine"),
     "hashlife": ("hashlife.engine", "HashLifeEngine"),
     "dense": ("dense.engine", "DenseEngine"),
+    "dense with states": ("dense.states.engine", "StatesDenseEngine"),
+    "layers with states": ("layers.engine", "LayersEngine"),
     "small job": ("tiles.small", "advance"),
 }
 _ROOM_TO_IMPORT = 200 << 20
@@ -35,8 +37,6 @@ def checked_engine_name(name: str) -> str:
 
 def policy_for(name: str, rule: Rule, resources: Resources) -> Policy:
     """Return the policy that a user's `engine=` stands for."""
-    if name == "auto" and isinstance(rule, MultiStateRule):
-        name = "counter"
     if checked_engine_name(name) != "auto":
         return FixedPolicy(engine_factory(name, rule, resources))
     policy: Policy = _imported(name)(rule, resources)
@@ -49,6 +49,8 @@ def engine_factory(name: str, rule: Rule, resources: Resources) -> EngineFactory
         if f"{name} with states" not in _ENTRY_POINTS:
             raise RuleError(f"the {name} engine runs only two-state rules, not {rule}: choose auto")
         name = f"{name} with states"
+    elif name not in _ENTRY_POINTS:
+        raise RuleError(f"the {name} engine runs only multi-state rules, not {rule}: choose auto")
 
     def start(cells: Cells) -> Engine:
         engine: Engine = _imported(name)(cells, rule, resources)

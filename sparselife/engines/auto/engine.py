@@ -1,13 +1,14 @@
 """The policy behind `engine="auto"`.
 
 A small job stays in `counter`, which needs no import. Once a job is too large for that, `plane` or
-`bounded` chooses for the rest of the run.
+`bounded` chooses for the rest of the run, or `states` if the rule has more than two.
 """
 
 from dataclasses import dataclass
 
 from sparselife import jit
 from sparselife.cells import Cells
+from sparselife.engines.auto import states
 from sparselife.engines.auto.bounded import BoundedGridSelector
 from sparselife.engines.auto.plane import PlaneSelector
 from sparselife.engines.base import Choice, Policy, Run
@@ -73,7 +74,7 @@ class AutoPolicy(Policy):
 
     def choose(self, run: Run, limit: int) -> Choice:
         if not self._selector:
-            work = workload(run.population(), self._rule)
+            work = self._workload(run)
             if _suits_counter(work * limit):
                 STARTUP_BUDGET.spend(work)
                 return Choice(self._counter, limit)
@@ -90,6 +91,13 @@ class AutoPolicy(Policy):
         else:  # The fast engines need less memory than `counter` does.
             self._selector = self._new_selector()
 
+    def _workload(self, run: Run) -> int:
+        if isinstance(self._rule, MultiStateRule):
+            return states.workload(run.cells())
+        return workload(run.population(), self._rule)
+
     def _new_selector(self) -> Policy:
+        if isinstance(self._rule, MultiStateRule):
+            return states.selector_for(self._rule, self._resources)
         selector = BoundedGridSelector if self._rule.grid else PlaneSelector
         return selector(self._rule, self._resources)
