@@ -4,6 +4,8 @@ from sparselife.cells import Cell, Cells, Motion
 from sparselife.engines import Simulation
 from sparselife.rules import Rule
 
+_FIRST_SAVE = 8
+
 
 def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | None:
     """Return how far the cells have moved, if the simulation now holds the same ones again."""
@@ -26,9 +28,11 @@ def find_motion(
 ) -> Motion | None:
     """Find the first multiple of `step`, up to `max_period`, at which the simulation repeats.
 
-    The search also ends once the populations that it has seen add up to more than `work`.
+    The search also ends once the populations that it has seen add up to more than `work`, or
+    when a later generation repeats instead, which Brent's method notices.
     """
-    cells = simulation.cells()
+    cells = saved = simulation.cells()
+    saved_at = _FIRST_SAVE // 2
     for generation in range(step, max_period + 1, step):
         work -= step * simulation.population()
         if work < 0:
@@ -38,4 +42,8 @@ def find_motion(
             return Motion(generation, *offset)
         if not simulation.population() and not rule.fills_empty_space:
             break
+        if saved is not cells and displacement(saved, simulation, rule):
+            break
+        if generation >= 2 * saved_at:
+            saved, saved_at = simulation.cells(), generation
     return None
