@@ -8,10 +8,10 @@ import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, reduce
-from itertools import count
+from itertools import chain, count
 from typing import NamedTuple
 
-from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, PlainCells, leaf
 from sparselife.cells.base import difference
 from sparselife.engines import Simulation
 from sparselife.engines.counter import neighbours
@@ -43,9 +43,30 @@ class _Variant(NamedTuple):
     """One form of the pattern sought: it was run, then turned, then moved to the origin."""
 
     cells: frozenset[Cell]
+    width: int
+    height: int
     generations: int
     transform: Transform
     shift: Cell
+
+
+_Place = tuple[int, int, int]
+"""The y and x of an occurrence's corner, and the index of its variant, so that they sort by row."""
+
+
+class _Occurrence(PlainCells):
+    """A variant in its place. Often only its bounds are wanted, so its cells are made on demand."""
+
+    def __init__(self, variant: _Variant, x: int, y: int) -> None:
+        self._variant, self._x, self._y = variant, x, y
+
+    @cached_property
+    def bounds(self) -> Bounds:
+        return Bounds(self._x, self._y, self._variant.width, self._variant.height)
+
+    @cached_property
+    def _cells(self) -> frozenset[Cell]:  # type: ignore[override]
+        return frozenset([(x + self._x, y + self._y) for x, y in self._variant.cells])
 
 
 class Matches:
@@ -65,9 +86,13 @@ class Matches:
         return sum(corners.population for corners in self._corners)
 
     def __iter__(self) -> Iterator[Cells]:
-        """Yield each occurrence once, by the corner of its bounds in reading order."""
-        for y, x, index in heapq.merge(*map(_in_reading_order, self._corners, count())):
-            yield PlainCells([(x + dx, y + dy) for dx, dy in self._variants[index].cells])
+        """Give each occurrence once, by the corner of its bounds in reading order."""
+        if self.count <= _SORTED_AT_ONCE:  # which is quicker than the lazy walk
+            places: Iterable[_Place] = sorted(chain(*map(_listed_places, self._corners, count())))
+        else:
+            places = heapq.merge(*map(_walked_places, self._corners, count()))
+        variants = self._variants
+        return (_Occurrence(variants[index], x, y) for y, x, index in places)
 
     def replaced_by(self, new: Cells) -> Cells:
         """Remove every occurrence. Then add `new` for each, run, turned and moved as that was."""
@@ -94,9 +119,12 @@ def _variants(sought: Cells, rule: Rule, options: Options) -> list[_Variant]:
     for generation, phase in enumerate(_phases(sought, rule, options.phases)):
         for transform in transforms:
             turned = transform.apply(phase)
-            left, top = map(min, zip(*turned, strict=True))
+            bounds = PlainCells(turned).bounds
+            assert bounds
+            left, top, width, height = bounds
             shape = frozenset([(x - left, y - top) for x, y in turned])
-            variants.setdefault(shape, _Variant(shape, generation, transform, (-left, -top)))
+            variant = _Variant(shape, width, height, generation, transform, (-left, -top))
+            variants.setdefault(shape, variant)
     return list(variants.values())
 
 
@@ -154,9 +182,17 @@ def _stencil(tile: _Tile, whole: frozenset[Cell], isolated: bool) -> stencils.Al
     return stencils.AllOf(live, dead)
 
 
-def _in_reading_order(corners: Cells, index: int) -> Iterator[tuple[int, int, int]]:
-    if corners.population <= _SORTED_AT_ONCE:  # which is quicker than the lazy walk
-        return iter(sorted([(y, x, index) for x, y in corners.to_set()]))
+def _listed_places(corners: Cells, index: int) -> list[_Place]:
+    tree, left, top = corners.placed_tree
+    in_leaves = [list(leaf.cells(bits)) for bits in tree.leaves]
+    return [
+        (top + row * leaf.SIDE + y, left + column * leaf.SIDE + x, index)
+        for column, row, node in tree.placed_leaves()
+        for x, y in in_leaves[node]
+    ]
+
+
+def _walked_places(corners: Cells, index: int) -> Iterator[_Place]:
     return ((y, x, index) for x, y in corners)
 
 
