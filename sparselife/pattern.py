@@ -29,7 +29,7 @@ from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import RuleError, quoted, warn
 from sparselife.long_runs import ResumableRun
 from sparselife.parts import components, envelope, matching, orientations
-from sparselife.pattern_data import PatternData, clipped, two_state_cells, under_new_rule
+from sparselife.pattern_data import PatternData, clipped, subsets, two_state_cells, under_new_rule
 from sparselife.pictures import terminal
 from sparselife.pictures.bulk import Fit
 from sparselife.pictures.themes import ThemeName
@@ -309,7 +309,8 @@ class Pattern:
         It may be turned and reflected, and in any of its phases under this pattern's rule if it is
         periodic. `isolated` asks that the cells around it be dead.
         """
-        return map(self._part, self._matches(sub, matching.Options(orientations, phases, isolated)))
+        matches = self._matches(sub, matching.Options(orientations, phases, isolated))
+        return map(from_data, subsets(self._data, matches))
 
     def substitute(
         self,

@@ -1,5 +1,6 @@
 """Everything that a pattern file can hold."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sparselife import limits
@@ -97,3 +98,17 @@ def clipped(cells: Cells, rule: Rule) -> Cells:
         kind = "cell" if isinstance(cells, LayeredCells) else "live cell"
         warn(f"dropped {dropped:,} {kind}{'s' * (dropped > 1)} outside the grid of {rule}")
     return inside
+
+
+def subsets(whole: PatternData, parts: Iterable[Cells]) -> Iterator[PatternData]:
+    """Give each part of the cells the rule and generation of the whole.
+
+    They need none of the constructor's checks, which would take most of the time of `find`.
+    """
+    assign = object.__setattr__
+    for cells in parts:
+        part = object.__new__(PatternData)
+        assign(part, "cells", cells)
+        assign(part, "rule", whole.rule)
+        assign(part, "generation", whole.generation)
+        yield part
