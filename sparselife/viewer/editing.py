@@ -1,20 +1,23 @@
 """The edits that the viewer makes. Each returns a pattern with the same name and generation."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
 from sparselife.board import random_soup
 from sparselife.cells import Bounds, Cell
+from sparselife.cells.base import difference
+from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import ArgumentError
-from sparselife.pattern import Pattern, to_data
+from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pictures import framing
 
 _LARGEST_SOUP = 512  # cells a side
 
 
 def painted(pattern: Pattern, cells: Iterable[Cell], alive: bool) -> Pattern:
-    """Make these cells alive, or dead."""
+    """Put these cells in state 1, or in state 0."""
     paint = Pattern(cells, rule=pattern.rule)
-    return _with_details(pattern | paint if alive else pattern - paint, pattern)
+    return _with_details(pattern | paint if alive else _without(pattern, paint), pattern)
 
 
 def cleared(pattern: Pattern) -> Pattern:
@@ -29,7 +32,7 @@ def filled_at_random(pattern: Pattern, window: Bounds) -> Pattern:
     if min(box.width, box.height) < 1:
         raise ArgumentError("the grid is out of view: press o to go back to it")
     soup = random_soup(box.width, box.height).shift(box.x, box.y).replace(rule=pattern.rule)
-    return _with_details((pattern - pattern.crop(box)) | soup, pattern)
+    return _with_details(_without(pattern, pattern.crop(box)) | soup, pattern)
 
 
 def line(start: Cell, end: Cell) -> list[Cell]:
@@ -37,6 +40,15 @@ def line(start: Cell, end: Cell) -> list[Cell]:
     (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
     steps = max(abs(dx), abs(dy))
     return [(x + round(dx * i / steps), y + round(dy * i / steps)) for i in range(1, steps + 1)]
+
+
+def _without(pattern: Pattern, erased: Pattern) -> Pattern:
+    """Put every cell that `erased` occupies in state 0, whatever its state in either pattern."""
+    data, gone = to_data(pattern), occupied_cells(to_data(erased).cells)
+    if not isinstance(data.cells, LayeredCells):
+        return pattern - erased
+    cells = data.cells.mapped(lambda layer: layer.combine(difference, gone))
+    return from_data(replace(data, cells=cells))
 
 
 def _intersection(*boxes: Bounds) -> Bounds:
