@@ -65,8 +65,9 @@ class LayersEngine(Engine):
 
     def _load_plane(self, plane: int, cells: Cells) -> None:
         leaves = self._leaves
-        leaves.require(cells.placed_tree.tree.leaf_count)
-        tree, x, y = _aligned(cells.shift(-self._origin[0], -self._origin[1]).placed_tree)
+        tree, x, y = cells.placed_tree
+        leaves.require(tree.leaf_count)  # A tree can stand for more leaves than could be listed.
+        tree, x, y = _aligned(PlacedTree(tree, x - self._origin[0], y - self._origin[1]))
         left, top = x // leaf.SIDE, y // leaf.SIDE
         columns, rows, indices = arrays.leaf_places(tree)
         places = [(left + c, top + r) for c, r in zip(columns.tolist(), rows.tolist(), strict=True)]

@@ -23,7 +23,7 @@ ROUND = leaf.SIDE
 NO_LEAF = 0
 
 AROUND = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1)]
-"""A leaf has a link in each of these directions, itself included. Opposites mirror in the list."""
+"""A leaf has a link in each of these directions, itself included."""
 
 COPIES = 2
 LANES = 8

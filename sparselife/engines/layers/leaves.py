@@ -15,6 +15,7 @@ from sparselife.support.resources import Resources
 Indices = NDArray[np.int64]
 
 FEWEST_SLOTS = 64
+_OPPOSITES = np.array([AROUND.index((-dx, -dy)) for dx, dy in AROUND])
 _BOOKKEEPING_BYTES = 600
 """A leaf takes about this much for its place, its links and its entries in the lists."""
 
@@ -60,10 +61,10 @@ class Leaves:
         new = [self._free.pop() for _ in places]
         self.places.update(zip(new, places, strict=True))
         self.indices.update(zip(places, new, strict=True))
-        for number, (dx, dy) in enumerate(AROUND):
-            neighbours = np.array([find((x + dx, y + dy), NO_LEAF) for x, y in places], np.int64)
-            self.links[new, number] = neighbours
-            self.links[neighbours, -1 - number] = new
+        found = [find((x + dx, y + dy), NO_LEAF) for x, y in places for dx, dy in AROUND]
+        neighbours = np.array(found, np.int64).reshape(-1, len(AROUND))
+        self.links[new] = neighbours
+        self.links[neighbours, _OPPOSITES] = np.reshape(new, (-1, 1))
         self.links[NO_LEAF] = NO_LEAF
 
     def missing_around(self, indices: Indices) -> set[Cell]:
