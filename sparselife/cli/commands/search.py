@@ -78,8 +78,6 @@ def search(
             )
         console.out_file(series.rle(show))
         return
-    from sparselife.search.census import result_of, run_search  # loads NumPy
-
     if jobs and scheduler is not None:
         raise CommandError("give either --jobs or --scheduler, not both")
     if checkpoint and seed is None:
@@ -92,6 +90,9 @@ def search(
             _executor(soups, jobs, scheduler) as executor,
             progress_bar("soup", 0, soups) as report,
         ):
+            # This loads NumPy, which the workers are doing at the same time.
+            from sparselife.search.census import result_of, run_search
+
             tally = run_search(series, soups, checkpoint, report, executor)
     except (KeyboardInterrupt, SystemExit):
         console.note(f"stopped{resume}")

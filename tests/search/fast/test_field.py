@@ -1,14 +1,17 @@
 """The fast path by itself, so that no test passes because the general path took over."""
 
+import ctypes
 import random
 from collections import Counter
 from functools import cache
+from itertools import product
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import sparselife as sl
+from sparselife.analysis.objects.shapes import halo
 from sparselife.pattern import to_data
 from sparselife.rules import parse_rule
 from sparselife.search.fast import field as field_module
@@ -72,6 +75,16 @@ def test_ships_that_cross_or_fly_abreast():
     assert_agrees(patterns, most_handed_over=10)
 
 
+def test_gliders_abreast_are_erased_only_if_no_cell_sees_both():
+    outcomes = set()
+    for phase, dx, dy in product(range(4), range(3, 7), range(-6, 1)):
+        other = sl.Pattern(GLIDER.advance(phase)).shift(dx, dy)
+        if (GLIDER | other).advance(4) == (GLIDER | other).shift(1, 1):
+            touch = any(halo(GLIDER.advance(n)) & halo(other.advance(n)) for n in range(4))
+            outcomes.add((touch, run([GLIDER | other])[0][0] is None))
+    assert outcomes == {(False, False), (True, True)}
+
+
 @pytest.mark.parametrize("turn", range(4))
 def test_a_glider_that_passes_or_grazes_an_object(turn):
     """The first look finds it at each distance from the object, and in each phase."""
@@ -113,6 +126,16 @@ def test_oscillators_at_any_place_in_the_tiles(code):
 def test_what_is_handed_over_leaves_nothing_behind(pattern):
     results = run([pattern | GLIDER.flip_horizontal().shift(-60, 60)] * 9 + [BLINKER] * 9)
     assert [census for census, _ in results] == [None] * 9 + [{"xp2_7": 1}] * 9
+
+
+def test_a_repeated_hash_is_only_a_hint():
+    """Without its survey, a grid's hash repeats whenever the same tiles are awake."""
+    field = FastField(parse_rule("B3/S23"))
+    no_survey = ctypes.CFUNCTYPE(ctypes.c_int64)(int)
+    field._field.code.survey = ctypes.cast(no_survey, ctypes.c_void_p).value
+    diehard = sl.named("diehard")
+    results = run([diehard.shift(x, 0) | BLOCK.shift(60, 60) for x in range(9)], field)
+    assert [census for census, _ in results] == [{"xs4_33": 1}] * 9
 
 
 def test_a_batch_with_too_many_finds_hands_the_rest_over(monkeypatch):
