@@ -1,0 +1,105 @@
+"""Decides when to run in two layers, by trying them.
+
+Layers make opposed streams many times cheaper, and all else twice as dear. So a costly plain jump
+is followed by two jumps of the same length in layers. The first sorts the pattern, and the second
+must cost clearly less than the plain one did. Cost is counted in new entries and not in seconds, so
+that a busy machine makes the same choices as a quiet one.
+"""
+
+from sparselife.engines.hashlife.arena import Arena
+from sparselife.engines.hashlife.layers import runner
+from sparselife.engines.hashlife.layers.runner import LayerRunner
+from sparselife.jit import loader
+from sparselife.rules import Rule
+
+LEAST_COST = 200_000
+"""Layers are not tried after a plain jump that cost less."""
+COST_GROWTH = 4
+"""After a loss, jumps must grow this many times as costly, which bounds the waste of all trials."""
+LEAST_JUMPS_LEFT = 12
+LEAST_SEPARATED = 0.02
+"""Where layers win, at least this share of their pairs are streams that can be run apart."""
+COMPILE_COST = 32_000_000
+"""Compiling the kernels of the layers takes about as long as adding this many entries."""
+
+
+class LayerTrial:
+    def __init__(self, arena: Arena, rule: Rule) -> None:
+        self._arena, self._rule = arena, rule
+        self.runner: LayerRunner | None = None
+        """This makes the next jump, or is None if that is to be a plain one."""
+        self._plain_cost, self._plain_length = 0, 1  # of the last plain jump
+        self._least_cost = LEAST_COST
+        self._began: int | None = None  # `arena.created` when the present measurement began
+        self._gained = 0  # the generations in layers
+        self._longest_jump: int | None = None
+        self._collections = 0  # `arena.collections` when the jump under way began
+
+    def review(self, length: int, left: int) -> int:
+        """Choose how to go on with a jump of up to `length`, and return the length to take."""
+        if not self.runner and self._is_due(left):
+            self.runner = LayerRunner(self._arena, self._rule)
+            self._began, self._gained = self._arena.created, 0
+            self._longest_jump = self._plain_length
+        if self.runner:
+            taken = min(length, self._longest_jump or length)
+            # Each collection drops the pairs, so a jump that needs several may never finish.
+            is_too_long = self._arena.collections > self._collections + 1
+            if self._is_lost(self.runner, taken) or (is_too_long and taken <= self._plain_length):
+                self.end()
+            elif is_too_long:
+                self._longest_jump, self._collections = taken // 2, self._arena.collections - 1
+        return min(length, self._longest_jump or length)
+
+    def record(self, length: int) -> None:
+        """Take note of a finished jump."""
+        created, collections = self._arena.created, self._arena.collections
+        if not self.runner:
+            if self._began is not None:  # the first jump meets everything anew, so it says little
+                self._plain_cost, self._plain_length = created - self._began, length
+            self._began = created
+            if length == self._longest_jump:
+                self._longest_jump = 2 * length
+        elif self._has_won:
+            self._gained += length
+            if length == self._longest_jump and collections == self._collections:
+                self._longest_jump = 2 * length
+        else:
+            if self._gained < self._plain_length:
+                self._began = created  # sorting is paid for only once
+            self._gained += length
+            self._longest_jump = None if self._has_won else self._longest_jump
+        self._collections = collections
+
+    def end(self) -> None:
+        """Go back to plain jumps."""
+        # If the layers had won, these start short, so that a mistake is soon put right.
+        self._longest_jump = self._plain_length if self._has_won else None
+        self._least_cost = max(COST_GROWTH * self._plain_cost, self._least_cost)
+        self.runner, self._began, self._plain_cost = None, self._arena.created, 0
+
+    @property
+    def _has_won(self) -> bool:
+        return self._gained >= 2 * self._plain_length
+
+    def _is_due(self, left: int) -> bool:
+        if self._plain_cost < self._least_cost or left < LEAST_JUMPS_LEFT * self._plain_length:
+            return False
+        # HashLife often speeds up, so only a run that has been slow so far is trusted to stay so.
+        is_long = self._arena.created > COMPILE_COST // 4
+        is_long &= self._plain_cost * left > COMPILE_COST * self._plain_length
+        if is_long or loader.is_cached(runner.KERNELS):
+            return True
+        self._plain_cost = 0  # ask again after the next jump
+        return False
+
+    def _is_lost(self, layers: LayerRunner, length: int) -> bool:
+        cost, plain_length = self._arena.created - (self._began or 0), self._plain_length
+        has_streams = layers.store.separated >= LEAST_SEPARATED * layers.store.solved
+        if self._gained < plain_length:
+            return cost > (3 * self._plain_cost if has_streams else self._plain_cost // 4)
+        if not self._has_won:
+            return cost > self._plain_cost * 3 // 4 or not has_streams
+        # Having won, the layers may cost twice what plain jumps did, as the pattern may grow.
+        generations = self._gained - plain_length + length
+        return cost * plain_length > 2 * self._plain_cost * generations
