@@ -1,7 +1,7 @@
 """Bytes to cells and back."""
 
 from sparselife.formats.detect import is_pattern_text
-from sparselife.formats.reading import load, loads, loads_board, read, read_board, read_bytes
+from sparselife.formats.reading import load, loads, loads_board, read, read_board
 from sparselife.formats.registry import format_for, listed_extensions, writable
 from sparselife.formats.writing import dumps, encoded, save, save_board
 
@@ -20,7 +20,6 @@ __all__ = [
     "loads_board",
     "read",
     "read_board",
-    "read_bytes",
     "save",
     "save_board",
 ]

@@ -78,11 +78,6 @@ def loads_board(text: str | bytes, *, alive: str | None = None, has_rule: bool =
     return board
 
 
-def read_bytes(stream: IO[bytes], file: str) -> bytes:
-    with _naming(file):
-        return decoding.joined(decoding.blocks(stream))
-
-
 def _chunk_reader(opening: str) -> registry.ChunkReader | None:
     """Return the reader of a streamed format, if a file that opens like this is in one."""
     format = registry.by_signature(opening.lstrip("\ufeff"))

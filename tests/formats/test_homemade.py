@@ -185,6 +185,7 @@ def test_the_live_mark_can_be_named(data, alive):
         ("local a = 1\n-----\nprint(a)\n", "no known format"),
         (str(np.zeros((99, 99))), "cells are missing"),
         ("[[0,1],[1,1]],[1,1]]", "closes nothing"),
+        ("[[0,1],[1,1],[1", "cut short"),
         ("[[0,1],[1,,1]]", "not empty"),
         ("[[0,1],[1,null]]", "not null"),
         ("x,y\n1,2\n3,4.5", "line 3: a coordinate is an integer, not '4.5'"),

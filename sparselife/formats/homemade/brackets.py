@@ -156,7 +156,8 @@ class Scanner:
                 stack[-1].named[key], key = token["word"], None
             elif token["word"] or token["gap"]:
                 stack[-1].items.append(token["word"] or "")
-        if stack[0].bracket == "[" or any(Row in map(type, group.items) for group in stack):
+        # Prose may leave a bracket open, but not one that starts with a row.
+        if any(group.items and isinstance(group.items[0], Row) for group in stack):
             raise error_at(text, len(text.rstrip()), "a bracket is still open: this was cut short")
         return None, len(text)
 
