@@ -3,19 +3,22 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from sparselife import limits
 from sparselife.analysis import budget
 from sparselife.analysis.lifespan import find_lifespan
-from sparselife.analysis.objects.ash import Ash, find_ash, sorted_census
+from sparselife.analysis.objects.ash import Ash, find_ash, has_objects, sorted_census
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject, known_object
 from sparselife.analysis.results import Analysis, FinalObject, Kind, with_details
 from sparselife.analysis.stabilization import Growth, StabilizationDetector
 from sparselife.cells import Cells, Motion, PlainCells
-from sparselife.errors import BudgetError
+from sparselife.cells.layered import LayeredCells
+from sparselife.errors import BudgetError, RuleError
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
+from sparselife.rules.states import MultiStateRule
 
 MAX_APGCODE_SIDE = 10_000
 """A wider or taller pattern gets no apgcode, which would be mostly gaps."""
@@ -37,7 +40,7 @@ def analyze(
     default, not counting those in which a spaceship only travels towards a collision.
     `on_progress` is called now and then with the generations run so far.
     """
-    data = to_data(pattern)
+    data = without_history(to_data(pattern))
     if max_generations is not None:
         max_generations = limits.checked_count(max_generations, "max_generations")
     with budget.limited(timeout, max_memory):
@@ -54,11 +57,23 @@ def analyze(
                 generations_run=run,
                 mechanism=outcome.part.mechanism if outcome.part else None,
             )
-            return with_details(growing, pattern.rule, None)
+            return with_details(growing, str(data.rule), None)
         if outcome:
             with suppress(BudgetError, budget.OutOfTimeError):
                 return _describe(data, outcome, run)
     return Analysis(kind="unknown", generations_run=run)
+
+
+def without_history(data: PatternData) -> PatternData:
+    """Under a History rule, keep only the live cells, since its trail makes every ship grow."""
+    rule, cells = data.rule, data.cells
+    if not (isinstance(rule, MultiStateRule) and isinstance(cells, LayeredCells)):
+        return data
+    if rule.states.family != "History":
+        return data
+    if rule.states.wall in cells.by_state:
+        raise RuleError(f"can't analyze a pattern with walls, which are state 6 of {rule}")
+    return replace(data, cells=cells.live, rule=rule.beneath)
 
 
 def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:
@@ -104,7 +119,7 @@ def _kind(periodic: Motion | None) -> Kind:
 def _whole_object(cells: Cells, rule: Rule, motion: Motion) -> PlacedObject | None:
     """Return the whole pattern as one object, unless it is too large for an apgcode."""
     box = cells.bounds
-    if rule.grid or not box or max(box.width, box.height) > MAX_APGCODE_SIDE:
+    if not has_objects(rule) or not box or max(box.width, box.height) > MAX_APGCODE_SIDE:
         return None
     if cells.population * motion.period > MAX_LISTED_CELLS:
         return None
@@ -113,7 +128,7 @@ def _whole_object(cells: Cells, rule: Rule, motion: Motion) -> PlacedObject | No
 
 def _parts(final: Cells, rule: Rule, proof: Ash | Motion) -> list[PlacedObject] | None:
     """Return the separate objects, as they were at the time of an Ash, or else as in `final`."""
-    if rule.grid:
+    if not has_objects(rule):
         return None
     ash = proof if isinstance(proof, Ash) else find_ash(final, rule, proof.period)
     return ash.separated() if ash else None

@@ -12,6 +12,7 @@ from sparselife.arguments import checked_on_grid
 from sparselife.cells import PlainCells
 from sparselife.errors import ArgumentError, LimitError
 from sparselife.pattern import Pattern, from_data, to_data
+from sparselife.pattern_data import two_state_cells
 
 MAX_PERIOD = 1024
 
@@ -23,6 +24,7 @@ def rewind(pattern: Pattern, generations: int) -> Pattern:
     result is run forwards as a check, and it is an error unless that gives the pattern.
     """
     data = to_data(pattern)
+    two_state_cells(data, "rewind")
     generations = limits.checked_count(generations, "the number of generations")
     if data.cells.population > MAX_LISTED_CELLS:
         raise LimitError(f"rewinding takes at most {MAX_LISTED_CELLS:,} cells")

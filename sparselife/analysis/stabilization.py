@@ -13,12 +13,13 @@ from typing import NamedTuple
 from sparselife.analysis.budget import BudgetedSimulation, OutOfTimeError
 from sparselife.analysis.growth.mechanism import GrowingPart, Obstacle, find_mechanism
 from sparselife.analysis.laps import find_lap_period
-from sparselife.analysis.objects.ash import Ash, find_ash
+from sparselife.analysis.objects.ash import Ash, find_ash, has_objects
 from sparselife.analysis.trend import Trend, find_trend
 from sparselife.cells import Cells, Motion
 from sparselife.errors import BudgetError
 from sparselife.parts.periodicity import displacement, find_motion
 from sparselife.rules import Rule
+from sparselife.rules.states import MultiStateRule
 
 DEFAULT_GENERATIONS = 100_000
 
@@ -80,7 +81,7 @@ class StabilizationDetector:
                 if outcome := self._watch(length) or self._follow_trend(length):
                     return outcome
             if self._is_empty():
-                return Ash([])
+                return Motion(1, 0, 0) if isinstance(self._rule, MultiStateRule) else Ash([])
             if self.generation == self._limit:
                 # What has only just settled shows no trend, nor do oscillators of many periods.
                 # On a grid, a return of the start may also have been skipped.
@@ -89,7 +90,9 @@ class StabilizationDetector:
         return None
 
     def _is_empty(self) -> bool:
-        return not self._populations[-1] and not self._rule.fills_empty_space
+        if self._populations[-1] or self._rule.fills_empty_space:
+            return False
+        return not self._simulation.cells()  # Under a Generations rule, dying cells may be left.
 
     def _within_limits(self) -> bool:
         gained = self._populations[-1] - self._start.population
@@ -122,7 +125,7 @@ class StabilizationDetector:
         cells, max_period = self._simulation.cells(), min(max_period, self._limit)
         if self._rule.grid:
             return self._prove_on_grid(cells, max_period, step)
-        ash = find_ash(cells, self._rule, max_period)
+        ash = find_ash(cells, self._rule, max_period) if has_objects(self._rule) else None
         if not ash:
             return self._find_return(cells, max_period, step)
         if ash.collision is None:

@@ -14,7 +14,7 @@ from sparselife.cells import Bounds, Cell, Motion
 from sparselife.engines.counter import ghosts
 from sparselife.errors import ArgumentError, LimitError
 from sparselife.pattern import Pattern, to_data
-from sparselife.pattern_data import PatternData
+from sparselife.pattern_data import PatternData, two_state_cells
 from sparselife.rules import WEIGHTS, Rule
 from sparselife.rules.symmetry import symmetries
 
@@ -79,7 +79,7 @@ def describe(found: Statistics) -> dict[str, str]:
 def statistics(pattern: Pattern) -> Statistics:
     """Measure a still life, oscillator or spaceship. Any other pattern is an error."""
     data = to_data(pattern)
-    _check_size(data.cells.population)
+    _check_size(two_state_cells(data, "statistics").population)
     outcome = StabilizationDetector(data.cells, data.rule).run()
     motion = outcome.motion if isinstance(outcome, Ash) else outcome
     if isinstance(motion, Motion):
@@ -96,7 +96,7 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
     """Measure a pattern whose least period and shift are known."""
     rule, period = data.rule, motion.period
     _check_size(period * max(1, data.cells.population))
-    first = data.cells.to_set()
+    first = two_state_cells(data, "statistics").to_set()
     images = {_shape(set(turn.apply(first))) for turn in symmetries(rule)}
     neighbourhoods = _neighbourhoods(first, None, rule)
     # Bit t of a cell's history says whether at generation t it differs from how it began.

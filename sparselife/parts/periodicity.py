@@ -14,7 +14,7 @@ def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | No
     after = simulation.cells()
     old, new = before.bounds, after.bounds
     if not old or not new:
-        return 0, 0
+        return (0, 0) if old == new else None  # With states, cells outlast the population.
     if (old.width, old.height) != (new.width, new.height):
         return None
     dx, dy = new.x - old.x, new.y - old.y

@@ -136,3 +136,24 @@ def test_what_can_not_be_rewound():
         sl.rewind(sl.named("pi-heptomino"), 1)
     with pytest.raises(ValueError, match="0 or more"):
         sl.rewind(glider, -1)
+
+
+def test_under_history_the_live_cells_are_analysed():
+    trail = sl.Pattern(dict.fromkeys(glider, 1), rule="LifeHistory").advance(9)
+    assert sl.analyze(trail) == sl.analyze(glider.advance(9))
+    with pytest.raises(sl.RuleError, match="walls"):
+        sl.analyze(sl.Pattern({(0, 0): 1, (5, 5): 6}, rule="LifeHistory"))
+
+
+def test_under_generations_all_states_must_repeat_or_vanish():
+    ship = sl.Pattern({(0, 0): 1, (0, 1): 1, (1, 0): 2, (1, 1): 2}, rule="/2/3")
+    found = sl.analyze(ship)
+    assert (found.kind, found.displacement, found.census) == ("spaceship", (-1, 0), None)
+    assert "spaceship" in found._repr_html_()
+    late = sl.analyze(ship | sl.Pattern({(9, 9): 2}, rule="/2/3"))
+    assert (late.kind, late.lifespan, late.period) == ("settles", 1, 1)
+    fading = sl.analyze(sl.Pattern({(0, 0): 1}, rule="/2/50"))
+    assert (fading.kind, fading.lifespan) == ("dies", 49)
+    for refused in sl.statistics, lambda pattern: sl.rewind(pattern, 1):
+        with pytest.raises(sl.RuleError, match="only with two states"):
+            refused(ship)

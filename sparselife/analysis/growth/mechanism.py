@@ -23,6 +23,7 @@ from sparselife.analysis.growth.parts import (
     take_apart,
 )
 from sparselife.analysis.growth.streams import first_collision_of_output
+from sparselife.analysis.objects.ash import has_objects
 from sparselife.analysis.objects.collisions import crossing, relative_velocity
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject
 from sparselife.analysis.objects.shapes import Box, Shape, clusters, halo, shifted
@@ -80,7 +81,7 @@ def find_mechanism(
     cells: Cells, rule: Rule, population_period: int, max_generations: int
 ) -> GrowingPart | Obstacle | None:
     """Try to prove that the cells grow for ever, running them `max_generations` at most."""
-    if rule.grid or cells.population > MAX_LISTED_CELLS:
+    if not has_objects(rule) or cells.population > MAX_LISTED_CELLS:
         return None
     before, simulation = cells.to_set(), BudgetedSimulation(cells, rule)
     for period in (multiple * population_period for multiple in _MULTIPLES):

@@ -11,6 +11,7 @@ from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject,
 from sparselife.analysis.objects.shapes import Shape, clusters
 from sparselife.cells import Cell, Cells, Motion
 from sparselife.rules import Rule
+from sparselife.rules.states import MultiStateRule
 
 
 @dataclass(frozen=True)
@@ -56,6 +57,11 @@ class Ash:
 def sorted_census(census: Mapping[str, int]) -> dict[str, int]:
     """Order a census with the commonest objects first, and otherwise by apgcode."""
     return dict(sorted(census.items(), key=lambda entry: (-entry[1], entry[0])))
+
+
+def has_objects(rule: Rule) -> bool:
+    """Whether patterns are taken apart under this rule. That needs the plane, and two states."""
+    return not rule.grid and not isinstance(rule, MultiStateRule)
 
 
 def find_ash(cells: Cells, rule: Rule, max_period: int, *, max_scale: float = inf) -> Ash | None:

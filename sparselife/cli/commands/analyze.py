@@ -10,9 +10,9 @@ import sparselife
 from sparselife.cells import Motion
 from sparselife.cli import console, options, summary
 from sparselife.cli.progress import progress_bar
-from sparselife.errors import LimitError, SparseLifeError, warn
-from sparselife.pattern import Pattern, to_data
-from sparselife.rules import parse_rule
+from sparselife.errors import LimitError, RuleError, SparseLifeError, warn
+from sparselife.pattern import Pattern, from_data, to_data
+from sparselife.rules.states import parse_any_rule
 
 if TYPE_CHECKING:
     from sparselife.analysis.growth.mechanism import Mechanism
@@ -63,15 +63,17 @@ def analyze(
     ] = False,
 ) -> None:
     """Say what a pattern is or becomes: period, speed, lifespan, final objects or output."""
+    from sparselife.analysis.classify import without_history
     from sparselife.analysis.stabilization import DEFAULT_GENERATIONS
 
     if rule is not None:
-        parse_rule(rule)  # A bad rule is one error, and not one for each file.
+        parse_any_rule(rule)  # A bad rule is one error, and not one for each file.
     is_batch, status, gap = len(sources) > 1, 0, ""
     for source in sources:
         label = {"source": source} if is_batch else {}
         try:
             pattern = options.read_pattern(source, rule, alive)
+            pattern = from_data(without_history(to_data(pattern)))
         except (SparseLifeError, OSError, console.CommandError) as error:
             if not is_batch:
                 raise
@@ -118,7 +120,7 @@ def _statistics(
                 return measure(to_data(pattern), Motion(analysis.period, *analysis.displacement))
         except budget.OutOfTimeError:
             reason = "they take longer than --timeout"
-        except LimitError as error:
+        except (LimitError, RuleError) as error:
             reason = console.describe(error)
     warn(f"no statistics for {source}: {reason}")
     return None

@@ -12,6 +12,7 @@ from sparselife.cli import console, options
 from sparselife.errors import warn
 from sparselife.parts import matching
 from sparselife.pattern import dumps, to_data
+from sparselife.pattern_data import two_state_cells
 from sparselife.support import files
 
 _DEFAULT_LIMIT = 100_000
@@ -59,12 +60,10 @@ def find(
         formats.format_for(path, None)
         files.check_writable(path)
     pattern, sought = options.read_pattern(source, rule, alive), options.read_pattern(sub)
-    data = to_data(pattern)
-    wanted = matching.Options(orientations, phases, isolated)
-    matches = matching.Matches(data.cells, to_data(sought).cells, data.rule, wanted)
+    matches = pattern._matches(sought, matching.Options(orientations, phases, isolated))
 
     if replace is not None:
-        new = to_data(options.read_pattern(replace)).cells
+        new = two_state_cells(to_data(options.read_pattern(replace)), "find")
         result = pattern._with_cells(matches.replaced_by(new))
         with console.writing():
             if not path:
