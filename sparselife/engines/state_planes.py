@@ -5,15 +5,15 @@ cell's neighbours read. Then comes one plane for each bit of the state. Under a 
 a last plane holds the cells next to one, and never changes.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, reduce
 from operator import and_, or_
 
 from sparselife.jit.circuit import Bits, Circuit, circuit_for
 from sparselife.rules.states import States
 
-LIVE, FIRST_BIT = 0, 1
-"""These are the numbers of the first two planes."""
+LIVE, FIRST_BIT, NEXT_TO_WALL = 0, 1, -1
+"""These are the numbers of planes."""
 
 _MOST_BITS = 8
 
@@ -27,13 +27,13 @@ def bit_planes(states: States) -> range:
     return range(FIRST_BIT, FIRST_BIT + states.bit_count)
 
 
-def live_plane(states: States, bits: Sequence[Bits]) -> Bits:
-    """Return the live cells, given the planes that hold the state."""
+def in_states(wanted: Iterable[int], bits: Sequence[Bits]) -> Bits:
+    """Return the cells that are in any of these states, given the planes that hold the state."""
 
     def in_state(state: int) -> Bits:
         return reduce(and_, (plane if state >> k & 1 else ~plane for k, plane in enumerate(bits)))
 
-    return reduce(or_, map(in_state, states.live))
+    return reduce(or_, map(in_state, wanted))
 
 
 def next_planes(states: States, planes: Sequence[Bits], verdict: Bits) -> list[Bits]:
@@ -42,7 +42,7 @@ def next_planes(states: States, planes: Sequence[Bits], verdict: Bits) -> list[B
     The `verdict` holds the cells that the two-state rule beneath would make live.
     """
     if states.wall is not None:
-        verdict &= ~(planes[LIVE] & planes[-1])
+        verdict &= ~(planes[LIVE] & planes[NEXT_TO_WALL])
     bits = [planes[plane] for plane in bit_planes(states)]
     # A circuit takes nine cells, the highest bit of its table's index first.
     inputs = [*[verdict ^ verdict] * (_MOST_BITS - len(bits)), *reversed(bits), verdict]

@@ -23,7 +23,9 @@ _BOOKKEEPING_BYTES = 600
 class Leaves:
     """Arrays with one slot for each leaf. A slot that is not in use is empty and has no links."""
 
-    def __init__(self, plane_count: int, resources: Resources) -> None:
+    def __init__(self, plane_count: int, origin: Cell, resources: Resources) -> None:
+        self.origin = origin
+        """The top-left cell of the leaf whose place is (0, 0)."""
         self._resources = resources
         # One more plane is for the copy that is made when cells are handed over.
         self._slot_bytes = (COPIES * plane_count + 1) * leaf.BYTES + _BOOKKEEPING_BYTES
@@ -95,10 +97,10 @@ class Leaves:
             self._free.append(index)
 
     def _grow(self, count: int) -> None:
-        """Make room for `count` more leaves, and for as many again as there are if that fits."""
+        """Make room for `count` more leaves, and for about as many again if that fits."""
         slots = len(self.words)
         needed = slots + count - len(self._free)
-        wanted = max(needed + len(self.places), FEWEST_SLOTS)
+        wanted = max(needed + (len(self.places) or count), FEWEST_SLOTS)
         # The old arrays and the new ones exist together for a moment.
         if not self._resources.fits((slots + wanted) * self._slot_bytes):
             wanted = max(needed, self._resources.max_memory // self._slot_bytes - slots)

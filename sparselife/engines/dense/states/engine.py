@@ -3,7 +3,7 @@
 from sparselife.cells import Cells, arrays
 from sparselife.cells.layered import LayeredCells
 from sparselife.engines.dense.engine import DenseEngine
-from sparselife.engines.state_planes import FIRST_BIT, LIVE, bit_planes, live_plane, plane_count
+from sparselife.engines.state_planes import FIRST_BIT, LIVE, bit_planes, in_states, plane_count
 from sparselife.jit import loader
 from sparselife.jit.target import LoadedCode
 from sparselife.pattern_data import within_grid
@@ -35,7 +35,7 @@ class StatesDenseEngine(DenseEngine):
             if layer:
                 self._bitmap(plane)[:] = arrays.to_bitmap(layer, self._window)
         bits = [self._bitmap(plane) for plane in bit_planes(self._states)]
-        self._bitmap(LIVE)[:] = live_plane(self._states, bits)
+        self._bitmap(LIVE)[:] = in_states(self._states.live, bits)
         if self._next_to_walls:  # No generation writes that plane, so both copies need it now.
             current, other, _ = self._copies
             other[:] = current
