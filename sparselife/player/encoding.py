@@ -3,6 +3,8 @@
 Integers that may exceed 2^53 are decimal strings. The cells are their quadtree, so a pattern too
 large to list still fits: `data` is base64 of a zlib stream that holds the 64×64 leaves, and then
 each layer of nodes as four little-endian uint32 a node. `counts` has the length of each of those.
+
+A pattern has one such tree in `layers`. With states it has several, as `web/layers.js` describes.
 """
 
 import base64
@@ -10,12 +12,14 @@ import struct
 import zlib
 from itertools import chain, product
 
-from sparselife.cells import Bounds, Cell, Cells, leaf
-from sparselife.cells.quadtree import Quadtree
+from sparselife.cells import Bounds, Cell, Cells, PlainCells, leaf
+from sparselife.cells.layered import LayeredCells, live_cells
+from sparselife.cells.quadtree import PlacedTree, Quadtree
 from sparselife.errors import LimitError
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, Side
+from sparselife.rules.states import MultiStateRule
 from sparselife.support.printable import printable
 
 MAX_NODES = 800_000
@@ -35,7 +39,9 @@ Json = dict[str, object]
 def encode(data: PatternData) -> Json:
     """Raise LimitError for a pattern that the player could not run."""
     rule = data.rule
-    _check_edges(data.cells, rule)
+    _check_edges(live_cells(data.cells), rule)
+    layers = _layers(data.cells, rule)
+    _check_size([layer.tree for layer in layers])
     lines = (line for comment in data.comments for line in comment.splitlines() or [""])
     return {
         "details": {
@@ -46,13 +52,29 @@ def encode(data: PatternData) -> Json:
         "generation": str(data.generation),
         "table": "".join(map(str, rule.table)),
         "grid": rule.grid and _encode_grid(rule.grid),
-        "tree": _encode_tree(data.cells),
+        "layers": [_encode_tree(layer) for layer in layers],
+        "states": _encode_states(rule) if isinstance(rule, MultiStateRule) else None,
     }
 
 
-def _encode_tree(cells: Cells) -> Json:
-    tree, x, y = cells.placed_tree
-    _check_size(tree)
+def _layers(cells: Cells, rule: Rule) -> list[PlacedTree]:
+    """Return the trees that the player keeps, which all cover the same square."""
+    if not (isinstance(cells, LayeredCells) and isinstance(rule, MultiStateRule)):
+        return [cells.placed_tree]
+    walls = cells.in_state(rule.states.wall) if rule.states.wall else PlainCells()
+    _check_edges(walls, rule)
+    tree, x, y = occupied = cells.occupied.placed_tree
+    others = (layer.placed_tree for layer in (cells.live, walls, *cells.bits))
+    return [occupied, *(PlacedTree(other.square(x, y, tree.height), x, y) for other in others)]
+
+
+def _encode_states(rule: MultiStateRule) -> Json:
+    states = rule.states
+    return {**states._asdict(), "live": sorted(states.live), "touch": list(rule.touch.table)}
+
+
+def _encode_tree(placed: PlacedTree) -> Json:
+    tree, x, y = placed
     bitmaps = [bits.to_bytes(leaf.BYTES, "little") for bits in tree.leaves]
     quads = [_NODE.pack(*quad) for layer in tree.layers for quad in layer]
     return {
@@ -83,13 +105,14 @@ def _encode_grid(grid: Grid) -> Json:
     }
 
 
-def _check_size(tree: Quadtree) -> None:
+def _check_size(trees: list[Quadtree]) -> None:
     """Count the player's nodes, which go on below the leaves down to squares of 8×8 cells."""
-    room = MAX_NODES - tree.node_count
+    room = MAX_NODES - sum(tree.node_count for tree in trees)
+    leaves = [bits for tree in trees for bits in tree.leaves]
     squares: set[int] = set()
-    for bits in tree.leaves:
+    for bits in leaves:
         squares.update(_square_hashes(bits))
-        if len(squares) > room or len(tree.leaves) > MAX_LEAVES:
+        if len(squares) > room or len(leaves) > MAX_LEAVES:
             raise LimitError(
                 "the pattern is too intricate for the player: crop it, or make a picture of it"
             )

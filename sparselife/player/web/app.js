@@ -54,7 +54,7 @@ export class App {
     view.paint(this.isDrawing && view.canDraw && this.#canvas.matches(".keyboard"));
     showStatus({
       generation: timeline.current.generation,
-      population: timeline.current.tree.population,
+      population: timeline.current.tree.live.population,
       cellsOutOfView: view.cellsOutOfView,
       dotLevel: view.camera.level,
       logSpeed: playback.logSpeed,

@@ -15,6 +15,13 @@ const PLAIN_LEVELS = 24;
 let dotBuffer = new Float64Array(0);
 
 /**
+ * From 0 for a lone cell to 1 for a full dot, logarithmically, since most of Life is nearly empty.
+ * @type {(population: number, dotLevel: number) => number}
+ */
+export const fullness = (population, dotLevel) =>
+  dotLevel ? Math.min(Math.log2(population) / (2 * dotLevel), 1) : 1;
+
+/**
  * The dots of 2^dotLevel cells a side that cover a box. They line up with the tree's nodes.
  * The next call overwrites them.
  * @type {(cells: Tree, box: Box, dotLevel: number) => Dots}

@@ -1,12 +1,15 @@
 /** Reads the pattern that encoding.py has put in the page. That module describes the format. */
 
 import { Grid } from "./grid.js";
+import { LayeredTree } from "./layers.js";
 import { LEAF_LEVEL, Nodes } from "./nodes.js";
 import { Tree } from "./tree.js";
 
+/** @import { States } from "./layers.js" */
 /** @typedef {{name: string, comments: string[], rule: string}} Details */
 /** @typedef {{x: string, y: string}} EncodedCell */
 /** @typedef {{size: string, twisted: boolean, shift: string}} EncodedSide */
+/** @typedef {{centre: EncodedCell, counts: number[], data: string}} EncodedTree */
 /**
  * @typedef {object} EncodedGrid
  * @property {string} topology
@@ -20,7 +23,8 @@ import { Tree } from "./tree.js";
  * @property {string} generation
  * @property {string} table
  * @property {EncodedGrid | null} grid
- * @property {{centre: EncodedCell, counts: number[], data: string}} tree
+ * @property {EncodedTree[]} layers
+ * @property {States | null} states
  */
 
 /** The library's leaves are 64×64 cells. */
@@ -29,10 +33,14 @@ const BITMAP_ROW_BYTES = 8;
 const BITMAP_BYTES = 512;
 
 /** @param {EncodedPattern} encoded */
-export async function decodePattern({ details, generation, table, grid, tree }) {
+export async function decodePattern({ details, generation, table, grid, layers, states }) {
+  const nodes = new Nodes();
+  const trees = [];
+  for (const layer of layers) trees.push(await decodeTree(nodes, layer));
+  const tree = states ? new LayeredTree(trees, states) : trees[0];
   return {
     details,
-    start: { tree: await decodeTree(tree), generation: BigInt(generation) },
+    start: { tree, generation: BigInt(generation) },
     table: Array.from(table, Number),
     grid: grid && decodeGrid(grid),
   };
@@ -57,10 +65,9 @@ function decodeGrid({ topology, x, y, corners }) {
   return new Grid(topology, across, down, cells);
 }
 
-/** @param {EncodedPattern["tree"]} tree */
-async function decodeTree({ centre, counts: [bitmapCount, ...layerCounts], data }) {
+/** @type {(nodes: Nodes, tree: EncodedTree) => Promise<Tree>} */
+async function decodeTree(nodes, { centre, counts: [bitmapCount, ...layerCounts], data }) {
   const bytes = await inflated(data);
-  const nodes = new Nodes();
   let below = Array.from({ length: bitmapCount }, (_, index) =>
     bitmapNode(nodes, bytes, index * BITMAP_BYTES, BITMAP_LEVEL, 0, 0),
   );

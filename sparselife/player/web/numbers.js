@@ -28,7 +28,7 @@ export function brief(number) {
 }
 
 /**
- * The generation that a text names: 5000, 5,000, 1.5e9 or 2^40, or with a sign, a distance from
+ * The generation that a text names: 5000, 5,000, 1.5e9 or 2**40, or with a sign, a distance from
  * `now`. Anything else throws a RangeError whose message is meant for the user.
  * @type {(text: string, now: bigint) => bigint}
  */
@@ -51,7 +51,7 @@ function parseCount(text) {
     const zeros = BigInt(exponent) - BigInt(decimals.length);
     if (zeros >= 0n) return BigInt(whole + decimals) * checkedPower(10n, zeros);
   }
-  throw new RangeError("Type a whole number like 5000, 1e9 or 2^40, or +100 to go on from here.");
+  throw new RangeError("Type a whole number like 5000, 1e9 or 2**40, or +100 to go on from here.");
 }
 
 /** @type {(base: bigint, exponent: bigint) => bigint} */

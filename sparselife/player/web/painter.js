@@ -1,8 +1,11 @@
 /** Draws cells on the canvas, in the colours that page.css gives it. */
 
-import { dotsIn } from "./dots.js";
+import { colouring } from "./colours.js";
+import { dotsIn, fullness } from "./dots.js";
+import { LayeredTree } from "./layers.js";
 
 /** @import { Camera } from "./camera.js" */
+/** @import { Colouring } from "./colours.js" */
 /** @import { Dots } from "./dots.js" */
 /** @import { Grid } from "./grid.js" */
 /** @import { Cell, Tree } from "./tree.js" */
@@ -39,11 +42,12 @@ export class Painter {
    */
   paint(tree, grid, cursor) {
     const camera = this.#camera;
+    const colours = tree instanceof LayeredTree ? colouring(tree, camera, this.#rgb) : null;
     const dots = dotsIn(tree, camera.visible, camera.level);
     this.#context.fillStyle = this.#colour("board");
     this.#context.fillRect(0, 0, camera.width, camera.height);
-    if (camera.cellSize < ROUNDED_SIZE) this.#paintSquareDots(dots);
-    else this.#paintRoundedCells(dots);
+    if (camera.cellSize < ROUNDED_SIZE) this.#paintSquareDots(dots, colours);
+    else this.#paintRoundedCells(dots, colours);
     if (camera.cellSize >= LINED_SIZE) this.#paintLines(dots);
     if (grid) this.#paintEdges(grid);
     if (cursor) this.#paintCursor(cursor);
@@ -54,13 +58,17 @@ export class Painter {
     return this.#style.getPropertyValue(`--${name}`).trim();
   }
 
+  /** @param {string} name */
+  #rgb = (name) => {
+    const hex = this.#colour(name);
+    return [1, 3, 5].map((start) => Number.parseInt(hex.slice(start, start + 2), 16));
+  };
+
   #mixShades() {
-    const stops = ["sparse", "middling", "cell"].map((name) => this.#colour(name));
+    const stops = ["sparse", "middling", "cell"].map(this.#rgb);
     const bytes = new Uint8ClampedArray(this.#shades.buffer).fill(255);
     for (let channel = 0; channel < 3; channel++) {
-      const [low, middle, high] = stops.map((hex) =>
-        Number.parseInt(hex.slice(1 + 2 * channel, 3 + 2 * channel), 16),
-      );
+      const [low, middle, high] = stops.map((stop) => stop[channel]);
       for (let shade = 0; shade < SHADES; shade++) {
         const part = (2 * shade) / (SHADES - 1) - 1;
         bytes[4 * shade + channel] = middle + part * (part < 0 ? middle - low : high - middle);
@@ -68,10 +76,13 @@ export class Painter {
     }
   }
 
-  /** @param {Dots} dots */
-  #paintSquareDots({ corner, columns, rows, populations }) {
+  /** @type {(dots: Dots, colours: Colouring | null) => void} */
+  #paintSquareDots({ corner, columns, rows, populations }, colours) {
     const { level, dotSize } = this.#camera;
     this.#mixShades();
+    const palette = colours
+      ? new Uint32Array(Uint8ClampedArray.from(colours.palette.flat()).buffer)
+      : this.#shades;
     if (this.#dotImage.width !== columns || this.#dotImage.height !== rows) {
       this.#dotImage = new ImageData(columns, rows);
       Object.assign(this.#dotContext.canvas, { width: columns, height: rows });
@@ -79,9 +90,8 @@ export class Painter {
     const pixels = new Uint32Array(this.#dotImage.data.buffer).fill(0);
     for (let dot = 0; dot < pixels.length; dot++) {
       if (!populations[dot]) continue;
-      // The scale is logarithmic, since most of Life is nearly empty.
-      const fullness = level ? Math.min(Math.log2(populations[dot]) / (2 * level), 1) : 1;
-      pixels[dot] = this.#shades[Math.round(fullness * (SHADES - 1))];
+      const index = colours?.indices[dot];
+      pixels[dot] = palette[index ?? Math.round(fullness(populations[dot], level) * (SHADES - 1))];
     }
     this.#dotContext.putImageData(this.#dotImage, 0, 0);
     const { x, y } = this.#camera.pixelOf(corner);
@@ -89,16 +99,17 @@ export class Painter {
     this.#context.drawImage(this.#dotContext.canvas, x, y, columns * dotSize, rows * dotSize);
   }
 
-  /** @param {Dots} dots */
-  #paintRoundedCells({ corner, columns, populations }) {
+  /** @type {(dots: Dots, colours: Colouring | null) => void} */
+  #paintRoundedCells({ corner, columns, populations }, colours) {
     const context = this.#context;
     const size = this.#camera.dotSize;
     const { x, y } = this.#camera.pixelOf(corner);
     const inset = Math.floor(size / 16);
     const side = size - 2 * inset - 1;
     context.fillStyle = this.#colour("cell");
-    populations.forEach((isAlive, dot) => {
-      if (!isAlive) return;
+    populations.forEach((isOccupied, dot) => {
+      if (!isOccupied) return;
+      if (colours) context.fillStyle = `rgb(${colours.palette[colours.indices[dot]].slice(0, 3)})`;
       const [left, top] = [x + (dot % columns) * size, y + Math.floor(dot / columns) * size];
       context.beginPath();
       context.roundRect(left + inset + 1, top + inset + 1, side, side, size / 5);

@@ -1,8 +1,10 @@
 /** Runs a pattern towards a generation in slices of time, so that the page keeps answering. */
 
 import { LimitError } from "./grid.js";
-import { HashLife } from "./hashlife.js";
+import { LayeredTree } from "./layers.js";
 import { floorLog2 } from "./numbers.js";
+import { StateStepper } from "./states.js";
+import { Stepper } from "./stepper.js";
 
 /** @import { Grid } from "./grid.js" */
 /** @import { Tree } from "./tree.js" */
@@ -12,8 +14,7 @@ import { floorLog2 } from "./numbers.js";
 const NODE_BUDGET = { first: 400_000, last: 6_400_000 };
 
 export class Simulation {
-  #hashLife;
-  #grid;
+  #stepper;
   #maxNodes;
   #nodeBudget;
   /** Steps start short and double, so that a long jump shows progress and can be stopped. */
@@ -29,8 +30,10 @@ export class Simulation {
    * @param {Grid | null} grid
    */
   constructor(start, table, grid, maxNodes = NODE_BUDGET.last) {
-    this.#hashLife = new HashLife(start.tree.nodes, table);
-    this.#grid = grid;
+    this.#stepper =
+      start.tree instanceof LayeredTree
+        ? new StateStepper(start.tree, table, grid)
+        : new Stepper(start.tree.nodes, table, grid);
     this.#maxNodes = maxNodes;
     this.#nodeBudget = Math.min(NODE_BUDGET.first, maxNodes);
     this.#saved = start;
@@ -77,21 +80,14 @@ export class Simulation {
 
   /** @param {() => boolean} mustStop */
   #step(mustStop) {
-    const grid = this.#grid;
     const { tree, generation } = this.current;
-    const left = this.target - generation;
-    const clearance = this.#hashLife.fillsEmptySpace ? 0n : (grid?.clearance(tree) ?? left);
-    const logStep = Math.min(this.#maxLogStep, floorLog2(left), floorLog2(clearance || 1n));
-    const start = grid && !clearance ? grid.surrounded(tree) : tree;
-    const later = this.#hashLife.advance(start, logStep, mustStop);
-    if (!later) return;
+    const maxLogStep = Math.min(this.#maxLogStep, floorLog2(this.target - generation));
+    const step = this.#stepper.step(tree, maxLogStep, mustStop);
+    if (!step) return;
 
-    this.current = {
-      tree: (grid ? later.cropped(grid.box) : later).trimmed(),
-      generation: generation + (1n << BigInt(logStep)),
-    };
+    this.current = { tree: step.tree, generation: generation + (1n << BigInt(step.logStep)) };
     this.#collectedInThisStep = false;
-    if (logStep === this.#maxLogStep) this.#maxLogStep++;
+    if (step.logStep === this.#maxLogStep) this.#maxLogStep++;
     this.#skipCycles();
   }
 
@@ -99,7 +95,7 @@ export class Simulation {
   #skipCycles() {
     const { tree, generation } = this.current;
     const elapsed = generation - this.#saved.generation;
-    if (tree.root === this.#saved.tree.root) {
+    if (tree.equals(this.#saved.tree)) {
       this.current = { tree, generation: this.target - ((this.target - generation) % elapsed) };
       this.#saved = this.current;
     } else if (elapsed >= this.#saveInterval) {
@@ -114,7 +110,8 @@ export class Simulation {
    */
   #collect(kept) {
     const nodes = this.current.tree.nodes;
-    nodes.collect([this.current, this.#saved, ...kept].map(({ tree }) => tree.root));
+    const roots = [this.current, this.#saved, ...kept].flatMap(({ tree }) => tree.roots);
+    nodes.collect([...roots, ...this.#stepper.roots]);
     const isTight = this.#collectedInThisStep || 2 * nodes.count > this.#nodeBudget;
     if (isTight && this.#nodeBudget < this.#maxNodes) {
       this.#nodeBudget = Math.min(2 * Math.max(this.#nodeBudget, nodes.count), this.#maxNodes);

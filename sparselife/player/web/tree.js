@@ -48,6 +48,24 @@ export class Tree {
   }
 
   /**
+   * The cells that count as neighbours. Without states, all do.
+   * @returns {Tree}
+   */
+  get live() {
+    return this;
+  }
+
+  /** The nodes from which all of its others can be reached. */
+  get roots() {
+    return [this.root];
+  }
+
+  /** @param {Tree} other Both must be trimmed. */
+  equals({ roots }) {
+    return this.roots.every((root, index) => root === roots[index]);
+  }
+
+  /**
    * The square that the root covers.
    * @returns {Box}
    */

@@ -103,7 +103,7 @@ export class View {
     this.#stroke = null;
     if (this.#grid && !this.#grid.has(cell)) return false;
     this.pan(0, 0);
-    this.#stroke = { last: cell, alive: !this.#timeline.current.tree.has(cell) };
+    this.#stroke = { last: cell, alive: !this.#timeline.current.tree.live.has(cell) };
     this.#timeline.beginEdit();
     this.#timeline.setCell(cell, this.#stroke.alive);
     return true;

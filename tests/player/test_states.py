@@ -1,0 +1,157 @@
+"""The player under rules with more than two states, against the library's exact states."""
+
+import io
+import json
+import re
+
+import pytest
+from PIL import Image
+
+import sparselife as sl
+from sparselife.pattern import to_data
+from sparselife.player.encoding import encode
+from sparselife.player.page import joined_modules
+from tests.player.test_controls import CELL, drag, middle
+from tests.player.test_simulation import FAR, FUNCTIONS, GRIDS
+from tests.states import CASES, end_of, start_of, state_soup
+
+STATE_COUNTS = {"LifeHistory": 7, "B2/S34HHistory": 7, "B13/S012VHistory": 7, "345/2/5": 5}
+ROW = sl.Pattern({(x, 0): x + 3 for x in range(-2, 4)} | {(-3, 0): 2}, rule="LifeHistory")
+
+
+def states_in(rle):
+    """Read the player's RLE without the library."""
+    lines = [line for line in rle.splitlines() if not re.match("#[NC] ", line)]
+    assert not any(re.search("[p-y]$", line) for line in lines[2:])
+    return start_of({"rle": "\n".join(lines)})
+
+
+@pytest.fixture(scope="module")
+def call(shared_tab):
+    """Calls one of FUNCTIONS, in a tab that the tests of the page leave alone."""
+    tab = shared_tab.context.new_page()
+    modules = joined_modules("loading.js", "simulation.js", "timeline.js", "rle.js", "dots.js")
+    tab.add_script_tag(content=modules + FUNCTIONS, type="module")
+    tab.wait_for_function("globalThis.functions")
+
+    def called(name, pattern, **options):
+        script = f"(text) => functions.{name}(...JSON.parse(text))"
+        return tab.evaluate(script, json.dumps([encode(to_data(pattern)), options]))
+
+    return called
+
+
+@pytest.fixture(scope="module")
+def check(call):
+    def agrees(pattern, generations, **options):
+        outcome = call("run", pattern, generations=str(generations), **options)
+        assert states_in(outcome["first"]) == dict(pattern.states)
+        expected = pattern.advance(generations, engine="counter")
+        assert states_in(outcome["last"]) == dict(expected.states)
+        return outcome
+
+    return agrees
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_gollys_cases(call, name):
+    case = CASES[name]
+    start = sl.Pattern(start_of(case), rule=case["canonical"])
+    outcome = call("run", start, generations=str(case["generations"]))
+    assert states_in(outcome["last"]) == end_of(case)
+
+
+@pytest.mark.parametrize("grid", [*GRIDS, "T0,8", "T9,0"])
+def test_states_and_walls_cross_the_edges_of_every_grid(check, grid):
+    width = 10 if "10" in grid else 11 if "11" in grid else 9
+    for seed, (rule, count) in enumerate(STATE_COUNTS.items()):
+        soup = state_soup(width, 8, count, seed, corner=(-(width // 2), -4))
+        check(sl.Pattern(soup, rule=f"{rule}:{grid}"), 5)
+
+
+def test_256_states_far_out_on_the_plane(check):
+    every_state = {(state, -70): state for state in range(1, 256)}
+    check(sl.Pattern(every_state | state_soup(9, 9, 256), rule="345/2/256").shift(FAR, -FAR), 9)
+
+
+def test_patterns_without_live_cells(check):
+    check(sl.Pattern(rule="/2/3"), 3)
+    check(sl.Pattern({(0, 0): 2}, rule="/2/9"), 6)  # Only the states tell these generations apart.
+
+
+def test_equal_squares_under_different_states(check):
+    tiles = [state_soup(9, 9, 7, n // 3, corner=(64 * n, 0)) for n in range(6)]
+    states = {cell: state for tile in tiles for cell, state in tile.items()}
+    check(sl.Pattern(states | {(64 + 20, 20): 4}, rule="LifeHistory"), 4)
+
+
+def test_a_far_generation_comes_from_the_cycle(call):
+    glider = sl.named("glider").replace(rule="LifeHistory:T6,6")
+    outcome = call("run", glider, generations=str(24 * 10**30 + 5))
+    assert states_in(outcome["last"]) == dict(glider.advance(53).states)
+
+
+@pytest.mark.parametrize("options", [{"maxNodes": 1500}, {"milliseconds": -1}])
+def test_garbage_collection_and_interruptions_change_nothing(check, options):
+    walls = {(x, y): 6 for x in range(-20, 20, 9) for y in range(-20, 20, 9)}
+    soup = state_soup(40, 40, 6, corner=(-20, -20))
+    check(sl.Pattern(soup | walls, rule="B34/S34History:T40,40"), 60, **options)
+
+
+def test_drawing_over_a_wall_removes_it_until_that_is_undone(call):
+    block = {(x, y): 3 for x in (-17, -16) for y in (22, 23)}
+    blinker = {(x, 18): 5 for x in (-16, -15, -14)}
+    start = sl.Pattern(block | blinker | {(-15, 20): 6, (0, 0): 6}, rule="LifeHistory")
+    for pattern in (start, start.shift(0, -1) | sl.Pattern({(-15, 20): 6}, rule=start.rule)):
+        edited = sl.Pattern(dict(pattern.advance(10).states) | {(-15, 20): 1}, rule=start.rule)
+        expected = [edited.advance(1), pattern.advance(10), pattern.advance(1)]
+        found = call("editRunUndo", pattern, maxNodes=600)
+        assert list(map(states_in, found)) == [dict(each.states) for each in expected]
+
+
+def screenshot(player):
+    player.settle()
+    return Image.open(io.BytesIO(player.page.screenshot())).convert("RGB")
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "/2/7"])
+def test_the_colours_are_those_of_pictures(play, rule):
+    pattern = sl.Pattern(dict(ROW.states), rule=rule)
+    player = play(pattern)
+    x, y = middle(player)
+    for theme, size, keys in [("light", CELL, ""), ("dark", CELL, "t"), ("dark", CELL // 4, "--")]:
+        player.press(*keys)
+        image = screenshot(player)
+        picture = pattern.to_image(window=(-4, 0, 9, 1), cell_size=1, theme=theme)
+        shown = [image.getpixel((x + i * size, y)) for i in range(-4, 5)]
+        assert shown == [picture.getpixel((i, 0)) for i in range(9)]
+
+
+def test_zoomed_out_there_are_two_tones(play):
+    halves = {(x, y): 3 if x < 0 else 4 for x in range(-40, 40) for y in range(-20, 20)}
+    player = play(sl.Pattern(halves, rule="LifeHistory"))
+    player.press(*"----")
+    (x, y), image = middle(player), screenshot(player)
+    assert "1 dot is" in player.text("view-note")
+    tones = [image.getpixel((x + dx, y)) for dx in (-6, 6)]
+    assert tones == [(0x15, 0x80, 0x3D), (0xB9, 0xCD, 0xF6)]
+
+
+def test_drawing_undoing_and_copying(play):
+    def copied():
+        player.frame.evaluate("message.textContent = ''")
+        player.click("Copy RLE")
+        player.frame.wait_for_selector("#message:text('Copied')")
+        return states_in(player.page.evaluate("navigator.clipboard.readText()"))
+
+    player = play(ROW)
+    assert player.number("population") == 3
+    player.click("Draw")
+    drag(player, (1, 0), (1, 0))
+    drawn = dict(ROW.states) | {(1, 0): 1}
+    assert copied() == drawn
+    drag(player, (0, 0), (-1, 0))
+    assert copied() == {cell: state for cell, state in drawn.items() if cell[0] not in (0, -1)}
+    player.click("Undo", "Step")
+    player.settle()
+    assert copied() == dict(sl.Pattern(drawn, rule=ROW.rule).advance(1).states)
