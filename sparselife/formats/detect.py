@@ -20,8 +20,10 @@ _REFUSALS = {
         "this is an HTML or XML page, not a pattern: download the raw file"
     ),
     r"#MCell": "this is an MCell file, which is not supported: save it as RLE in Golly",
+    r"@RULE\s": "this is one of Golly's rule tables, not a pattern",
     r"\{\\rtf": "this is rich text: save it as plain text",
 }
+_GOLLY_SCRIPT = re.compile(r"^(?:local \w++ = (?:golly\(\)|require)|import golly)", re.MULTILINE)
 _XLIFE_INCLUDE = re.compile(
     r"^[ \t]*+#(?:I[ \t]++(?:\S*[:.]\w++|\S++(?:[ \t]++-?[0-9]++){2,}+)[-0-9 \t]*+$"
     r"|E[ \t]*+$)",
@@ -47,6 +49,8 @@ def read(text: str, metadata: Metadata) -> Cells:
         reader = None
     if reader in (None, life105.read, plaintext.read):
         _refuse_includes(text)
+    if reader is None and _GOLLY_SCRIPT.search(text):
+        raise FormatError("this is a script: run it in Golly, and save its pattern as RLE")
     return (reader or homemade.read)(text, metadata)
 
 
@@ -89,7 +93,13 @@ def without_markup(text: str) -> str:
 def _may_be_pattern(block: str) -> bool:
     if _reader_for(block) or literal.START.match(block):
         return True
-    return lines.find_separator(lines.numbered(block), None) is not None
+    filled = [line for line in lines.numbered(block) if line.text.strip()]
+    separator = lines.find_separator(filled, None)
+    if separator is None:
+        return False
+    # One line such as `---` among others does not make a block of code a grid.
+    rows = [text for _, text in filled if lines.is_plain_row(text, separator, None)]
+    return len(rows) > 1 or len(filled) == 1 or "1" in rows[0]
 
 
 def _refuse_includes(text: str) -> None:

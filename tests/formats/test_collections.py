@@ -53,7 +53,7 @@ def stated_rule(path):
 
 def cause_of_refusal(path):
     """Worked out from the extension and the rule, without sparselife."""
-    by_extension = {".zip": "zip", ".mcl": "MCell", ".lua": "no known format"}
+    by_extension = {".zip": "zip", ".mcl": "MCell", ".lua": "a script"}
     if path.suffix in by_extension:
         return by_extension[path.suffix]
     rule = stated_rule(path)
