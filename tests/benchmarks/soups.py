@@ -1,7 +1,9 @@
 """The soup search beside a release: `python -m tests.benchmarks.soups [SOUPS]`.
 
 SPARSELIFE_RELEASE names a folder in which the release is unpacked; without it, only this tree is
-measured. For the code of a CPU with AVX2 only, set NUMBA_CPU_NAME=znver3 and
+measured. With `memory` for SOUPS, it watches the memory over ten million soups instead.
+
+For the code of a CPU with AVX2 only, set NUMBA_CPU_NAME=znver3 and
 NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+lzcnt,+popcnt.
 """
 
@@ -13,6 +15,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+import psutil
 
 import sparselife as sl
 
@@ -94,6 +98,21 @@ def collisions():
     print(f"three gliders: census does {ours:,.0f} a second, analyze {theirs:,.0f}")
 
 
+def memory(soups):
+    """Print the resident memory after each tenth of a search in this process."""
+    due = 0
+
+    def note(done):
+        nonlocal due
+        if done >= due:
+            print(
+                f"{done:12,} soups  {psutil.Process().memory_info().rss / 1e6:4.0f} MB", flush=True
+            )
+            due += soups // 10
+
+    sl.search_soups(soups, seed="benchmark", on_progress=note)
+
+
 def main(soups=SOUPS):
     search(HERE, 20_000)  # fills the kernel cache
     if RELEASE:
@@ -105,4 +124,7 @@ def main(soups=SOUPS):
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    if sys.argv[1:] == ["memory"]:
+        memory(10_000_000)
+    else:
+        main(*map(int, sys.argv[1:]))
