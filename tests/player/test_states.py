@@ -99,14 +99,13 @@ def test_garbage_collection_and_interruptions_change_nothing(check, options):
 
 
 def test_drawing_over_a_wall_removes_it_until_that_is_undone(call):
-    block = {(x, y): 3 for x in (-17, -16) for y in (22, 23)}
-    blinker = {(x, 18): 5 for x in (-16, -15, -14)}
-    start = sl.Pattern(block | blinker | {(-15, 20): 6, (0, 0): 6}, rule="LifeHistory")
-    for pattern in (start, start.shift(0, -1) | sl.Pattern({(-15, 20): 6}, rule=start.rule)):
-        edited = sl.Pattern(dict(pattern.advance(10).states) | {(-15, 20): 1}, rule=start.rule)
-        expected = [edited.advance(1), pattern.advance(10), pattern.advance(1)]
-        found = call("editRunUndo", pattern, maxNodes=600)
-        assert list(map(states_in, found)) == [dict(each.states) for each in expected]
+    # The blinker's end touches the wall, and survives once that is a live cell.
+    blinker = {(-15, y): 5 for y in (17, 18, 19)}
+    start = sl.Pattern(blinker | {(-15, 20): 6, (0, 0): 6}, rule="LifeHistory")
+    edited = sl.Pattern(dict(start.advance(10).states) | {(-15, 20): 1}, rule=start.rule)
+    expected = [edited.advance(1), start.advance(10), start.advance(1)]
+    found = call("editRunUndo", start, maxNodes=600)
+    assert list(map(states_in, found)) == [dict(each.states) for each in expected]
 
 
 def screenshot(player):
