@@ -474,17 +474,20 @@ class Pattern:
         )
 
 
-def load(path: str | PathLike[str], *, alive: str | None = None) -> Pattern:
+def load(
+    path: str | PathLike[str], *, alive: str | None = None, keep_states: bool = False
+) -> Pattern:
     """Read the pattern in a file. Its content decides the format, not its name.
 
-    `alive` is the mark of a live cell, for a grid that does not make it plain.
+    `alive` is the mark of a live cell, for a grid that does not make it plain. A History
+    file gives only its live cells, unless `keep_states` asks for its trails, marks and walls.
     """
-    return from_data(formats.load(Path(path), alive=alive))
+    return from_data(formats.load(Path(path), alive=alive, keep_states=keep_states))
 
 
-def loads(data: str | bytes, *, alive: str | None = None) -> Pattern:
-    """Read the pattern in a text, or in the bytes of a file. `alive` is as in `load`."""
-    return from_data(formats.loads(data, alive=alive))
+def loads(data: str | bytes, *, alive: str | None = None, keep_states: bool = False) -> Pattern:
+    """Read the pattern in a text, or in the bytes of a file. The options are those of `load`."""
+    return from_data(formats.loads(data, alive=alive, keep_states=keep_states))
 
 
 def dumps(pattern: Pattern, *, format: str = "rle") -> str:

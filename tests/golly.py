@@ -8,6 +8,16 @@ PATTERNS = Path("/usr/share/golly/Patterns")
 QUIT = 10  # the exit status of a script that ends well
 
 
+def algorithm_for(rule):
+    """Return the arguments with which bgolly runs a rule."""
+    if "History" in rule:
+        return ["-a", "RuleLoader", "-s", f"{PATTERNS.parent}/Rules/"]
+    return [
+        "-a",
+        "Generations" if re.match(r"[^/]*/[^/]*/\d", rule) and rule[:3] != "MAP" else "HashLife",
+    ]
+
+
 class Golly:
     patterns = PATTERNS
 

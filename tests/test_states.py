@@ -137,3 +137,12 @@ def test_an_array_holds_the_states():
 def test_what_knows_no_states_refuses_by_name(call, name):
     with pytest.raises(sl.RuleError, match=name):
         call()
+
+
+@pytest.mark.parametrize("side", [9, 400])
+def test_a_board_holds_the_states(side):
+    board = sl.to_board(HISTORY, side, side, origin=(-3, 60))
+    assert {
+        (x - 3, y + 60): n for y, row in enumerate(board) for x, n in enumerate(row) if n
+    } == STATES
+    assert sl.from_board([[0, 1]], rule="/2/3") == sl.Pattern({(1, 0): 1}, rule="/2/3")

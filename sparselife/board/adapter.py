@@ -13,12 +13,14 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, overload
 from sparselife import jit, limits
 from sparselife.board import checks
 from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.cells.layered import cells_by_state
 from sparselife.engines import EngineName, Simulation
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import PatternData, centred_on_grid, clipped
+from sparselife.pattern_data import PatternData, centred_on_grid, clipped, in_state_one
 from sparselife.rules import Grid, Rule, parse_rule
 from sparselife.rules.grid import PLANE, TORUS, Side
+from sparselife.rules.states import parse_any_rule
 
 if TYPE_CHECKING:
     import numpy as np
@@ -125,19 +127,19 @@ def from_board(
 
     Without an origin, a board that would lose cells beyond the rule's grid is centred on it.
     """
-    rows, parsed = _checked_board(board), parse_rule(rule)
+    rows, parsed = _checked_board(board), parse_any_rule(rule)
     if origin is _UNPLACED:
         height, width = _shape(rows)
         cells = centred_on_grid(_live_cells(rows), Bounds(0, 0, width, height), parsed)
     else:
         cells = _live_cells(rows).shift(*_checked_origin(origin))
-    return from_data(PatternData(clipped(cells, parsed), parsed))
+    return from_data(PatternData(in_state_one(clipped(cells, parsed), parsed), parsed))
 
 
 def to_board(
     pattern: Pattern, rows: int, columns: int, *, origin: tuple[int, int] = (0, 0)
 ) -> list[list[int]]:
-    """Return the `rows` × `columns` cells from `origin` on. Whatever lies outside is left out."""
+    """Return the `rows` × `columns` states from `origin` on. Whatever lies outside is left out."""
     rows, columns = limits.checked_count(rows, "rows"), limits.checked_count(columns, "columns")
     limits.check_board_size(columns, rows)
     return _to_lists(to_data(pattern).cells, Bounds(*_checked_origin(origin), columns, rows))
@@ -185,15 +187,16 @@ def _to_lists(cells: Cells, window: Bounds) -> list[list[int]]:
     if window.width * window.height >= LARGE_AREA:
         return list(_to_array(cells, window).tolist())
     board = [[0] * window.width for _ in range(window.height)]
-    for x, y in cells.crop(window).to_set():
-        board[y - window.y][x - window.x] = 1
+    for state, part in cells_by_state(cells.crop(window)).items():
+        for x, y in part.to_set():
+            board[y - window.y][x - window.x] = state
     return board
 
 
 def _to_array(cells: Cells, window: Bounds) -> NDArray[Any]:
-    from sparselife.cells.arrays import to_matrix
+    from sparselife.cells.state_arrays import to_state_matrix
 
-    return to_matrix(cells, window)
+    return to_state_matrix(cells, window)
 
 
 def _checked_origin(origin: tuple[int, int]) -> tuple[int, int]:

@@ -14,7 +14,7 @@ from sparselife import limits
 from sparselife.board.adapter import LARGE_AREA, from_board
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pattern import Pattern
-from sparselife.rules import parse_rule
+from sparselife.rules.states import parse_any_rule
 
 _DRAW_BYTES = 4
 
@@ -35,7 +35,7 @@ def random_soup(
     width, height = limits.checked_count(width, "width"), limits.checked_count(height, "height")
     limits.check_board_size(width, height)
     threshold, seed = _checked_threshold(density), _checked_seed(seed)
-    grid = parse_rule(rule).grid
+    grid = parse_any_rule(rule).grid
     if grid and (width > (grid.x.size or width) or height > (grid.y.size or height)):
         raise ArgumentError(f"a soup of {width} x {height} cells does not fit the grid {grid}")
 

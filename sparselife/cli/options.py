@@ -15,7 +15,7 @@ from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, dumps, from_data
-from sparselife.rules import parse_rule
+from sparselife.rules.states import parse_any_rule
 from sparselife.support.numbers import (
     parse_count,
     parse_size,
@@ -67,6 +67,9 @@ AliveOption = Annotated[
     str | None,
     typer.Option("--alive", metavar="MARK", help="The mark of a live cell, if a grid is unclear."),
 ]
+KeepStatesOption = Annotated[
+    bool, typer.Option("--keep-states", help="Keep the trails and marks of a History file.")
+]
 EngineOption = Annotated[
     str, typer.Option("--engine", metavar="NAME", help=f"One of {', '.join(ENGINE_NAMES)}.")
 ]
@@ -94,13 +97,17 @@ ThreadsOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 
 
-def read_pattern(source: str, rule: str | None = None, alive: str | None = None) -> Pattern:
+def read_pattern(
+    source: str, rule: str | None = None, alive: str | None = None, keep_states: bool = False
+) -> Pattern:
     """Return what a PATTERN argument stands for. An existing file wins over a name or a text."""
-    override = None if rule is None else parse_rule(rule)
-    if data := read_source(source, partial(formats.read, rule=override, alive=alive)):
+    override = None if rule is None else parse_any_rule(rule)
+    if data := read_source(
+        source, partial(formats.read, rule=override, alive=alive, keep_states=keep_states)
+    ):
         return from_data(data)
     if formats.is_pattern_text(source):
-        return from_data(formats.loads(source, rule=override, alive=alive))
+        return from_data(formats.loads(source, rule=override, alive=alive, keep_states=keep_states))
     if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
         # Read as a file with no position, it is centred on a grid where it would lose cells.
         return from_data(formats.loads(dumps(bundled), rule=override)) if override else bundled

@@ -5,7 +5,10 @@ from typing import Any
 
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import terminal
+from sparselife.rules.states import MultiStateRule
 from sparselife.support.printable import printable
+
+_MOST_STATES_LISTED = 6
 
 
 def facts(pattern: Pattern) -> dict[str, Any]:
@@ -14,6 +17,7 @@ def facts(pattern: Pattern) -> dict[str, Any]:
         "population": pattern.population,
         "bounds": pattern.bounds._asdict() if pattern.bounds else None,
         "rule": pattern.rule,
+        **({"states": pattern.state_counts} if _has_states(pattern) else {}),
     }
 
 
@@ -24,8 +28,22 @@ def rows(pattern: Pattern) -> dict[str, str]:
         "rule": pattern.rule,
         "generation": f"{pattern.generation:,}",
         "population": f"{pattern.population:,}",
+        **({"states": _state_counts(pattern)} if _has_states(pattern) else {}),
         "bounds": f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "none",
     }
+
+
+def _has_states(pattern: Pattern) -> bool:
+    return isinstance(to_data(pattern).rule, MultiStateRule)
+
+
+def _state_counts(pattern: Pattern) -> str:
+    """List the cells in each state, and add up the highest states if there are many."""
+    counts = list(pattern.state_counts.items())
+    parts = [f"{count:,} in state {state}" for state, count in counts[:_MOST_STATES_LISTED]]
+    if higher := sum(count for _, count in counts[_MOST_STATES_LISTED:]):
+        parts.append(f"{higher:,} in higher states")
+    return "; ".join(parts) or "none"
 
 
 def table(rows: dict[str, str]) -> str:

@@ -19,31 +19,43 @@ from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 
 
-def load(path: Path, *, alive: str | None = None) -> PatternData:
+def load(path: Path, *, alive: str | None = None, keep_states: bool = False) -> PatternData:
     with path.open("rb") as stream:
-        return read(stream, str(path), alive=alive)
+        return read(stream, str(path), alive=alive, keep_states=keep_states)
 
 
-def loads(data: str | bytes, *, rule: Rule | None = None, alive: str | None = None) -> PatternData:
+def loads(
+    data: str | bytes,
+    *,
+    rule: Rule | None = None,
+    alive: str | None = None,
+    keep_states: bool = False,
+) -> PatternData:
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
     if isinstance(data, bytes | bytearray | memoryview):
-        return read(BytesIO(data), None, rule=rule, alive=alive)
+        return read(BytesIO(data), None, rule=rule, alive=alive, keep_states=keep_states)
     if not isinstance(data, str):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
     if not _chunk_reader(data[: decoding.BLOCK]):
         limits.check_bytes(len(data))
-    metadata = Metadata(override=rule, alive=checked_mark(alive))
+    metadata = Metadata(override=rule, alive=checked_mark(alive), keep_states=keep_states)
     return metadata.pattern_data(detect.read(decoding.to_text(data), metadata))
 
 
 def read(
-    stream: IO[bytes], file: str | None, *, rule: Rule | None = None, alive: str | None = None
+    stream: IO[bytes],
+    file: str | None,
+    *,
+    rule: Rule | None = None,
+    alive: str | None = None,
+    keep_states: bool = False,
 ) -> PatternData:
     """Read the pattern in a stream, which error messages call `file`.
 
     `rule` takes the place of the file's own, and `alive` names the live mark of a grid.
+    A History file keeps its states only with `keep_states`, or if `rule` is a History rule too.
     """
-    metadata = Metadata(override=rule, alive=checked_mark(alive))
+    metadata = Metadata(override=rule, alive=checked_mark(alive), keep_states=keep_states)
     with _naming(file):
         blocks = decoding.blocks(stream)
         first = next(blocks, b"")

@@ -28,6 +28,7 @@ class Format(NamedTuple):
     read: Reader
     write: Writer | None = None
     holds_rule: bool = False
+    """Whether its files keep the rule, and with it the states of a multi-state rule."""
     read_chunks: ChunkReader | None = None
     """Marks the format as streamed: its files have no size limit, and are never in memory whole.
     This reads them from chunks of whole lines, and must limit its own use of memory."""

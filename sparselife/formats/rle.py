@@ -11,6 +11,7 @@ from itertools import chain
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells
+from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.formats import runlength
 from sparselife.formats.common import size_checks
@@ -24,9 +25,11 @@ from sparselife.formats.common.metadata import (
     parse_stated_rule,
     split_tag,
 )
-from sparselife.formats.rle_body import plain_body
+from sparselife.formats.rle_body import checked_body
+from sparselife.formats.runlength import states
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid
+from sparselife.rules.states import MultiStateRule
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
 
@@ -47,10 +50,11 @@ _NO_COMMENT = re.compile(r"^(?![ \t]*+#).++", re.MULTILINE)
 _BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$)[0-9bo$]++!", re.MULTILINE)
 _BODY_WORD = re.compile(r"\s(?:[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
 _ITEMS = re.compile(r"\s*+(?:[\s0-9]*+[bo.ABO][\s0-9bo.ABO]*+)?")
+_STATE_ITEMS = re.compile(r"[\s0-9]*+(?:(?:[bo.]|[p-y]?[A-X])[\s0-9]*+)++")
 _MOST_RULE_WORDS = 30
 
 # A line has at most 70 characters and breaks no item. A count that is longer stands alone.
-_LINE = re.compile(r".{0,69}[^0-9]|[0-9]+.")
+_LINE = re.compile(r".{0,69}[^0-9p-y]|[0-9]+[p-y]?.")
 
 
 def read(text: str, metadata: Metadata) -> Cells:
@@ -66,8 +70,12 @@ def read(text: str, metadata: Metadata) -> Cells:
     metadata.rule_text = header_rule or metadata.rule_text
 
     body = _read_body(text, start, metadata)
-    corner = position or position_below or _default_corner(size, metadata.stated_rule().rule.grid)
-    cells = runlength.decode(body, corner)
+    rule = metadata.stated_rule().rule
+    corner = position or position_below or _default_corner(size, rule.grid)
+    if isinstance(rule, MultiStateRule):
+        cells: Cells = states.decode(body, corner, rule.states)
+    else:
+        cells = runlength.decode(body, corner)
     if not (position or position_below) and metadata.override:
         metadata.box = Bounds(*corner, *size) if all(size) else cells.bounds
     if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
@@ -147,10 +155,11 @@ def _leading_rule(text: str) -> str:
     words = re.findall(r"\s*+\S++", text.rstrip())[:_MOST_RULE_WORDS]
     for count in range(len(words), 0, -1):
         rule = "".join(words[:count])
-        if _ITEMS.fullmatch(text, len(rule)):
+        is_plain = _ITEMS.fullmatch(text, len(rule))
+        if is_plain or _STATE_ITEMS.fullmatch(text, len(rule)):
             with suppress(RuleError):
-                parse_stated_rule(rule)
-                return rule
+                if parse_stated_rule(rule).states > 2 or is_plain:
+                    return rule
     return text
 
 
@@ -168,7 +177,7 @@ def _without_comments(text: str, start: int) -> tuple[str, str]:
 
 def _read_body(text: str, start: int, metadata: Metadata) -> str:
     end = text.find("!", start)
-    body = plain_body(text, start, len(text) if end < 0 else end, metadata)
+    body = checked_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
         if body.endswith("0"):  # any other count there is harmless
             warn(
@@ -205,7 +214,7 @@ def _outgrows(cells: Bounds, box: Bounds) -> bool:
 
 
 def write(data: PatternData) -> Iterator[str]:
-    size_checks.check_rle(data.cells)
+    size_checks.check_rle(occupied_cells(data.cells))
     x, y, width, height = data.cells.bounds or (0, 0, 0, 0)
     if min(x, y) < -_GOLLY_REACH or max(x + width, y + height) > _GOLLY_REACH:
         warn("Golly misplaces the cells of an RLE beyond 2^31; for it, write macrocell (.mc)")
@@ -214,7 +223,9 @@ def write(data: PatternData) -> Iterator[str]:
         yield f"#CXRLE Pos={x},{y}{generation}\n"
     yield from comment_lines(data, "#N", "#C")
     yield f"x = {width}, y = {height}, rule = {data.rule}\n"
-    yield from _wrapped(chain(runlength.encode(data.cells), "!"))
+    cells = data.cells
+    body = states.encode(cells) if isinstance(cells, LayeredCells) else runlength.encode(cells)
+    yield from _wrapped(chain(body, "!"))
 
 
 def _wrapped(pieces: Iterable[str]) -> Iterator[str]:

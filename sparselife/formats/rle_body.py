@@ -1,29 +1,34 @@
 """Checking the body of an RLE as people write it, and reducing it to what `runlength` reads."""
 
 import re
-from string import ascii_uppercase, digits
+from string import digits
 
 from sparselife.errors import FormatError, quoted
 from sparselife.formats.common.decoding import error_at
 from sparselife.formats.common.metadata import BOUNDARY_STATE, Metadata
+from sparselife.formats.runlength.states import (
+    LETTERS,
+    NAMES,
+    PREFIXES,
+    STATE_BY_NAME,
+    bodies_by_bit,
+)
+from sparselife.rules.states import MultiStateRule
 
 _SPACE = " \t\n\f\v"
-_PREFIXES = "pqrstuvwxy"  # `A` to `X` are the states 1 to 24, `pA` is 25, and so on
-_LETTERS = ascii_uppercase[:24]
-_ALIVE = f"o{_PREFIXES}z{_LETTERS[0::2]}"
-_DEAD = f"b.{_LETTERS[1::2]}"
 
 _WITHOUT_SPACE = str.maketrans("", "", _SPACE)
-_PLAIN = str.maketrans(_ALIVE + _DEAD, "o" * len(_ALIVE) + "b" * len(_DEAD))
 _WITHOUT_PLAIN = str.maketrans("", "", f"{digits}bo$")
 
-_UNKNOWN = re.compile(rf"[^0-9${_ALIVE}{_DEAD}]")
-_PREFIX = re.compile(r"[p-y](?=[A-X])")
+_UNKNOWN = re.compile(r"[^0-9$.bo-zA-X]")
 _ZERO_COUNT = re.compile(r"0(?<![0-9]0)0*+[^0-9]")
 
 
-def plain_body(text: str, start: int, end: int, metadata: Metadata) -> str:
-    """Return text[start:end] in counts, `b`, `o` and `$`. Its comments must be blanked already."""
+def checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
+    """Return text[start:end] in counts, `b`, `o`, `$` and the names of the states that are kept.
+
+    Its comments must be blanked already.
+    """
     body = text[start:end].translate(_WITHOUT_SPACE)
 
     def fault(index: int, cause: str) -> FormatError:
@@ -35,28 +40,23 @@ def plain_body(text: str, start: int, end: int, metadata: Metadata) -> str:
     if not others:
         return body
 
-    states = metadata.stated_rule().states
+    rule, states = metadata.stated_rule()
     if states == 2 and others in ({"O"}, {"B", "O"}) and not ("o" in body or "b" in body):
         return body.lower()
     if unknown := _UNKNOWN.search(body):
         raise fault(unknown.start(), f"unknown letter {quoted(unknown[0])}: cells are b and o")
     for name in _state_names(others):
-        if _state(name) >= states and (found := _find_state(name, body)):
-            raise fault(found.start(), f"the rule has no state {_state(name)} ({quoted(name)})")
-    metadata.has_boundary_cells = bool(_find_state(_LETTERS[BOUNDARY_STATE - 1], body))
-    # 24 is even, so the second letter alone says whether a state is odd.
-    return (body if others.isdisjoint(_PREFIXES) else _PREFIX.sub("", body)).translate(_PLAIN)
+        if (state := STATE_BY_NAME[name]) >= states and (found := _find_state(name, body)):
+            raise fault(found.start(), f"the rule has no state {state} ({quoted(name)})")
+    metadata.has_boundary_cells = bool(_find_state(NAMES[BOUNDARY_STATE], body))
+    # Where marks are dropped, the odd states are alive.
+    return body if isinstance(rule, MultiStateRule) else next(bodies_by_bit(body, 1))
 
 
 def _state_names(characters: set[str]) -> list[str]:
     """List the states that these characters could spell."""
-    prefixes = ["", *sorted(characters.intersection(_PREFIXES))]
-    return [prefix + letter for prefix in prefixes for letter in _LETTERS if letter in characters]
-
-
-def _state(name: str) -> int:
-    above = _PREFIXES.index(name[0]) + 1 if len(name) > 1 else 0
-    return above * len(_LETTERS) + _LETTERS.index(name[-1]) + 1
+    prefixes = ["", *sorted(characters.intersection(PREFIXES))]
+    return [prefix + letter for prefix in prefixes for letter in LETTERS if letter in characters]
 
 
 def _find_state(name: str, body: str) -> re.Match[str] | None:

@@ -1,9 +1,11 @@
 """The one way out for every format: to text, or to a file."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from sparselife import limits
+from sparselife.cells.layered import live_cells
 from sparselife.errors import warn
 from sparselife.formats import boards, registry
 from sparselife.formats.boards import Board
@@ -11,6 +13,7 @@ from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import binary
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
+from sparselife.rules.states import MultiStateRule
 from sparselife.support.files import atomic_write
 
 
@@ -59,11 +62,15 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
     formats = registry.writable()
     format, size = formats[name], 0
     assert format.write
-    for piece in map(str.encode, format.write(pattern)):
+    written, lost = pattern, f"{pattern.rule} is lost"
+    if isinstance(pattern.rule, MultiStateRule) and not format.holds_rule:
+        written = replace(pattern, cells=live_cells(pattern.cells), rule=pattern.rule.beneath)
+        lost += " with its states, and only the live cells were written"
+    for piece in map(str.encode, format.write(written)):
         size += len(piece)
         if not format.read_chunks:
             limits.check_bytes(size)
         yield piece
     if pattern.rule != LIFE and not format.holds_rule:
         keepers = " and ".join(other.name for other in formats.values() if other.holds_rule)
-        warn(f"the {name} format holds no rule, so {pattern.rule} is lost; {keepers} keep it")
+        warn(f"the {name} format holds no rule, so {lost}; {keepers} keep it")

@@ -37,7 +37,7 @@ class Checkpoint:
         if not self.path.exists() or not self.path.stat().st_size:
             return self._start
         try:
-            saved = formats.load(self.path)
+            saved = formats.load(self.path, keep_states=True)
         except (FormatError, RuleError):
             saved = None
         if not (saved and any(comment.startswith(_MARK) for comment in saved.comments)):

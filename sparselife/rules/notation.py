@@ -30,6 +30,7 @@ _NAMES = {
     "tlife": "B3/S2-i34q",
     "justfriends": "B2-a/S12",
 }
+GENERATIONS_NAMES = {"briansbrain": "/2/3", "starwars": "345/2/4"}
 
 _MOORE = 511 - CENTRE
 _NEIGHBOURS_BY_SUFFIX = {
@@ -54,12 +55,16 @@ _SPELLINGS = [
         rf"{_B}[/_]s{_S}",
     )
 ]
+_NEEDS_TWO_STATES = "; boards and soup searches take only two-state rules"
+_GENERATIONS = f"a multi-state Generations rule{_NEEDS_TWO_STATES}"
+_NOT_RUN = ", which is not supported"
 _OTHER_FAMILIES = {
-    r"g\d+b.*s.*|[^/]*/[^/]*/[cg]?\d+[hv]": "a multi-state Generations rule",
-    r".+(?:history|super|investigator)": "a multi-state rule that marks cells",
-    r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": "a Larger than Life rule",
-    r"b[\domp-]*+/?s[\domp-]*+h": "an isotropic hexagonal rule",
-    r"w\d+": "a one-dimensional rule",
+    r"g\d+b.*s.*|[^/]*/[^/]*/[cg]?\d+[hv]": _GENERATIONS,
+    r".+history": f"a multi-state History rule{_NEEDS_TWO_STATES}",
+    r".+(?:super|investigator)": f"a multi-state rule that marks cells{_NOT_RUN}",
+    r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": f"a Larger than Life rule{_NOT_RUN}",
+    r"b[\domp-]*+/?s[\domp-]*+h": f"an isotropic hexagonal rule{_NOT_RUN}",
+    r"w\d+": f"a one-dimensional rule{_NOT_RUN}",
 }
 
 
@@ -91,24 +96,22 @@ def parse_rule(text: str, *, grid: Grid | None = None) -> Rule:
 def _parse_transitions(name: str) -> tuple[str, bytes]:
     if name[:3].upper() == "MAP":
         return _parse_map(name[3:].rstrip("="))
-    spelling = _NAMES.get(re.sub(r"[\W_]", "", name.lower()), name).lower()
+    spelling = (_NAMES | GENERATIONS_NAMES).get(re.sub(r"[\W_]", "", name.lower()), name).lower()
     spelling = re.sub("^g2(?=b)", "", spelling)  # Catagolue's Generations rule with two states
     for pattern in _SPELLINGS:
         if match := pattern.fullmatch(spelling):
             return _parse_birth_and_survival(**match.groupdict())
     for family, description in _OTHER_FAMILIES.items():
         if re.fullmatch(family, spelling):
-            raise _unsupported(description)
-    raise RuleError(
-        "is unknown: write a two-state rule like B3/S23 (rule tables are not supported)"
-    )
+            raise RuleError(f"is {description}")
+    raise RuleError("is unknown: write a rule like B3/S23 (rule tables are not supported)")
 
 
 def _parse_birth_and_survival(
     birth: str, survival: str, suffix: str, states: str | None
 ) -> tuple[str, bytes]:
     if states not in (None, "2"):
-        raise _unsupported("a multi-state Generations rule")
+        raise RuleError(f"is {_GENERATIONS}")
     neighbours = _NEIGHBOURS_BY_SUFFIX[suffix.upper()]
     born, survives = _parse_half(birth, neighbours), _parse_half(survival, neighbours)
     table = bytes(
@@ -166,10 +169,6 @@ def _parse_map(digits: str) -> tuple[str, bytes]:
     outcomes = dict(zip((n for n in NEIGHBOURHOODS if n & cells == n), bits, strict=True))
     canonical = binascii.b2a_base64(data, newline=False).decode().rstrip("=")
     return f"MAP{canonical}", bytes(outcomes[n & cells] for n in NEIGHBOURHOODS)
-
-
-def _unsupported(description: str) -> RuleError:
-    return RuleError(f"is {description}; only two-state rules on the 3×3 neighbourhood are run")
 
 
 LIFE = parse_rule("B3/S23")

@@ -11,7 +11,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sparselife.errors import RuleError, quoted
-from sparselife.rules.notation import LIFE, parse_rule
+from sparselife.rules.notation import GENERATIONS_NAMES, LIFE, parse_rule
 from sparselife.rules.rule import Rule
 
 MOST_STATES = 256
@@ -83,10 +83,13 @@ class MultiStateRule(Rule):
         return re.sub(r"B(.*)/S(.*?)([HV]?)$", rf"\2/\1/{count}\3", self.notation)
 
 
+def is_history(rule: Rule | None) -> bool:
+    return isinstance(rule, MultiStateRule) and rule.states.family == "History"
+
+
 _SHORT_MAP = len("MAP") + 6
 """A MAP rule of this length reads only the four orthogonal neighbours."""
 
-_NAMES = {"briansbrain": "/2/3", "starwars": "345/2/4"}
 _HISTORY = re.compile(r"(?P<rule>.+)history", re.IGNORECASE)
 _GENERATIONS = [
     re.compile(spelling, re.IGNORECASE | re.ASCII)
@@ -123,7 +126,7 @@ def parse_any_rule(text: str) -> Rule:
 
 def _split_off_states(name: str) -> tuple[str, States | None] | None:
     """Return the spelling of the rule beneath and the states, if the name is of either family."""
-    name = _NAMES.get(re.sub(r"[\W_]", "", name.lower()), name)
+    name = GENERATIONS_NAMES.get(re.sub(r"[\W_]", "", name.lower()), name)
     if match := _HISTORY.fullmatch(name):
         return re.sub("(?i)^life(?=[hv]$)", LIFE.notation, match["rule"]), HISTORY
     for spelling in _GENERATIONS:

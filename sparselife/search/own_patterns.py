@@ -9,7 +9,7 @@ from operator import attrgetter, length_hint
 
 from sparselife.errors import RuleError, quoted
 from sparselife.pattern import Pattern, to_data
-from sparselife.pattern_data import PatternData
+from sparselife.pattern_data import PatternData, two_state_cells
 from sparselife.search import work
 from sparselife.search.batches import BatchSizer, run_in_order
 from sparselife.search.work import Census
@@ -66,6 +66,7 @@ def _checked(pattern: Pattern) -> PatternData:
     if not isinstance(pattern, Pattern):
         raise TypeError(f"census takes Patterns, not {quoted(pattern)}")
     data = to_data(pattern)
+    two_state_cells(data, "census")
     if data.rule.grid:
         raise RuleError(
             f"a census is taken on the infinite plane: leave the grid out of {data.rule}"

@@ -9,7 +9,7 @@ from pathlib import PurePath
 import pytest
 
 import sparselife as sl
-from tests.golly import PATTERNS
+from tests.golly import PATTERNS, algorithm_for
 from tests.strategies import grid_soup, soup
 
 pytestmark = pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
@@ -34,8 +34,12 @@ def test_lifewiki(corpus):
         found = start.rule, start.population, end.population, width, height
         assert list(map(str, found)) == list(row.values()), name
 
-    with pytest.raises(sl.RuleError, match="Generations"):
-        sl.loads(files.pop("briansbrainp3.rle"))
+    brain = sl.loads(files.pop("briansbrainp3.rle"))
+    assert (brain.rule, sl.analyze(brain).kind, sl.analyze(brain).period) == (
+        "/2/3",
+        "oscillator",
+        3,
+    )
     assert {name: sl.loads(data).rule for name, data in files.items()} == {
         "figure8on22p36.rle": "B3/S23",
         "lifehistoryexample.rle": "B3/S23",
@@ -58,11 +62,10 @@ def cause_of_refusal(path):
         return by_extension[path.suffix]
     rule = stated_rule(path)
     by_rule = {
-        r"\d*/\d*/\d+": "Generations",
         r"R\d+,.*": "Larger than Life",
         r"w\d+": "one-dimensional",
         r"B0[^:]*": "B0",
-        r"(?i)(Life|LifeHistory|[BS]\d\S*|\d*/\d*|MAP\S*)(:.*)?": None,
+        r"(?i)(Life|LifeHistory|[BS]\d\S*|\d*/\d*(/\d+)?|MAP\S*)(:.*)?": None,
         r".*": f"{re.escape(rule[:20])}.*rule tables",
     }
     return next(cause for form, cause in by_rule.items() if re.fullmatch(form, rule))
@@ -74,14 +77,10 @@ def test_gollys_patterns(golly, path):
         with pytest.raises(sl.SparseLifeError, match=cause):
             sl.load(path)
         return
-    ours = sl.load(path).advance(STEPS)
-    if "History" in stated_rule(path):
-        algorithm = ["-a", "RuleLoader", "-s", f"{PATTERNS.parent}/Rules/"]
-    else:
-        algorithm = ["-a", "HashLife"]
+    ours = sl.load(path, keep_states=True).advance(STEPS)
     result = golly.folder / "result.mc"  # Golly's RLE would lose the position
-    golly.run(*algorithm, "-m", ours.generation, "-o", result, path)
-    theirs = sl.load(result)
+    golly.run(*algorithm_for(stated_rule(path)), "-m", ours.generation, "-o", result, path)
+    theirs = sl.load(result, keep_states=True)
     assert (ours, ours.generation) == (theirs, theirs.generation)
 
 

@@ -58,6 +58,7 @@ def analyze(
     threads: options.ThreadsOption = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
+    keep_states: options.KeepStatesOption = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON for each pattern.")
     ] = False,
@@ -72,7 +73,7 @@ def analyze(
     for source in sources:
         label = {"source": source} if is_batch else {}
         try:
-            pattern = options.read_pattern(source, rule, alive)
+            pattern = options.read_pattern(source, rule, alive, keep_states)
             pattern = from_data(without_history(to_data(pattern)))
         except (SparseLifeError, OSError, console.CommandError) as error:
             if not is_batch:

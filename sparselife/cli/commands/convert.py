@@ -25,13 +25,14 @@ def convert(
     format: options.FormatOption = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
+    keep_states: options.KeepStatesOption = False,
 ) -> None:
     """Write a pattern in another format."""
     path = None if output == "-" else Path(output)
     format = formats.format_for(path, format)
     if path:
         files.check_writable(path)
-    pattern = options.read_pattern(source, rule, alive)
+    pattern = options.read_pattern(source, rule, alive, keep_states)
     with console.writing():
         if path:
             pattern.save(path, format=format)

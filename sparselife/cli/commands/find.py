@@ -46,6 +46,7 @@ def find(
     ] = _DEFAULT_LIMIT,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
+    keep_states: options.KeepStatesOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """List where one pattern occurs in another, or replace it there."""
@@ -59,7 +60,8 @@ def find(
     if path:
         formats.format_for(path, None)
         files.check_writable(path)
-    pattern, sought = options.read_pattern(source, rule, alive), options.read_pattern(sub)
+    pattern = options.read_pattern(source, rule, alive, keep_states)
+    sought = options.read_pattern(sub)
     matches = pattern._matches(sought, matching.Options(orientations, phases, isolated))
 
     if replace is not None:

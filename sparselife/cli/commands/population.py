@@ -50,13 +50,14 @@ def population(
     ] = "light",
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
+    keep_states: options.KeepStatesOption = False,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
 ) -> None:
     """Chart a pattern's population over time."""
     kind, colours = _checked_kind(output), theme_named(theme)
-    start = options.read_pattern(source, rule, alive)
+    start = options.read_pattern(source, rule, alive, keep_states)
     first = start.generation
     last = limits.checked_integer(first + generations, "the generation")
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)

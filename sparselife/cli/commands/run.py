@@ -16,6 +16,7 @@ from sparselife.errors import LimitError
 from sparselife.long_runs import ResumableRun, save_beside
 from sparselife.pattern import dumps, from_data, to_data
 from sparselife.pattern_data import PatternData
+from sparselife.rules.states import is_history
 from sparselife.support import files
 from sparselife.support.interrupts import SIGNALLED, STOP_SIGNALS, StopRequest, stop_on
 
@@ -45,6 +46,7 @@ def run(
     ] = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
+    keep_states: options.KeepStatesOption = False,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -61,7 +63,7 @@ def run(
         files.check_writable(path)
     if path and checkpoint and os.path.realpath(path) == os.path.realpath(checkpoint):
         raise CommandError("the result would replace the checkpoint: give -o another file")
-    start = to_data(options.read_pattern(source, rule, alive))
+    start = to_data(options.read_pattern(source, rule, alive, keep_states))
     target = _target(start.generation, generations, until)
     job = ResumableRun(
         start, target, checkpoint, engine=engine, threads=threads, max_memory=max_memory
@@ -124,8 +126,10 @@ def _keep_unfinished(job: ResumableRun, path: Path | None, format: str | None) -
         if _save_checkpoint(job):
             console.note("saved the checkpoint; the same command goes on from it")
         elif wanted := path or (job.checkpoint and job.checkpoint.path):
-            saved = save_beside(job.reached(), wanted)
+            reached = job.reached()
+            saved = save_beside(reached, wanted)
             resume = ["sparselife", "run", console.as_argument(saved), "--until", str(job.target)]
+            resume += ["--keep-states"] if is_history(reached.rule) else []
             resume += ["-o", str(path)] if path else []
             resume += ["--format", format] if path and format else []
             console.note(f"saved {saved}; to resume: {console.command_line(resume)}")

@@ -7,10 +7,18 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sparselife.cells import Bounds, Cells
+from sparselife.cells.layered import LayeredCells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.limits import parse_integer
-from sparselife.pattern_data import PatternData, centred_on_grid, clipped
+from sparselife.pattern_data import (
+    PatternData,
+    centred_on_grid,
+    clipped,
+    in_state_one,
+    under_new_rule,
+)
 from sparselife.rules import LIFE, Rule, parse_rule
+from sparselife.rules.states import HISTORY, MultiStateRule, is_history, parse_any_rule
 from sparselife.support.printable import printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
@@ -22,7 +30,7 @@ _TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
 
 # Rules that add marks to a two-state rule: odd states are alive, even ones dead.
 _MARKED_RULE = re.compile(r"([^:]+?)(history|super)(:.*)?", re.IGNORECASE)
-_STATES = {"history": 7, "super": 26}
+_STATES = {"history": len(HISTORY.after), "super": 26}
 BOUNDARY_STATE = 6
 
 # Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells.
@@ -31,14 +39,20 @@ _LONGEST_LINE = 2000
 
 class StatedRule(NamedTuple):
     rule: Rule
-    states: int = 2
+    states: int
+    """How many states the file may use, which is more than the rule has if marks are dropped."""
+
+    @classmethod
+    def of(cls, rule: Rule) -> "StatedRule":
+        return cls(rule, len(rule.states.after) if isinstance(rule, MultiStateRule) else 2)
 
 
-def parse_stated_rule(text: str) -> StatedRule:
-    """Parse a file's rule. LifeHistory, LifeSuper and the like give the two-state rule beneath."""
-    if match := _MARKED_RULE.fullmatch("".join(text.split())):
+def parse_stated_rule(text: str, *, keep_states: bool = False) -> StatedRule:
+    """Parse a file's rule. Super gives the two-state rule beneath, as History does by default."""
+    match = _MARKED_RULE.fullmatch("".join(text.split()))
+    if match and not (keep_states and match[2].lower() == "history"):
         return StatedRule(parse_rule(match[1] + (match[3] or "")), _STATES[match[2].lower()])
-    return StatedRule(parse_rule(text) if text.strip() else LIFE)
+    return StatedRule.of(parse_any_rule(text) if text.strip() else LIFE)
 
 
 @dataclass
@@ -49,6 +63,8 @@ class Metadata:
     """The rule that the user wants in place of the file's."""
     alive: str | None = None
     """The mark that the user has named as the live one, for a grid that does not make it plain."""
+    keep_states: bool = False
+    """Whether the user has asked for the states of a History file."""
     box: Bounds | None = None
     """The extent of a source that gives no position, which may be centred on a bounded grid."""
     rule_text: str = ""
@@ -61,12 +77,15 @@ class Metadata:
 
     def stated_rule(self) -> StatedRule:
         """Return the file's own rule, which decides how its cells are read."""
+        if isinstance(self.override, MultiStateRule) and not self.rule_text.strip():
+            return StatedRule.of(self.override.on(None))
         try:
-            return parse_stated_rule(self.rule_text)
+            keep_states = self.keep_states or is_history(self.override)
+            return parse_stated_rule(self.rule_text, keep_states=keep_states)
         except RuleError:
             if self.override is None:
                 raise
-            return StatedRule(self.override)
+            return StatedRule.of(self.override)
 
     def comment(self, tag: str, text: str) -> None:
         """Keep a `#` line that means nothing special in its format."""
@@ -91,14 +110,19 @@ class Metadata:
     def pattern_data(self, cells: Cells) -> PatternData:
         """Put the cells together with the rest, and warn of whatever is lost."""
         rule, states = self.stated_rule()
-        if states > 2:
+        if not isinstance(cells, LayeredCells):
+            cells = in_state_one(cells, rule)
+        if states > 2 and not isinstance(rule, MultiStateRule):
             message = f"read {quoted(self.rule_text.strip())} as {rule}, with odd states alive"
             if self.has_boundary_cells:
                 message += "; state 6 killed its neighbours, so the pattern may evolve differently"
+            if states == _STATES["history"] and not self.override:
+                message += "; --keep-states, or keep_states=True, keeps every state"
             warn(message)
         if not (self.rule_text.strip() or self.override):
             self.warn_of_named_rule()
-        rule = self.override or rule
+        if self.override:
+            cells, rule = under_new_rule(cells, rule, self.override), self.override
         if self.box:
             cells = centred_on_grid(cells, self.box, rule)
         comments = tuple(self.comments)

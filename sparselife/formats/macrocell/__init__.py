@@ -13,13 +13,15 @@ from collections.abc import Iterable, Iterator
 
 from sparselife import limits
 from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf, quadtree, thresholds
+from sparselife.cells.layered import LayeredCells
 from sparselife.cells.quadtree import Quadtree
 from sparselife.errors import FormatError, warn
 from sparselife.formats.common.decoding import chunks_of_lines
 from sparselife.formats.common.metadata import Metadata, comment_lines, parse_generation, split_tag
-from sparselife.formats.macrocell import small
+from sparselife.formats.macrocell import small, small_states
 from sparselife.formats.macrocell.nodes import NodeTable
 from sparselife.pattern_data import PatternData
+from sparselife.rules.states import MultiStateRule
 
 CHUNK = 1 << 18  # characters; the arrays for so many stay in the processor's cache
 BYTES_PER_LINE = 64
@@ -29,6 +31,7 @@ BYTES_PER_LINE = 64
 _CHARACTERS_PER_STEP = 4
 _STEPS_PER_LINE = 2
 _STEPS_PER_LEAF = 30
+_STEPS_PER_LEAF_OF_STATES = 2000
 
 _HEADER = re.compile(r"(?:\s*+[#\[].*+\n)*+")
 
@@ -107,12 +110,27 @@ class _Reader:
             warn("some nodes are no part of the last one, so the file may have been cut short")
         if not nodes.root:
             return PlainCells()
-        level = nodes.levels[nodes.root]
-        if level < leaf.LEVEL or not thresholds.repays_numpy(_STEPS_PER_LINE * len(nodes), level):
-            return PackedCells(small.to_tree(nodes), *_corner(level))
-        from sparselife.formats.macrocell import large
+        rule, state_count = self._metadata.stated_rule()
+        if (highest := max(nodes.states, default=0)) >= state_count:  # A later #R has changed it.
+            raise FormatError(f"the rule has no state {highest}")
+        if isinstance(rule, MultiStateRule):
+            layers = [_layer(nodes, bit) for bit in range(rule.states.bit_count)]
+            return LayeredCells(layers, rule.states.live)
+        return _layer(nodes, 0)  # If there are marks, the odd states are alive.
 
-        return PackedCells(large.to_tree(nodes), *_corner(level))
+
+def _layer(nodes: NodeTable, bit: int) -> Cells:
+    """Return the cells whose state has that bit."""
+    if bit and not any(state >> bit & 1 for state in nodes.states):
+        return PlainCells()
+    level = nodes.levels[nodes.root]
+    if level < leaf.LEVEL or not thresholds.repays_numpy(_STEPS_PER_LINE * len(nodes), level):
+        squares = small_states.squares_of_bit(nodes, bit) if nodes.states else nodes.bits
+        return PackedCells(small.to_tree(nodes, squares), *_corner(level))
+    from sparselife.formats.macrocell import large, large_states
+
+    squares = large_states.squares_of_bit(nodes, bit) if nodes.states else nodes.bits
+    return PackedCells(large.to_tree(nodes, squares), *_corner(level))
 
 
 def write(data: PatternData) -> Iterator[str]:
@@ -125,18 +143,31 @@ def write(data: PatternData) -> Iterator[str]:
 
 
 def _node_lines(cells: Cells) -> Iterator[str]:
-    tree, x, y = cells.placed_tree
     # The file holds the lowest tree that has all cells when it lies where the format puts it.
     assert cells.bounds
     left, top, width, height = cells.bounds
     reach = max(-left, left + width, 1 - top, top + height - 1)
     level = max((reach - 1).bit_length() + 1, leaf.LEVEL)
     left, top = _corner(level)
+    if isinstance(cells, LayeredCells):
+        return _state_lines(cells, left, top, level - leaf.LEVEL)
+    tree, x, y = cells.placed_tree
     if _is_large(tree):
         from sparselife.formats.macrocell import large
 
         return large.node_lines(tree, left - x, top - y, level - leaf.LEVEL)
     return small.node_lines(tree, left - x, top - y, level - leaf.LEVEL)
+
+
+def _state_lines(cells: LayeredCells, x: int, y: int, height: int) -> Iterator[str]:
+    """Write nodes down to level 1 even if all are in state 1, since Golly refuses drawings here."""
+    layers = [layer.placed_tree for layer in cells.bits]
+    leaves = max(len(layer.tree.leaves) for layer in layers)
+    if thresholds.repays_numpy(_STEPS_PER_LEAF_OF_STATES * leaves, height):
+        from sparselife.formats.macrocell import large_states
+
+        return large_states.node_lines(layers, x, y, height)
+    return small_states.node_lines(layers, x, y, height)
 
 
 def _is_large(tree: Quadtree) -> bool:

@@ -27,8 +27,8 @@ _NODE = re.compile(r"\s++".join([r"(\d{1,18}+)"] * 5), re.ASCII)
 class NodeTable:
     """The nodes by number, in compact arrays that NumPy can use without a copy.
 
-    A node up to DRAWN_LEVEL has `bits`, in which bit 8 * y + x is the cell (x, y). A larger one
-    has four `children`. Node 0 is the empty square of every level.
+    A drawing has `bits`, in which bit 8 * y + x is the cell (x, y). Any other node has four
+    `children`, which at level 1 are states. Node 0 is the empty square of every level.
     """
 
     def __init__(self, metadata: Metadata) -> None:
@@ -37,6 +37,8 @@ class NodeTable:
         self.bits = array("Q", [0])
         self.children = array("I", EMPTY)
         self.is_used = bytearray([True])
+        self.states: set[int] = set()
+        """The states that the nodes of level 1 hold. A file of drawings has none."""
 
     def __len__(self) -> int:
         return len(self.levels)
@@ -59,15 +61,11 @@ class NodeTable:
             level, bits = DRAWN_LEVEL, _read_drawing(line)
         elif match := _NODE.fullmatch(line):
             level, nw, ne, sw, se = map(int, match.groups())
-            quadrants = nw, ne, sw, se
+            children = nw, ne, sw, se
             if level == 1:
-                bits = joined([self._is_alive(state) for state in quadrants], level, DRAWN_SIDE)
+                self.check_states(children)
             else:
-                self._use(level, quadrants)
-                if level > DRAWN_LEVEL:
-                    children = quadrants
-                else:
-                    bits = joined([self.bits[child] for child in quadrants], level, DRAWN_SIDE)
+                self._use(level, children)
         else:
             raise FormatError(f"a node is five numbers or a drawing, not {quoted(line)}")
         self.levels.append(level)
@@ -75,11 +73,17 @@ class NodeTable:
         self.children.extend(children)
         self.is_used.append(False)
 
-    def _is_alive(self, state: int) -> int:
-        if state > 1 and state >= self._metadata.stated_rule().states:
-            raise FormatError(f"the rule has no state {state}")
-        self._metadata.has_boundary_cells |= state == BOUNDARY_STATE
-        return state % 2
+    def take_state(self, state: int) -> bool:
+        """Note a state that occurs, or return False if the rule lacks it."""
+        if state not in self.states and state < self._metadata.stated_rule().states:
+            self.states.add(state)
+            self._metadata.has_boundary_cells |= state == BOUNDARY_STATE
+        return state in self.states
+
+    def check_states(self, states: Quad) -> None:
+        for state in states:
+            if not self.take_state(state):
+                raise FormatError(f"the rule has no state {state}")
 
     def _use(self, level: int, children: Quad) -> None:
         """Check the children of a new node, and mark them as used."""

@@ -16,8 +16,8 @@ from sparselife.formats.macrocell.nodes import (
 _ROW_BYTES = leaf.SIDE // 8
 
 
-def to_tree(nodes: NodeTable) -> Quadtree:
-    """Make the tree of the last node."""
+def to_tree(nodes: NodeTable, squares: Sequence[int]) -> Quadtree:
+    """Make the tree of the last node, given the cells of the nodes up to 8×8."""
 
     @cache
     def leaf_bits(node: int) -> int:
@@ -25,7 +25,7 @@ def to_tree(nodes: NodeTable) -> Quadtree:
         if (level := nodes.levels[node]) > DRAWN_LEVEL:
             return joined(list(map(leaf_bits, nodes.children_of(node))), level, leaf.SIDE)
         octets = bytearray(DRAWN_SIDE * _ROW_BYTES)
-        octets[::_ROW_BYTES] = nodes.bits[node].to_bytes(DRAWN_SIDE, "little")
+        octets[::_ROW_BYTES] = squares[node].to_bytes(DRAWN_SIDE, "little")
         return int.from_bytes(octets, "little")
 
     height = max(nodes.levels[nodes.root] - leaf.LEVEL, 0)

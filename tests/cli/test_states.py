@@ -1,0 +1,99 @@
+"""Each command handles more than two states, or refuses them by name."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import sparselife as sl
+from sparselife.errors import LimitError
+from sparselife.long_runs import ResumableRun
+
+MARKED = "x = 3, y = 3, rule = LifeHistory\nDA$2.C$3A!"
+BRAIN = "x = 2, y = 2, rule = /2/3\n2A$2B!"
+
+
+def facts(cli, *arguments):
+    return json.loads(cli(*arguments, "--json").out)
+
+
+def test_the_summary_counts_the_states(cli):
+    assert facts(cli, "info", MARKED, "--keep-states")["states"] == {"1": 4, "3": 1, "4": 1}
+    assert "states" not in facts(cli, "info", MARKED)
+    assert "--keep-states" in cli("info", MARKED).err
+    assert "2 in state 1; 2 in state 2\n" in cli("run", BRAIN).out
+    many = cli("info", "x = 9, y = 1, rule = /2/9\nABCDEFG2H!").out
+    assert "1 in state 6; 3 in higher states\n" in many
+
+
+def test_naming_a_history_rule_asks_for_its_states(cli):
+    assert facts(cli, "info", MARKED, "--rule", "B36/S23History")["states"]["4"] == 1
+    trail = facts(cli, "run", "glider", "--rule", "LifeHistory", "-g", "4")
+    assert len(sl.named("glider").envelope(4).cells) == sum(trail["states"].values())
+
+
+def test_another_rule_keeps_the_states_that_it_has(cli):
+    assert facts(cli, "info", BRAIN, "--rule", "Star Wars")["states"] == {"1": 2, "2": 2}
+    assert facts(cli, "info", "2A$2B!", "--rule", "/2/3:T2,2")["states"] == {"1": 2, "2": 2}
+    assert "only the live cells were kept" in cli("info", BRAIN, "--rule", "Life").err
+
+
+def test_commands_that_handle_states(cli):
+    start = sl.loads(MARKED, keep_states=True)
+    cli("convert", MARKED, "out.mc", "--keep-states")
+    assert sl.load("out.mc", keep_states=True) == start
+    rows = cli("population", MARKED, "--keep-states", "-g", "1", "-o", "-").out
+    assert rows.split()[1:] == ["0,5", "1,5"]
+    soup = sl.loads(cli("random", "9", "--seed", "a", "--rule", "/2/3").out)
+    assert soup == sl.random_soup(9, 9, seed="a").replace(rule="/2/3")
+    cli("render", MARKED, "--keep-states", "-o", "marked.svg")
+    cli("render", MARKED, "-o", "flat.svg")
+    assert Path("marked.svg").read_text() != Path("flat.svg").read_text()
+
+
+def test_analyze(cli):
+    glider = cli("analyze", MARKED, "--keep-states", "--stats").out
+    assert all(word in glider for word in ("glider", "c/4 diagonal", "heat"))
+    ship = cli("analyze", BRAIN, "--stats")
+    assert "c orthogonal" in ship.out
+    assert "only with two states" in ship.err
+    walled = cli("analyze", MARKED.replace("D", "F"), BRAIN, "--keep-states")
+    assert (walled.status, "walls" in walled.err, "spaceship" in walled.out) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["board", "[[1]]", "--rule", "Brian's Brain"], "Generations rule; boards and soup"),
+        (["search", "--rule", "LifeHistory"], "History rule; boards and soup searches"),
+        (["find", BRAIN, "block"], "find works only with two states"),
+        (["find", "block", BRAIN], "find works only with two states"),
+        (["find", "block", "block", "--replace", BRAIN], "works only with two states"),
+        (["split", MARKED, "--keep-states"], "works only with two states"),
+    ],
+)
+def test_commands_that_refuse_states(cli, arguments, cause):
+    result = cli(*arguments)
+    assert (result.status, result.out) == (2, "")
+    assert cause in result.err
+
+
+@pytest.mark.parametrize("name", ["run.mc", "run.rle"])
+@pytest.mark.parametrize("text", [MARKED, BRAIN])
+def test_a_checkpoint_keeps_the_states(cli, text, name):
+    cli("run", text, "--keep-states", "-g", "5", "--checkpoint", name)
+    result = cli("run", text, "--keep-states", "-g", "9", "--checkpoint", name, "-o", "-")
+    assert "going on from generation 5" in result.err
+    assert sl.loads(result.out, keep_states=True) == sl.loads(text, keep_states=True).advance(9)
+
+
+def test_the_resume_hint_keeps_the_states(cli, monkeypatch):
+    def stop_early(job, *_):
+        job.simulation.advance(5)
+        raise LimitError("no room")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(ResumableRun, "advance", stop_early)
+        hint = cli("run", MARKED, "--keep-states", "-g", "9", "-o", "end.rle").err
+    cli(*hint.partition("to resume: sparselife")[2].split())
+    assert sl.load("end.rle", keep_states=True) == sl.loads(MARKED, keep_states=True).advance(9)
