@@ -277,9 +277,10 @@ def test_a_result_can_be_pickled():
     assert pickle.loads(pickle.dumps(sl.analyze(glider))) == sl.analyze(glider)
 
 
+@pytest.mark.parametrize("name", ["glider", "lwss"])
 @pytest.mark.parametrize("grid", ["T25,26", "K30*,20", "T31+5,17", "C24,18"])
-def test_long_laps_against_a_list_of_all_states(grid):
-    pattern, seen = glider.replace(rule=f"B3/S23:{grid}"), {}
+def test_long_laps_against_a_list_of_all_states(grid, name):
+    pattern, seen = sl.named(name).replace(rule=f"B3/S23:{grid}"), {}
     for frame in pattern.evolve(engine="counter"):
         if frame in seen:
             break

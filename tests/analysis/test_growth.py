@@ -110,6 +110,21 @@ def test_the_laps_that_can_reach_a_target_against_many_laps():
     assert outcomes == {True, False}
 
 
+def test_a_target_beside_the_lane_may_be_hit_only_by_a_later_copy():
+    """The gun's period is odd, so each glider finds the blinker in the other phase."""
+    motion, newest, laps_that_hit = Motion(31, 0, 0), placed(glider), set()
+    for lane, phase in product(range(-8, 9), range(2)):
+        target = placed(blinker.advance(phase).shift(40 + lane, 40))
+        hits = {
+            lap: CollisionFinder([target, later_copy(newest, motion, lap)]).first_collision()
+            for lap in range(1, 5)
+        }
+        lap = next((lap for lap, hit in hits.items() if hit), None)
+        assert first_collision_of_output([newest], motion, [target]) == (lap and hits[lap].first)
+        laps_that_hit.add(lap)
+    assert laps_that_hit == {None, 1, 2}
+
+
 def test_an_oscillator_that_plays_no_part_does_not_lengthen_the_period():
     pattern = gun | sl.named("figure-eight").shift(0, 20)
     found = sl.analyze(pattern, max_generations=4000)

@@ -71,6 +71,7 @@ def test_a_result_is_plain_data(pattern):
         sl.named("pulsar") | sl.named("toad").shift(95, -13),
         sl.named("weekender") | sl.named("weekender").shift(19, 3),
         sl.named("sir-robin"),
+        sl.loads("b2o$o2bo!").replace(rule="B2/S"),
         sl.named("queen-bee-shuttle") | block.shift(-3, 3),
         sl.loads("o2bo$4o2$4o$o2bo!"),
         sl.loads("2b3o2$o5bo$o5bo$o5bo2$2b3o!"),
