@@ -95,7 +95,7 @@ _GENERATIONS = [
     re.compile(spelling, re.IGNORECASE | re.ASCII)
     for spelling in (
         r"g(?P<count>\d{1,9})(?P<rule>b.*s.*)(?P<suffix>)",
-        r"(?P<rule>.+)[/_][cg]?(?P<count>\d{1,9})(?P<suffix>[hv]?)",
+        r"(?P<rule>(?:map|[bs]{0,2}[\d/_]).*)[/_][cg]?(?P<count>\d{1,9})(?P<suffix>[hv]?)",
     )
 ]
 

@@ -169,7 +169,9 @@ def test_an_edit_by_keyboard_stays_in_the_history(play):
     blinker = sl.Pattern([(-1, 0), (0, 0), (1, 0)])
     edited = sl.Pattern([(0, -1), (0, 0), (0, 1), (1, 0)])
     player = play(blinker)
-    player.press(*"nnnd", "ArrowRight", "Enter", *"nnr")
+    for keys in "nnn", ["d", "ArrowRight", "Enter"], "nn", "r":
+        player.press(*keys)
+        player.settle()  # Drawing and resetting act on the generation that is shown.
     assert (player.number("generation"), player.copied()) == (3, edited)
     player.press("r")
     assert player.copied() == blinker

@@ -14,11 +14,8 @@ from sparselife.cells.integer_arrays import Integers
 from sparselife.cells.layered import LayeredCells
 from sparselife.cells.run_arrays import runs_of
 from sparselife.formats.common import numerals
-from sparselife.formats.runlength.states import NAMES
 
 _NEXT_ROW = ord("$")
-# The one or two characters of each state's name. A zero byte stands for no second one.
-_NAME_BYTES = np.array(NAMES, "S2").view(np.uint8).reshape(-1, 2)
 
 
 class _Flips(NamedTuple):
@@ -29,8 +26,10 @@ class _Flips(NamedTuple):
     masks: Integers
 
 
-def encode(cells: LayeredCells) -> Iterator[str]:
-    """Yield the body for cells whose bounding box starts at (0, 0)."""
+def encode(cells: LayeredCells, names: list[str]) -> Iterator[str]:
+    """Yield the body for cells whose bounding box starts at (0, 0), given each state's name."""
+    # A name has one or two characters. A zero byte stands for no second one.
+    name_bytes = np.array(names, "S2").view(np.uint8).reshape(-1, 2)
     x = y = state = 0
     for xs, ys, masks in _merged([_flips(layer, 1 << bit) for bit, layer in enumerate(cells.bits)]):
         # Each flip ends one item, whose state is the one before the flip.
@@ -39,7 +38,7 @@ def encode(cells: LayeredCells) -> Iterator[str]:
         lengths = np.where(down > 0, xs, xs - np.concatenate([np.array([x], xs.dtype), xs[:-1]]))
         x, y, state = int(xs[-1]), int(ys[-1]), int(states[-1])
 
-        first, second = _NAME_BYTES[states[:-1]].T
+        first, second = name_bytes[states[:-1]].T
         counts = np.column_stack([down, lengths, (lengths > 0) & (second > 0)]).ravel()
         tags = np.column_stack([np.full_like(first, _NEXT_ROW), first, second]).ravel()
         if (needed := counts > 0).any():

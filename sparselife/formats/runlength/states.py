@@ -53,7 +53,7 @@ def encode(cells: LayeredCells) -> Iterator[str]:
     if any(map(runlength.is_large, cells.bits)):
         from sparselife.formats.runlength import large_states
 
-        yield from large_states.encode(at_origin)
+        yield from large_states.encode(at_origin, NAMES)
     else:
         items = _items(at_origin)
         yield "".join(f"{count}{tag}" if count > 1 else tag * count for count, tag in items)
