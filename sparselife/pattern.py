@@ -27,6 +27,7 @@ from sparselife.cells.state_map import StateMap
 from sparselife.engines import EngineName, Simulation
 from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import RuleError, quoted, warn
+from sparselife.formats import FormatName
 from sparselife.long_runs import ResumableRun
 from sparselife.parts import components, envelope, matching, orientations
 from sparselife.pattern_data import PatternData, clipped, subsets, two_state_cells, under_new_rule
@@ -364,7 +365,7 @@ class Pattern:
 
     # Output
 
-    def save(self, path: str | PathLike[str], *, format: str | None = None) -> None:
+    def save(self, path: str | PathLike[str], *, format: FormatName | str | None = None) -> None:
         """Write a file, in the format of its extension unless `format` names one."""
         formats.save(self._data, Path(path), format)
 
@@ -490,7 +491,7 @@ def loads(data: str | bytes, *, alive: str | None = None, keep_states: bool = Fa
     return from_data(formats.loads(data, alive=alive, keep_states=keep_states))
 
 
-def dumps(pattern: Pattern, *, format: str = "rle") -> str:
+def dumps(pattern: Pattern, *, format: FormatName | str = "rle") -> str:
     """Return the text of a pattern file: "rle", "cells", "life106", "mc" or "csv"."""
     return formats.dumps(to_data(pattern), format)
 

@@ -22,6 +22,13 @@ def leaves_to_words(leaves: Iterable[int]) -> Words:
     return leaves.words() if isinstance(leaves, LeafView) else patches.integers_to_words(leaves)
 
 
+def leaf_words(tree: Quadtree, indices: Integers) -> Words:
+    """Return some of a tree's leaves, with one word a row."""
+    if isinstance(tree, ArrayQuadtree):
+        return tree.leaves.words(indices)
+    return leaves_to_words(tree.leaves[index] for index in indices.tolist())
+
+
 def words_to_leaves(words: Words) -> list[int]:
     return patches.words_to_integers(words)
 

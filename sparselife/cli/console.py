@@ -16,9 +16,7 @@ from pathlib import Path
 import typer
 
 from sparselife.errors import BudgetError, SparseLifeError, SparseLifeWarning
-from sparselife.support.interrupts import SIGNALLED as SIGNALLED
-from sparselife.support.interrupts import STOP_SIGNALS
-from sparselife.support.interrupts import handling as handling
+from sparselife.support.interrupts import SIGNALLED, STOP_SIGNALS, handling
 from sparselife.support.printable import printable
 
 UNFINISHED = 1

@@ -5,10 +5,7 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from sparselife.cells import Cells, PlainCells, arrays
-from sparselife.cells.array_tree import ArrayQuadtree
-from sparselife.cells.integer_arrays import Integers
-from sparselife.cells.quadtree import Quadtree
+from sparselife.cells import Cells, PlainCells
 
 LEAVES_PER_BATCH = 1 << 9
 """Leaves are handed over in batches, because a leaf as words may be far larger than its cells."""
@@ -32,10 +29,3 @@ def listed_cells(cells: Cells) -> NDArray[np.int64] | None:
 def leaf_batches(count: int) -> list[slice]:
     """Cut a list of this many leaves into batches."""
     return [slice(start, start + LEAVES_PER_BATCH) for start in range(0, count, LEAVES_PER_BATCH)]
-
-
-def leaf_words(tree: Quadtree, indices: Integers) -> arrays.Words:
-    """Return some of a tree's leaves, with one word a row."""
-    if isinstance(tree, ArrayQuadtree):
-        return tree.leaves.words(indices)
-    return arrays.leaves_to_words(tree.leaves[index] for index in indices.tolist())

@@ -2,7 +2,7 @@
 
 from sparselife.formats.detect import is_pattern_text
 from sparselife.formats.reading import load, loads, loads_board, read, read_board
-from sparselife.formats.registry import format_for, listed_extensions, writable
+from sparselife.formats.registry import FormatName, format_for, listed_extensions, writable
 from sparselife.formats.writing import dumps, encoded, save, save_board
 
 FORMAT_NAMES = tuple(writable())
@@ -10,6 +10,7 @@ FORMAT_NAMES = tuple(writable())
 
 __all__ = [
     "FORMAT_NAMES",
+    "FormatName",
     "dumps",
     "encoded",
     "format_for",

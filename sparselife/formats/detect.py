@@ -12,7 +12,7 @@ from sparselife.formats.boards import Board
 from sparselife.formats.common.decoding import error_at
 from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.common.pastes import strip_markup
-from sparselife.formats.homemade import lines, literal
+from sparselife.formats.homemade import cell_list, lines, literal
 from sparselife.formats.registry import Reader
 
 _REFUSALS = {
@@ -91,7 +91,7 @@ def without_markup(text: str) -> str:
 
 
 def _may_be_pattern(block: str) -> bool:
-    if _reader_for(block) or literal.START.match(block):
+    if _reader_for(block) or literal.START.match(block) or cell_list.opens_as_list(block):
         return True
     filled = [line for line in lines.numbered(block) if line.text.strip()]
     separator = lines.find_separator(filled, None)

@@ -6,7 +6,7 @@ A new format is a module with `read`, `write` or both, and one row here.
 import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from sparselife.cells import Cells
 from sparselife.errors import ArgumentError, quoted
@@ -17,6 +17,9 @@ from sparselife.pattern_data import PatternData
 Reader = Callable[[str, Metadata], Cells]
 ChunkReader = Callable[[Iterable[str], Metadata], Cells]
 Writer = Callable[[PatternData], Iterator[str]]
+
+FormatName = Literal["rle", "cells", "life106", "mc", "csv"]
+"""An editor suggests these for `format=`. The table below decides which names are taken."""
 
 
 class Format(NamedTuple):

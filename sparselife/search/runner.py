@@ -42,9 +42,8 @@ class SoupRunner:
         """Start again from these cells, at generation 0."""
         tree, x, y = soup.placed_tree
         table = np.array(tree.placed_leaves(), np.int64).reshape(-1, 3)
-        places, indices = table[:, :2].copy(), table[:, 2].copy()
         self._field.clear()
-        self._field.load(places, indices, arrays.leaves_to_words(tree.leaves))
+        self._field.load(table[:, :2].copy(), arrays.leaf_words(tree, table[:, 2]))
         self.generation, self._corner = 0, (x, y)
 
     def advance(self, generations: int) -> int:

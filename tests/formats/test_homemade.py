@@ -81,6 +81,7 @@ def short(value):
         "[0,1,0]\n\n[0,0,1]\n\n[1,1,1]",
         "```yaml\n---\nname: a\n```\n```\nbo$2bo$3o!\n```",
         "A = [0 1 0; 0 0 1; 1 1 1];",
+        "My cells:\n```csv\nx,y\n1,0\n2,1\n0,2\n1,2\n2,2\n```\nThanks",
         "'((0 1 0) (0 0 1) (1 1 1))",
         "grid:\n  - [0, 1, 0]\n  - [0, 0, 1]\n  - [1, 1, 1]",
         repr(list(MATRIX)),

@@ -14,6 +14,7 @@ from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import glyphs
+from sparselife.support.interrupts import SIGNALLED, handling
 
 if TYPE_CHECKING:
     from sparselife.viewer.app import Viewer
@@ -67,7 +68,7 @@ def watch(
         viewer.tell(message, "warning")
 
     with console.reporting(viewer.tell, warn):
-        with console.handling(partial(_leave, viewer), signal.SIGINT, signal.SIGTERM):
+        with handling(partial(_leave, viewer), signal.SIGINT, signal.SIGTERM):
             viewer.run()
         saved_all = _finish_saves(viewer)
     for message in warned:
@@ -91,7 +92,7 @@ def _require_terminal(reopen_input: bool) -> None:
 
 def _leave(viewer: Viewer, number: int) -> None:
     """Let Textual restore the terminal."""
-    viewer.exit(return_code=console.SIGNALLED + number)
+    viewer.exit(return_code=SIGNALLED + number)
 
 
 def _finish_saves(viewer: Viewer) -> bool:

@@ -94,7 +94,7 @@ class DenseEngine(Engine):
             # The tree's own corner may be too far away for 64 bits.
             places = np.column_stack([columns[batch], rows[batch]]).astype(object)
             corners = (places * WORD + np.array([x - left, y - top], object)).astype(np.int64)
-            words = handover.leaf_words(tree, indices[batch])
+            words = arrays.leaf_words(tree, indices[batch])
             self._kernels.load_leaves(self._bit_grid, pointer(corners), pointer(words), len(words))
 
     def advance_slice(self, limit: int) -> int:

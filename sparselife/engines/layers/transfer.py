@@ -36,7 +36,7 @@ def load(cells: LayeredCells, rule: MultiStateRule, resources: Resources) -> Lea
     leaves.add({place for layer in layers for place in layer.places})
     for plane, (tree, indices, places) in zip(bit_planes(states), layers, strict=True):
         for batch in handover.leaf_batches(len(places)):
-            words = handover.leaf_words(tree, indices[batch]).reshape(-1, LANES, VECTORS)
+            words = arrays.leaf_words(tree, indices[batch]).reshape(-1, LANES, VECTORS)
             leaves.plane(plane)[[leaves.indices[place] for place in places[batch]]] = words
 
     for some in _in_batches(leaves):

@@ -61,7 +61,7 @@ class TilesEngine(Engine):
         field.reserve(min(TILES_PER_FULL_LEAF * len(indices), TILES_PER_CELL * cells.population))
         for batch in handover.leaf_batches(len(indices)):
             places = np.column_stack([columns[batch], rows[batch]]).astype(np.int64)
-            field.load(places, np.arange(len(places)), handover.leaf_words(tree, indices[batch]))
+            field.load(places, arrays.leaf_words(tree, indices[batch]))
         return axes
 
     def advance_slice(self, limit: int) -> int:

@@ -134,13 +134,13 @@ class TileField:
         if self._tile_count + tiles > self.capacity:
             self._make_room(expected=tiles)
 
-    def load(self, places: Places, indices: NDArray[np.int64], words: Words) -> None:
-        """Put the leaf `words[indices[i]]` at `places[i]`, in a field that has not run yet."""
+    def load(self, places: Places, words: Words) -> None:
+        """Put the leaf `words[i]` at `places[i]`, in a field that has not run yet."""
         while len(places):
             loaded = self._kernels.load_leaves(
-                self._field, pointer(places), pointer(indices), pointer(words), len(places)
+                self._field, pointer(places), pointer(words), len(places)
             )
-            places, indices = places[loaded:], indices[loaded:]
+            places, words = places[loaded:], words[loaded:]
             if len(places):
                 self._make_room()
 

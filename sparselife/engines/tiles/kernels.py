@@ -35,13 +35,11 @@ def reset(field: Field) -> int:
 
 
 @export
-def load_leaves(
-    field: Field, places: Array[Place], indices: Array[int], words: Array[int], count: int
-) -> int:
-    """Put the leaf `indices[i]` of `words` at `places[i]`. Return how many there was room for."""
+def load_leaves(field: Field, places: Array[Place], words: Array[int], count: int) -> int:
+    """Put each leaf of `words` at its place. Return how many there was room for."""
     for index in range(count):
         left, top = places[index].column * LEAF_SIDE, places[index].row * LEAF_SIDE
-        if not load_leaf(field, left, top, words + indices[index] * LEAF_SIDE):
+        if not load_leaf(field, left, top, words + index * LEAF_SIDE):
             return index
     return count
 

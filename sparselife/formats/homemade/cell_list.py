@@ -128,6 +128,12 @@ def _filled(record: list[str]) -> list[str]:
     return [field for field in record if field]
 
 
+def opens_as_list(text: str) -> bool:
+    """Say whether the first two lines are pairs of numbers, or the first names both axes."""
+    records = [_record(line) for line in text.strip().split("\n", 2)[:2]]
+    return bool(find_columns(records[0])) or all(map(is_pair, records))
+
+
 def parse(text: str, metadata: Metadata) -> CellList | None:
     """Return the cells of a text with one in each line, or None if it is no such list."""
     comments: list[str] = []
