@@ -50,6 +50,11 @@ class PlainCells(Cells):
             return self._scattered.placed_tree
         return PackedCells.from_cells(self._cells).placed_tree
 
+    @property
+    def has_tree(self) -> bool:
+        """Whether `placed_tree` has been built already."""
+        return "placed_tree" in vars(self)
+
     @cached_property
     def _scattered(self) -> Cells:
         """The same cells in sorted arrays, which serve a large set better than `_rows` does."""

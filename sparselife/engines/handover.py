@@ -14,11 +14,11 @@ FARTHEST = 1 << 60
 
 
 def listed_cells(cells: Cells) -> NDArray[np.int64] | None:
-    """Return a plain set as rows of x and y, which takes a third of the time of making its tree.
+    """Return a plain set as rows of x and y, which is quicker than making its tree.
 
-    Return None for the other forms, and for coordinates that are too large.
+    Return None if there is a tree already, and for coordinates that are too large.
     """
-    if not (isinstance(cells, PlainCells) and cells.bounds):
+    if not isinstance(cells, PlainCells) or cells.has_tree or not cells.bounds:
         return None
     if 2 * max(map(abs, cells.bounds)) > FARTHEST:
         return None

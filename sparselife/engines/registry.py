@@ -59,6 +59,15 @@ def engine_factory(name: str, rule: Rule, resources: Resources) -> EngineFactory
     return start
 
 
+@cache
+def compile_together(*names: str) -> None:
+    """On a first use, compile these engines at once. The one that is to run first comes first."""
+    _imported(names[0])  # This reports a lack of memory, which the next import would not.
+    from sparselife.jit import loader
+
+    loader.compile_together([f"sparselife.engines.{name}.kernels" for name in names])
+
+
 def run_small_job(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """Return the later cells from one native call, or None if the job is too large for that."""
     later: Cells | None = _imported("small job")(cells, rule, generations)

@@ -37,6 +37,13 @@ def write(key: str, code: bytes) -> bool:
     return True
 
 
+def is_writable() -> bool:
+    with suppress(OSError, RuntimeError):
+        folder().mkdir(mode=0o700, parents=True, exist_ok=True)
+        return os.access(folder(), os.W_OK)
+    return False
+
+
 def _drop_oldest() -> None:
     files = list(folder().glob("sparselife.*.o"))
     if len(files) > _MOST_FILES:

@@ -7,20 +7,31 @@ once, and the memory that Numba takes is given back when it is done.
 import os
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from sparselife.errors import SparseLifeError
 from sparselife.support.interrupts import interruptible
 
 _TARGET_SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")
-_SCRIPT = "import sys; from sparselife.jit.compiler import main; main(sys.argv[1])"
+# The child is short-lived, and collecting its garbage would add a fifth to its time.
+_SCRIPT = "import gc, sys; gc.disable(); import sparselife.jit.compiler as c; c.main(sys.argv[1])"
 _OUT_OF_MEMORY = ("MemoryError", "bad_alloc", "out of memory", "failed to map", "allocate memory")
 
 
-def compile_kernels(module: str) -> bytes:
-    """Return a module of Numba kernels in the form that `calls.Kernels` loads."""
-    with subprocess.Popen(
+def compile_kernels(modules: list[str]) -> list[bytes]:
+    """Compile modules of Numba kernels, a process each, to the form that `calls.Kernels` loads."""
+    with ExitStack() as stack:
+        processes = []
+        for module in modules:
+            processes.append(stack.enter_context(_start(module)))
+            stack.callback(processes[-1].kill)
+        with interruptible():
+            return list(map(_machine_code, modules, processes))
+
+
+def _start(module: str) -> "subprocess.Popen[bytes]":
+    return subprocess.Popen(
         [sys.executable, "-P", "-c", _SCRIPT, module],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
@@ -28,12 +39,11 @@ def compile_kernels(module: str) -> bytes:
         env=_environment(),
         cwd=sys.prefix,  # Numba would read a .numba_config.yaml in the user's folder.
         start_new_session=True,  # Ctrl-C reaches only this process, which decides what it means.
-    ) as process:
-        try:
-            with interruptible():
-                output, errors = _finish(process)
-        finally:
-            process.kill()
+    )
+
+
+def _machine_code(module: str, process: "subprocess.Popen[bytes]") -> bytes:
+    output, errors = _finish(process)
     if process.returncode:
         raise _failure(module, process.returncode, errors.decode(errors="replace"))
     # The code is the last word, since a start-up hook may have printed something before it.

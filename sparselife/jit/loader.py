@@ -12,6 +12,9 @@ from sparselife.jit import cache as disk
 from sparselife.jit import child, sources, target
 from sparselife.jit.calls import Kernels
 from sparselife.support import clock, forks
+from sparselife.support.resources import default_memory_budget, usable_cores
+
+_COMPILER_BYTES = 400 << 20
 
 _log = logging.getLogger("sparselife")
 
@@ -23,16 +26,31 @@ _compiling = forks.ProcessLock()
 def kernels(module: str) -> Kernels:
     """Return the exports of a module of Numba kernels."""
     with clock.paused(), _compiling:
-        key = cache_key(module)
-        compiled = disk.read(key)
-        if compiled is None:
-            topic = module.split(".")[-2]
-            _log.info("compiling the %s kernels for this CPU; later runs load them", topic)
-            compiled = child.compile_kernels(module)
-            if not disk.write(key, compiled):
-                _log.info("can't write the kernel cache: set SPARSELIFE_CACHE_DIR to a folder")
+        compiled = disk.read(cache_key(module)) or _compile([module])[0]
         with forks.postponed:
             return Kernels(compiled)
+
+
+def compile_together(modules: list[str]) -> None:
+    """If none of these is cached, compile them side by side, so that a first run waits once."""
+    with clock.paused(), _compiling:
+        if not any(map(is_cached, modules)) and _has_room_for(len(modules)):
+            _compile(modules)
+
+
+def _has_room_for(compilers: int) -> bool:
+    has_memory = default_memory_budget() >= compilers * _COMPILER_BYTES
+    # Without a cache the code would be lost, and then compiled once more.
+    return has_memory and usable_cores() >= compilers and disk.is_writable()
+
+
+def _compile(modules: list[str]) -> list[bytes]:
+    topics = " and ".join(module.split(".")[-2] for module in modules)
+    _log.info("compiling the %s kernels for this CPU; later runs load them", topics)
+    compiled = child.compile_kernels(modules)
+    if not all(map(disk.write, map(cache_key, modules), compiled)):
+        _log.info("can't write the kernel cache: set SPARSELIFE_CACHE_DIR to a folder")
+    return compiled
 
 
 def is_cached(module: str) -> bool:

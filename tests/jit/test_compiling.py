@@ -73,6 +73,32 @@ def test_a_kernel_that_does_not_compile_is_an_error_with_the_cause(project):
     assert f"could not compile {TOY}: ImportError" in run_in(project, CALL_TOY).stderr
 
 
+def test_auto_compiles_both_engines_of_the_plane_at_once(tmp_path):
+    script = """
+import sparselife as sl
+from sparselife.jit import child, loader
+loader.usable_cores = lambda: 2
+def stop(modules):
+    raise SystemExit(" ".join(modules))
+child.compile_kernels = stop
+sl.named("acorn").advance(10**9)
+"""
+    both = [f"sparselife.engines.{name}.kernels" for name in ("hashlife", "tiles")]
+    assert run_in(tmp_path, script).stderr.split() == both
+
+
+def test_modules_that_compile_together_each_get_their_own_code(project):
+    other = TOY_FILES["kernels.py"].replace("+ constants", "- constants")
+    (project / "sparselife/toy/other.py").write_text(other)
+    script = f"""
+from sparselife.jit import child, loader
+loader.usable_cores = lambda: 2
+loader.compile_together(["{TOY}", "sparselife.toy.other"])
+del child.compile_kernels
+{CALL_TOY}{CALL_TOY.replace(TOY, "sparselife.toy.other")}"""
+    assert run_in(project, script).stdout == "123 False\n-77 False\n"
+
+
 def test_the_key_depends_on_both_compilers_versions(monkeypatch):
     monkeypatch.setattr(target, "identity", target.identity.__wrapped__)
     keys = {loader.cache_key("sparselife.engines.dense.kernels")}
