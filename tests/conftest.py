@@ -1,6 +1,7 @@
 import io
 import os
 import shutil
+import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -28,6 +29,13 @@ settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
 PACKAGE = Path(sl.__file__).parent
 COMPILE = "import sys; from sparselife.jit import loader; loader.kernels(sys.argv[1])"
+
+
+def pytest_configure():
+    """Let the tests send signals, although `nohup` or a script's `&` has had them ignored."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.hookimpl(tryfirst=True)

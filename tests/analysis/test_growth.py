@@ -85,7 +85,7 @@ def test_a_rake_whose_later_gliders_hit_something():
 
 
 def placed(pattern):
-    return find_object(frozenset(pattern), LIFE, 4)
+    return find_object(frozenset(pattern), LIFE, 15)
 
 
 def test_the_laps_that_can_reach_a_target_against_many_laps():
@@ -111,10 +111,10 @@ def test_the_laps_that_can_reach_a_target_against_many_laps():
 
 
 def test_a_target_beside_the_lane_may_be_hit_only_by_a_later_copy():
-    """The gun's period is odd, so each glider finds the blinker in the other phase."""
+    """The gun's period is 31 and the target's 15, so each glider finds it in another phase."""
     motion, newest, laps_that_hit = Motion(31, 0, 0), placed(glider), set()
-    for lane, phase in product(range(-8, 9), range(2)):
-        target = placed(blinker.advance(phase).shift(40 + lane, 40))
+    for x, phase in product(range(23, 26), range(15)):
+        target = placed(sl.named("pentadecathlon").advance(phase).shift(x, 40))
         hits = {
             lap: CollisionFinder([target, later_copy(newest, motion, lap)]).first_collision()
             for lap in range(1, 5)

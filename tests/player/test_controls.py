@@ -202,6 +202,15 @@ def test_fingers_on_a_phone(play, tab):
     assert inked(player, CELL // 2) == set(drawn)
 
 
+def test_a_tap_counts_right_after_a_quick_swipe(play, monkeypatch):
+    player = play(GLIDER)
+    monkeypatch.setattr(player, "settle", lambda: None)
+    touch(player, [(0, 0)], [(1, 1)])
+    player.button("Step").tap()
+    monkeypatch.undo()
+    assert player.number("generation") == 1
+
+
 def test_every_control_has_a_label(play):
     tree = play(GLIDER).frame.locator("body").aria_snapshot()
     labels = re.findall(r'- (?:button|slider|textbox|application)( "[^"]+")?', tree)

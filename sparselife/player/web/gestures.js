@@ -53,6 +53,9 @@ export function listenForGestures(canvas, handlers) {
     isStroke = false;
   });
 
+  // Chromium would take a quick swipe for a fling, and spend the next tap on stopping it.
+  canvas.addEventListener("touchmove", (event) => event.preventDefault(), { passive: false });
+
   canvas.addEventListener(
     "wheel",
     (event) => {
