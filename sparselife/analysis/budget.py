@@ -12,9 +12,11 @@ from typing import NamedTuple
 
 from sparselife.cells import Cells
 from sparselife.engines import Simulation
+from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import ArgumentError, quoted
 from sparselife.rules import Rule
 from sparselife.support import clock
+from sparselife.support.resources import Resources
 
 
 class OutOfTimeError(Exception):
@@ -63,8 +65,12 @@ class BudgetedSimulation(Simulation):
         return super().advance_slice(limit)
 
 
-def advanced(cells: Cells, rule: Rule, generations: int) -> Cells:
-    """Return the cells so many generations later."""
-    simulation = BudgetedSimulation(cells, rule)
+def advanced(cells: Cells, rule: Rule, generations: int, *, engine: str = "auto") -> Cells:
+    """Return the cells so many generations later. A small job needs no `engine`."""
+    check_time()
+    resources = Resources(1, _budget.get().max_memory)
+    if (later := advance_at_once(cells, rule, generations, resources)) is not None:
+        return later
+    simulation = BudgetedSimulation(cells, rule, engine=engine)
     simulation.advance(generations)
     return simulation.cells()

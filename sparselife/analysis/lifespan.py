@@ -1,9 +1,8 @@
 """The exact generation at which a pattern settled, once it is known what it settled into."""
 
-from sparselife.analysis.budget import BudgetedSimulation
+from sparselife.analysis.budget import BudgetedSimulation, advanced
 from sparselife.analysis.objects.ash import Ash
 from sparselife.cells import Cells, Motion
-from sparselife.engines import Simulation
 from sparselife.parts.periodicity import displacement
 from sparselife.rules import Rule
 
@@ -23,24 +22,24 @@ def find_lifespan(
     together they are no longer than one run from the start.
     """
 
-    def later(cells: Cells, generations: int) -> Simulation:
-        simulation = BudgetedSimulation(cells, rule, engine=engine)
-        simulation.advance(generations)
-        return simulation
+    def later(cells: Cells, generations: int) -> Cells:
+        return advanced(cells, rule, generations, engine=engine)
 
     def is_settled(generation: int, cells: Cells) -> bool:
         if isinstance(proof, Ash):
             return proof.holds_from(generation - proved_at, cells)
-        return displacement(cells, later(cells, proof.period), rule) is not None
+        simulation = BudgetedSimulation(cells, rule, engine=engine)
+        simulation.advance(proof.period)
+        return displacement(cells, simulation, rule) is not None
 
-    low, high, cells = at_least, proved_at, later(start, at_least).cells()
+    low, high, cells = at_least, proved_at, later(start, at_least)
     if is_settled(low, cells):
         return low, cells
     while high - low > 1:
         middle = (low + high) // 2
-        candidate = later(cells, middle - low).cells()
+        candidate = later(cells, middle - low)
         if is_settled(middle, candidate):
             high = middle
         else:
             low, cells = middle, candidate
-    return high, later(cells, 1).cells()
+    return high, later(cells, 1)

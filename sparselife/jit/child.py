@@ -14,8 +14,14 @@ from sparselife.errors import SparseLifeError
 from sparselife.support.interrupts import interruptible
 
 _TARGET_SETTINGS = ("NUMBA_CPU_NAME", "NUMBA_CPU_FEATURES")
-# The child is short-lived, and collecting its garbage would add a fifth to its time.
-_SCRIPT = "import gc, sys; gc.disable(); import sparselife.jit.compiler as c; c.main(sys.argv[1])"
+# Collecting garbage, and freeing objects at the end, would add a quarter to the child's time.
+_SCRIPT = """
+import gc, os, sys
+gc.disable()
+from sparselife.jit import compiler
+print("", compiler.compile_module(sys.argv[1]).hex(), flush=True)
+os._exit(0)
+"""
 _OUT_OF_MEMORY = ("MemoryError", "bad_alloc", "out of memory", "failed to map", "allocate memory")
 
 

@@ -2,7 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
 
@@ -36,13 +35,16 @@ def used_by(*modules: str) -> dict[str, str]:
     return found
 
 
-def _imported_names(source: str) -> Iterator[str]:
-    """Yield each name that may be a module: `from a import b` gives both `a` and `a.b`."""
+@cache
+def _imported_names(source: str) -> list[str]:
+    """List each name that may be a module: `from a import b` gives both `a` and `a.b`."""
+    found = []
     for package, names, module in _IMPORT.findall(source):
         # The top package only lists the public API, and would bring in every module.
         if package != "sparselife":
-            yield package or module
-        yield from (f"{package}.{name}" for name in re.findall(r"\b[a-z]\w*", names))
+            found.append(package or module)
+        found += (f"{package}.{name}" for name in re.findall(r"\b[a-z]\w*", names))
+    return found
 
 
 @cache

@@ -8,6 +8,7 @@ import numpy as np
 
 from sparselife.analysis.objects.shapes import Shape
 from sparselife.cells import Cells, arrays
+from sparselife.engines.tiles.field import KERNELS as TILE_KERNELS
 from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.jit import loader
@@ -18,6 +19,7 @@ from sparselife.support.resources import Resources
 
 MAX_POPULATION = 50_000
 
+_KERNELS = "sparselife.search.kernels"
 _ROWS = struct.Struct(f"{CLUSTER_SIDE}I")
 _CLUSTER = struct.Struct(f"qq{_ROWS.size}s")
 
@@ -27,8 +29,9 @@ class SoupRunner:
 
     def __init__(self, rule: Rule) -> None:
         self.generation = 0
+        loader.compile_together([TILE_KERNELS, _KERNELS])
         self._field = TileField(rule, Resources(threads=1))
-        self._kernels = loader.kernels("sparselife.search.kernels")
+        self._kernels = loader.kernels(_KERNELS)
         self._corner = 0, 0
         self._cells = np.empty((MAX_POPULATION, ctypes.sizeof(Point)), np.uint8)
         self._clusters = np.empty((MAX_POPULATION, ctypes.sizeof(Cluster)), np.uint8)

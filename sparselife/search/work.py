@@ -22,7 +22,7 @@ from sparselife.search.soups import SoupSeries
 from sparselife.search.stabilizer import Settled, SoupStabilizer, Unsettled
 from sparselife.search.tally import LifespanBounds, Tally
 
-REPAYS_COMPILING = 20_000
+REPAYS_COMPILING = 10_000
 REPAYS_LOADING = 200
 """With so many soups or patterns, the fast path gains the time that it takes to get ready."""
 

@@ -1,10 +1,11 @@
 """Loading and saving beside bgolly, and how the cost of scattered cells grows with their number.
 
-Run it as `python -m tests.benchmarks.files [FOLDER]`, where the folder holds macrocell files.
+Run it as `python -m tests.benchmarks.files`. It also takes the files in SPARSELIFE_MEGAPATTERNS.
 Our seconds leave out start-up, which is the imports. Golly's are those of its whole process.
 """
 
 import json
+import os
 import sys
 import tempfile
 from math import isqrt
@@ -102,15 +103,16 @@ def within_budget(path):
         row(name, f"{megabytes:.0f}")
 
 
-def main(macrocells=None):
+def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         million = scattered_file(folder, 10**6, 2048)
         if HAS_GOLLY:
-            beside_golly([million, *sorted(Path(macrocells or folder).glob("*.mc*"))], folder)
+            macrocells = Path(os.environ.get("SPARSELIFE_MEGAPATTERNS", folder)).glob("*.mc*")
+            beside_golly([million, *sorted(macrocells)], folder)
         within_budget(million)
         growth(folder)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

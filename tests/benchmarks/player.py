@@ -1,6 +1,5 @@
 """How fast the player opens and plays in Chromium: python -m tests.benchmarks.player"""
 
-import sys
 import tempfile
 import time
 from pathlib import Path
@@ -61,7 +60,8 @@ def frame_rate(browser, path, pattern):
 
 def main(repeats=3):
     if not CHROMIUM:
-        sys.exit("This needs Chromium on the PATH.")
+        print("Left out: this needs Chromium on the PATH.")
+        return
     with tempfile.TemporaryDirectory() as folder, launched_chromium() as browser:
 
         def measured(measure, pattern):

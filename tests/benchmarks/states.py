@@ -102,7 +102,8 @@ def compare(workload, folder):
 
 def main():
     if not runners.HAS_GOLLY:
-        raise SystemExit("This benchmark needs bgolly: install `golly`.")
+        print("Left out: this needs bgolly.")
+        return
     with tempfile.TemporaryDirectory() as folder:
         for title, workloads in ("On the plane", ON_THE_PLANE), ("On finite grids", ON_GRIDS):
             heading(title, "Work", "Generations", "Ours", "bgolly", "bgolly ÷ ours")

@@ -1,6 +1,7 @@
 """The suites. Each takes a scratch folder and the number of repeats, and prints a table."""
 
 import os
+import subprocess
 import sys
 import tempfile
 from contextlib import suppress
@@ -149,7 +150,7 @@ def startup(folder, repeats):
         row(name, engine_time(mine), yardstick, engine_time(theirs), times(speedup(theirs, mine)))
 
 
-def files(folder, repeats):
+def convert(folder, repeats):
     heading("Reading and writing RLE", "Soup", "`convert`", "bgolly", "Ours ÷ bgolly", "MB: ours")
     for side in (1295, 4096):  # a tenth of the cells, and all
         path, copy = workloads.Workload("", side, 0).file(folder), folder / "copy.rle"
@@ -165,21 +166,25 @@ def files(folder, repeats):
         row(f"{side}²", seconds(ours.seconds), engine_time(golly), times(ratio), memory(ours))
 
 
-def _script(module):
-    print(f"\n### {module}\n", flush=True)
-    script = f"from tests.benchmarks.{module} import main; main()"
-    print(process([sys.executable, "-c", script])[0], end="")
+def large_grid(folder, repeats):
+    """Acorn's gliders reach the edges, where they turn into blocks."""
+    path, generations = folder / "acorn.rle", 300_000
+    process([*SPARSELIFE, "convert", "acorn", path, "--rule", "B3/S23:P100000,100000"])
+    peer = partial(runners.golly_on_grid, path, generations, folder) if HAS_GOLLY else None
+    results = in_turn([partial(runners.sparselife, path, generations, "auto"), peer], repeats)
+    heading("A large grid, as whole commands", "Workload", "auto", "QuickLife")
+    row(f"acorn on a 100,000² board, {generations:,}", *map(process_time, results))
 
 
-def soups(_folder, _repeats):
-    _script("soups")
+def _script(module, _folder, _repeats):
+    """Run a benchmark that is a program of its own, and chooses its own repeats."""
+    print(f"\n## {module}", flush=True)
+    subprocess.run([sys.executable, "-m", f"tests.benchmarks.{module}"], check=True)
 
 
-def pictures(_folder, _repeats):
-    _script("pictures")
+_SUITES = tiles, rules, hashlife, dense, auto, large_grid, startup, convert
+_SCRIPTS = "megapatterns catalysts boards states soups research files reading pictures player"
 
-
-ALL = {
-    suite.__name__: suite
-    for suite in (tiles, rules, hashlife, dense, auto, startup, files, soups, pictures)
+ALL = {suite.__name__: suite for suite in _SUITES} | {
+    module: partial(_script, module) for module in _SCRIPTS.split()
 }

@@ -73,6 +73,22 @@ def test_a_kernel_that_does_not_compile_is_an_error_with_the_cause(project):
     assert f"could not compile {TOY}: ImportError" in run_in(project, CALL_TOY).stderr
 
 
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("assert total.value; return 1", "a kernel may raise or allocate"),
+        ("return checked(total.value)", "No implementation of function"),
+    ],
+    ids=["raising", "a wrong argument"],
+)
+def test_a_kernel_that_is_unsafe_is_refused(project, body, cause):
+    with (project / "sparselife/toy/kernels.py").open("a") as kernels:
+        print("from sparselife.jit.compiler import kernel", file=kernels)
+        print(f"@kernel\ndef checked(total: Atomic) -> int: {body}", file=kernels)
+        print("@export\ndef check(total: Atomic) -> int: return checked(total)", file=kernels)
+    assert cause in run_in(project, CALL_TOY).stderr
+
+
 def test_auto_compiles_both_engines_of_the_plane_at_once(tmp_path):
     script = """
 import sparselife as sl

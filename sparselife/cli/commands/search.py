@@ -109,13 +109,13 @@ def search(
 def _executor(
     soups: int, jobs: int | None, scheduler: str | None
 ) -> "AbstractContextManager[Executor | None]":
-    from sparselife.search import executors
-
-    if scheduler is not None:
-        return executors.dask_cluster(scheduler)
     cores = resources.usable_cores()
     jobs = min(jobs or cores, 4 * cores, soups // _SOUPS_PER_JOB)
-    return executors.process_pool(jobs) if jobs > 1 else nullcontext()
+    if scheduler is None and jobs <= 1:
+        return nullcontext()
+    from sparselife.search import executors
+
+    return executors.process_pool(jobs) if scheduler is None else executors.dask_cluster(scheduler)
 
 
 def _as_json(result: "SearchResult") -> str:

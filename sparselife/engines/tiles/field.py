@@ -28,6 +28,8 @@ from sparselife.jit.workers import WorkerPool
 from sparselife.rules import Rule
 from sparselife.support.resources import Resources
 
+KERNELS = "sparselife.engines.tiles.kernels"
+
 VISITS_PER_RUN = 1 << 20
 """A native call returns after about this many visits, so that the run can report or stop."""
 TILES_PER_THREAD = 400
@@ -103,7 +105,7 @@ class TileField:
 
     def __init__(self, rule: Rule, resources: Resources) -> None:
         self._resources = resources
-        self._kernels = loader.kernels("sparselife.engines.tiles.kernels")
+        self._kernels = loader.kernels(KERNELS)
         self._rule_code = loader.rule_code("sparselife.engines.tiles.simd", rule.table)
         self._field = Field(RuleCode(*map(self._rule_code.address, field_hints(RuleCode))))
         run_worker = partial(self._kernels.run_worker, self._field)

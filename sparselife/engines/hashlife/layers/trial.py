@@ -19,7 +19,7 @@ COST_GROWTH = 4
 LEAST_JUMPS_LEFT = 12
 LEAST_SEPARATED = 0.02
 """Where layers win, at least this share of their pairs are streams that can be run apart."""
-COMPILE_COST = 32_000_000
+COMPILE_COST = 16_000_000
 """Compiling the kernels of the layers takes about as long as adding this many entries."""
 
 
