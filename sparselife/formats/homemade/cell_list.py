@@ -18,6 +18,8 @@ from sparselife.formats.homemade.lines import SEPARATORS, SPREADSHEET_ERROR
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, mark_of
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"))
+_PADDING = re.compile(r"cell|pos(?:ition)?|coord\w*|index|idx|number|(?<=^[xy]) ?\(.*\)|[\W_]")
+_END_COMMENT = re.compile(r"(?<=[0-9])[ \t]++(?:# |//) *+[^\W\d].*")
 _STATE_NAMES = {"alive", "isalive", "live", "state", "status", "value"}
 _STATES = dict.fromkeys([*ALIVE, "alive", "live", "yes"], True) | dict.fromkeys(
     [*DEAD, BLANK, "dead", "no"], False
@@ -83,7 +85,7 @@ class Columns(NamedTuple):
 
 def find_columns(headings: Sequence[str]) -> Columns | None:
     """Return the columns if the headings name both axes, as in `x,y`, `Row;Col` or `pos_x`."""
-    names = [re.sub(r"cell|pos(?:ition)?|coord\w*|[\W_]", "", name.lower()) for name in headings]
+    names = [_PADDING.sub("", name.lower()) for name in headings]
     axes = next((pair for pair in _AXES if all(name in names for name in pair)), None)
     # The lettered columns of a wide sheet have an X and a Y too.
     if not axes or {"w", "v"} <= {*names} or {"p", "q"} <= {*names}:
@@ -149,7 +151,8 @@ def parse(text: str, metadata: Metadata) -> CellList | None:
     top, columns = _find_headings(sample, comments)
     is_headed = columns is not None
     if not is_headed:
-        pairs = [is_pair(_filled(record)) for record in sample]
+        lines = [(number, _END_COMMENT.sub("", line)) for number, line in lines]
+        pairs = [is_pair(_filled(_record(line))) for _, line in lines[:_SAMPLE]]
         top = pairs.index(True) if True in pairs[: _MOST_TITLE_LINES + 1] else len(sample)
         if 2 * sum(pairs[top:]) <= len(sample) - top:
             return None

@@ -10,7 +10,7 @@ from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import plaintext
 from sparselife.formats.boards import Board, Notation
 from sparselife.formats.common.metadata import Metadata
-from sparselife.formats.homemade import lines, margins, marks
+from sparselife.formats.homemade import lines, margins, marks, remarks
 from sparselife.formats.homemade.lines import SEPARATORS, SIDE_BY_SIDE, Line, fields
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, Marks
 
@@ -28,6 +28,7 @@ def parse(text: str, metadata: Metadata) -> Board:
     data = lines.without_comments(every_line, separator, alive)
     above, rows, below = margins.Splitter(data, separator, alive).split()
     if not (rows and _is_credible(above, rows, below, separator, alive)):
+        remarks.refuse_any(data[:_MOST_TITLE_LINES])
         raise _no_grid(data)
 
     reader = _Rows(rows, separator, alive)
@@ -35,6 +36,9 @@ def parse(text: str, metadata: Metadata) -> Board:
     board = _undoubled(reader.board())
 
     kept = {line.number for line in data}
+    hashed = (line for line in every_line if line.number not in kept)
+    first_row = next((line.number for line in rows if line.text.strip()), 0)
+    remarks.check_skipped([*above, *hashed, *below[:1]], board, first_row)
     all_lines = enumerate(text.split("\n"), 1)
     comments = "".join(f"{line}\n" for number, line in all_lines if number not in kept)
     plaintext.read_comments(comments, metadata)
@@ -55,6 +59,7 @@ def _separator_of_faulty_rows(every_line: list[Line]) -> str:
         row = fields(text, separator)
         if text[0] not in "[({" and 2 * (row.count("0") + row.count("1")) >= len(row):
             return separator
+    remarks.refuse_any(every_line[:_MOST_TITLE_LINES])
     raise _no_grid(every_line)
 
 
@@ -173,7 +178,8 @@ class _Rows:
         try:
             return "".join(map(chosen.states.__getitem__, row))
         except KeyError as error:
-            mark = error.args[0]
+            # A gap before a remark is not the mistake, so a visible stranger is named first.
+            mark = next((m for m in row if m and m not in chosen.states), error.args[0])
             column = self._skipped_columns + row.index(mark) + 1
             cause = chosen.complaint(mark or " " * (not self._separator))
             raise FormatError(cause, line=number, column=column) from None
