@@ -37,8 +37,8 @@ if TYPE_CHECKING:
     from sparselife.pattern import Pattern, dumps, load, loads
     from sparselife.pictures.animation import Animation
     from sparselife.player.page import Player
-    from sparselife.search.census import LongLived, SearchResult, search_soups
-    from sparselife.search.own_patterns import census
+    from sparselife.search.pattern_census import census
+    from sparselife.search.soup_census import LongLived, SearchResult, search_soups
     from sparselife.search.soups import soup
 else:
     # Each name is loaded on first use, which keeps start-up quick and lets the command line catch
@@ -58,8 +58,8 @@ else:
         "pattern": "Pattern dumps load loads",
         "pictures.animation": "Animation",
         "player.page": "Player",
-        "search.census": "LongLived SearchResult search_soups",
-        "search.own_patterns": "census",
+        "search.soup_census": "LongLived SearchResult search_soups",
+        "search.pattern_census": "census",
         "search.soups": "soup",
     }
 

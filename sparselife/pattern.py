@@ -65,7 +65,10 @@ class Pattern:
         name: str | None = None,
         comments: Iterable[str] = (),
     ) -> None:
-        """Take `(x, y)` pairs, or under a multi-state rule also a mapping of them to states."""
+        """Take `(x, y)` pairs, or under a multi-state rule also a mapping of them to states.
+
+        Of another Pattern it takes only the cells. `replace` keeps the rule and the name too.
+        """
         parsed = parse_any_rule(rule)
         if isinstance(cells, Pattern):
             checked = under_new_rule(cells._data.cells, cells._data.rule, parsed)
@@ -100,6 +103,7 @@ class Pattern:
 
     @property
     def population(self) -> int:
+        """The number of live cells. Cells in other states don't count."""
         return self._data.cells.population
 
     @property
@@ -310,7 +314,7 @@ class Pattern:
         It may be turned and reflected, and in any of its phases under this pattern's rule if it is
         periodic. `isolated` asks that the cells around it be dead.
         """
-        matches = self._matches(sub, matching.Options(orientations, phases, isolated))
+        matches = self._matches("find", sub, matching.Options(orientations, phases, isolated))
         return map(from_data, subsets(self._data, matches))
 
     def substitute(
@@ -323,11 +327,11 @@ class Pattern:
         isolated: bool = True,
     ) -> Pattern:
         """Replace all that `find` gives for `old` by `new`, run, turned and shifted as it was."""
-        matches = self._matches(old, matching.Options(orientations, phases, isolated))
+        matches = self._matches("substitute", old, matching.Options(orientations, phases, isolated))
         return self._with_cells(matches.replaced_by(two_state_cells(to_data(new), "substitute")))
 
-    def _matches(self, sub: Pattern, options: matching.Options) -> matching.Matches:
-        cells, sought = (two_state_cells(to_data(part), "find") for part in (self, sub))
+    def _matches(self, job: str, sub: Pattern, options: matching.Options) -> matching.Matches:
+        cells, sought = (two_state_cells(to_data(part), job) for part in (self, sub))
         return matching.Matches(cells, sought, self._data.rule, options)
 
     def _part(self, cells: Cells) -> Pattern:

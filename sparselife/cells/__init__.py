@@ -1,5 +1,6 @@
 """Immutable sets of live cells, in three forms: plain, packed and scattered.
 
+With more than two states, `layered` holds one such set for each bit of the state.
 The modules that import NumPy, `scattered` among them, are imported only where they are used.
 """
 

@@ -1,10 +1,10 @@
 """Compiles a module of Numba kernels to LLVM code that stands alone.
 
 A kernel's annotations are its one signature, and it must not raise or allocate.
-Numba can't type the operator `:=` around a call.
+Don't assign a call's result with `:=` in a kernel, because Numba can't infer its type.
 
 Numba only translates each kernel to LLVM code, and all of it is then optimised at once. Numba's own
-decorators would make machine code for every kernel, which we would throw away, in twice the time.
+decorators would also make machine code for each kernel, which doubles the time and is never used.
 """
 
 # Numba's extension API has no types.
@@ -126,7 +126,7 @@ def _translate(function: Kernel, library: _Library) -> None:
     status, value = context.call_internal_no_propagate(
         builder, result.fndesc, signature, plain.args
     )
-    # This function exists nowhere, so `object_code` refuses the kernel unless LLVM drops the call.
+    # If the kernel can raise, this call to an undefined function stays, and `object_code` refuses.
     on_error = ir.Function(module, ir.FunctionType(ir.VoidType(), []), f"error in {plain.name}")
     with builder.if_then(status.is_error):
         builder.call(on_error, [])

@@ -240,7 +240,6 @@ class Function:
 
 SQUARE_VECTORS = 4
 SQUARE_LANES = 8
-ROWS = vector_type(SQUARE_LANES, 32)
 
 
 def advance_square(

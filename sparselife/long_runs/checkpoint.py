@@ -28,9 +28,7 @@ class Checkpoint:
         self._mark = _mark_of(start)
         self._due = clock.now() + FIRST_SAVE_SECONDS
         self._saved_generation: int | None = None
-        files.check_writable(path)
-        if files.is_stream(path):
-            raise ArgumentError(f"a checkpoint must be a file that can be read back, not {path}")
+        files.check_rereadable(path)
 
     def load(self, target: int) -> PatternData:
         """Return what the file holds, or the start if there is no file yet."""

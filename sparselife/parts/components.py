@@ -8,7 +8,7 @@ from collections import defaultdict
 from itertools import product
 
 from sparselife.cells import Cell, Cells, PlainCells
-from sparselife.parts.listing import listed, warn_of_joined_edges
+from sparselife.parts.checks import listed, warn_of_joined_edges
 from sparselife.rules import Rule
 
 _AROUND = [step for step in product((-1, 0, 1), repeat=2) if any(step)]

@@ -17,7 +17,7 @@ from sparselife.engines import Simulation
 from sparselife.engines.counter import neighbours
 from sparselife.errors import ArgumentError
 from sparselife.parts import stencils
-from sparselife.parts.listing import listed, warn_of_joined_edges
+from sparselife.parts.checks import listed, warn_of_joined_edges
 from sparselife.parts.orientations import transformed
 from sparselife.parts.periodicity import find_motion
 from sparselife.rules import Rule

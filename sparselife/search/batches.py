@@ -18,7 +18,7 @@ Result = TypeVar("Result")
 
 
 class BatchSizer:
-    """Sizes batches by how long the items have taken so far, which differs by 10,000 times."""
+    """Sizes batches by the time that an item has taken so far, which can vary 10,000-fold."""
 
     def __init__(self, largest: int) -> None:
         self._largest = largest

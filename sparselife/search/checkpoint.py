@@ -16,7 +16,7 @@ from sparselife.support import files
 
 FORMAT = "sparselife search checkpoint"
 VERSIONS = 1, 2
-"""Version 1 is for C1 alone: its first readers know no symmetry, and would mix up the others."""
+"""Only C1 is written as version 1, since release 0.1.0 would resume any such file as C1."""
 SECONDS_BETWEEN_SAVES = 1.0
 
 
@@ -31,28 +31,27 @@ def saving(
         nonlocal latest, due, has_warned
         latest = tally
         if path and time.monotonic() >= due:
-            if not _try_to_save(path, soups, tally) and not has_warned:
-                warn(f"{_in_use(path)} The search goes on, and saves there as soon as it can")
+            if (failure := _try_to_save(path, soups, tally)) and not has_warned:
+                warn(f"{failure} The search goes on, and saves there as soon as it can")
                 has_warned = True
             due = time.monotonic() + SECONDS_BETWEEN_SAVES
 
     try:
         yield save_if_due
     finally:
-        if path and not _try_to_save(path, soups, latest):
-            warn(f"{_in_use(path)} It lacks the last soups, which a resumed search runs again")
+        if path and (failure := _try_to_save(path, soups, latest)):
+            warn(f"{failure} It lacks the last soups, which a resumed search runs again")
 
 
-def _try_to_save(path: Path, soups: SoupSeries, tally: Tally) -> bool:
+def _try_to_save(path: Path, soups: SoupSeries, tally: Tally) -> str | None:
+    """Return a sentence on why the file could not be written, or None if it was."""
     try:
         save(path, soups, tally)
     except PermissionError:  # Windows can't replace a file that another program has open.
-        return False
-    return True
-
-
-def _in_use(path: Path) -> str:
-    return f"could not update {path}: close it if another program has it open."
+        return f"could not update {path}: close it if another program has it open."
+    except OSError as error:
+        return f"could not update {path}: {error.strerror or error}."
+    return None
 
 
 def save(path: Path, soups: SoupSeries, tally: Tally) -> None:
@@ -77,7 +76,7 @@ def save(path: Path, soups: SoupSeries, tally: Tally) -> None:
 
 def load(path: Path, soups: SoupSeries) -> Tally:
     """Return the tally so far, which is empty if there is no file yet."""
-    files.check_writable(path)
+    files.check_rereadable(path)
     if not path.is_file() or not path.stat().st_size:
         return Tally()
     content = {"symmetry": "C1"} | _read(path)

@@ -58,7 +58,7 @@ def process_pool(jobs: int) -> Iterator[Executor]:
 
 
 def _import_search() -> None:
-    import_module("sparselife.search.census")
+    import_module("sparselife.search.soup_census")
 
 
 def _set_up_worker() -> None:

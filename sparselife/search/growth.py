@@ -22,11 +22,11 @@ MIN_ROW_LENGTH = 1024
 _RATE_TOLERANCE = 0.15
 _MAX_CODE_PERIOD = 4800
 _COMMON_PERIOD = 12
-_ENGINE_SCALE = 32
-_MAX_ENGINE_SIDE = 256
-_ENGINE_MARGIN = 96
-_ENGINE_GENERATIONS = 30_000
-_MAX_ENGINES = 16
+_MECHANISM_SCALE = 32
+_MAX_MECHANISM_SIDE = 256
+_MECHANISM_MARGIN = 96
+_MECHANISM_GENERATIONS = 30_000
+_MAX_MECHANISMS = 16
 
 
 class Reading(NamedTuple):
@@ -67,14 +67,14 @@ def is_long_row(places: Iterable[Cell]) -> bool:
     )
 
 
-def engine_codes(late: Cells, rule: Rule) -> tuple[str, ...]:
+def mechanism_codes(late: Cells, rule: Rule) -> tuple[str, ...]:
     """Return the yl codes of the guns, puffers and rakes in a late generation of a soup.
 
     Each is cut out and run alone, because a symmetric soup has several that go different ways.
     """
     codes: set[str] = set()
-    for engine in map(PlainCells, _engines(late, rule)):
-        detector = StabilizationDetector(engine, rule, _ENGINE_GENERATIONS, threads=1)
+    for mechanism in map(PlainCells, _mechanisms(late, rule)):
+        detector = StabilizationDetector(mechanism, rule, _MECHANISM_GENERATIONS, threads=1)
         codes.update(codes_of(detector.run(), rule))
     return tuple(sorted(codes))
 
@@ -109,17 +109,17 @@ def _populations(cells: Shape, rule: Rule, generations: int) -> list[int]:
     return populations
 
 
-def _engines(late: Cells, rule: Rule) -> Iterator[Shape]:
+def _mechanisms(late: Cells, rule: Rule) -> Iterator[Shape]:
     """Yield each small active region with the objects around it, leaving out mirror images."""
     cells = late.to_set()
     changing = clusters(cells, seeds=cells - advanced(late, rule, _COMMON_PERIOD).to_set())
     active = (cluster for cluster in changing if not find_object(cluster, rule, _COMMON_PERIOD))
-    regions = coarse_clusters(frozenset().union(*active), _ENGINE_SCALE)
+    regions = coarse_clusters(frozenset().union(*active), _MECHANISM_SCALE)
     seen: set[Shape] = set()
-    for box in map(box_of, regions if len(regions) <= _MAX_ENGINES else ()):
-        if box.longest_side <= _MAX_ENGINE_SIDE:
-            near = filter(box.grown(_ENGINE_MARGIN).holds, cells)
-            engine = frozenset().union(*clusters(cells, seeds=near))
-            if normalized(engine) not in seen:
-                seen |= {normalized(set(each.apply(engine))) for each in symmetries(rule)}
-                yield engine
+    for box in map(box_of, regions if len(regions) <= _MAX_MECHANISMS else ()):
+        if box.longest_side <= _MAX_MECHANISM_SIDE:
+            near = filter(box.grown(_MECHANISM_MARGIN).holds, cells)
+            mechanism = frozenset().union(*clusters(cells, seeds=near))
+            if normalized(mechanism) not in seen:
+                seen |= {normalized(set(each.apply(mechanism))) for each in symmetries(rule)}
+                yield mechanism

@@ -1,4 +1,4 @@
-"""A field of tiles that is reused for one soup after another. Only this module knows of tiles."""
+"""Runs one soup after another in a field of the `tiles` engine, and finds their clusters."""
 
 import ctypes
 import struct
@@ -14,12 +14,12 @@ from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.jit import loader
 from sparselife.jit.structs import pointer
 from sparselife.rules import Rule
-from sparselife.search.layout import CLUSTER_SIDE, Cluster, Point
+from sparselife.search.cluster_layout import CLUSTER_SIDE, Cluster, Point
 from sparselife.support.resources import Resources
 
 MAX_POPULATION = 50_000
 
-_KERNELS = "sparselife.search.kernels"
+_KERNELS = "sparselife.search.cluster_kernels"
 _ROWS = struct.Struct(f"{CLUSTER_SIDE}I")
 _CLUSTER = struct.Struct(f"qq{_ROWS.size}s")
 

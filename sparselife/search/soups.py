@@ -72,7 +72,7 @@ _WIDTHS = {"1x256": 256, "2x128": 128, "4x64": 64, "8x32": 32}
 
 SYMMETRIES = (*_SYMMETRIC, *_WIDTHS)
 
-Layout = tuple[frozenset[Cell], ...]
+CellsByBit = tuple[frozenset[Cell], ...]
 """For each bit of the hash, the cells that it brings to life."""
 
 
@@ -84,10 +84,10 @@ class SoupSeries(NamedTuple):
     symmetry: str = "C1"
 
     @property
-    def layout(self) -> Layout:
+    def cells_by_bit(self) -> CellsByBit:
         # This exception is Catagolue's, which has both kinds of C2_2 soup in its census.
         is_untransposed = self.symmetry == "C2_2" and self.seed.startswith("l_")
-        return _layout(self.symmetry, is_untransposed)
+        return _cells_by_bit(self.symmetry, is_untransposed)
 
     def hashes(self, indices: Iterable[int]) -> bytes:
         """Return the 256 bits of each soup. The top bit of a byte comes first."""
@@ -96,7 +96,7 @@ class SoupSeries(NamedTuple):
 
     def cells(self, index: int) -> PlainCells:
         digits = f"{int.from_bytes(self.hashes([index])):0{BITS}b}"
-        return PlainCells(frozenset().union(*compress(self.layout, map("1".__eq__, digits))))
+        return PlainCells(frozenset().union(*compress(self.cells_by_bit, map("1".__eq__, digits))))
 
     def pattern(self, index: int) -> Pattern:
         return Pattern(self.cells(index), rule=self.rule, name=f"{self.seed}{index}")
@@ -138,18 +138,18 @@ def _checked_symmetry(symmetry: str) -> str:
 
 
 @cache
-def _layout(symmetry: str, is_untransposed: bool) -> Layout:
+def _cells_by_bit(symmetry: str, is_untransposed: bool) -> CellsByBit:
     if width := _WIDTHS.get(symmetry):
         return tuple(frozenset([(bit % width, bit // width)]) for bit in range(BITS))
     dx, dy, south_east, north_east, has_half_turn = _SYMMETRIC[symmetry]
     squares = [(_plain if is_untransposed else south_east, range(dy, dy + _SIDE))]
     if north_east:
         squares.append((north_east, range(_LAST, -1, -1)))
-    layout: list[set[Cell]] = [set() for _ in range(BITS)]
+    cells_by_bit: list[set[Cell]] = [set() for _ in range(BITS)]
     for (square, rows), x, y in product(squares, range(_SIDE), range(_SIDE)):
         column, row = square(x, y)
-        cells = layout[row * _SIDE + column]
+        cells = cells_by_bit[row * _SIDE + column]
         cells.add((dx + x, rows[y]))
         if has_half_turn:
             cells.add((_LAST - x, dy + _LAST - rows[y]))
-    return tuple(map(frozenset, layout))
+    return tuple(map(frozenset, cells_by_bit))

@@ -1,7 +1,7 @@
 """The general path: settles one soup at a time, in any rule.
 
 The proof is that of `analyze`, but clusters are found by a kernel and looked up by their bitmaps.
-A soup that this way does not fit, such as one with a long period, goes to `StabilizationDetector`.
+A soup that this can't settle, such as one with a long period, goes to `StabilizationDetector`.
 """
 
 from collections import Counter, defaultdict
@@ -80,7 +80,7 @@ class SoupStabilizer:
                 early = (each.generation for each in readings if each.population != population)
                 return _settled(ash, max(early, default=0), runner.generation)
         if growth.looks_linear(readings) and (
-            codes := growth.engine_codes(runner.cells(), self._rule)
+            codes := growth.mechanism_codes(runner.cells(), self._rule)
         ):
             return Unsettled(codes)
         return self._analyze(soup)
@@ -108,7 +108,7 @@ class SoupStabilizer:
 
     def _name_growth(self, soup: Cells) -> Unsettled:
         """Name the linear growth of a soup that has too many cells."""
-        if codes := growth.engine_codes(self._runner.cells(), self._rule):
+        if codes := growth.mechanism_codes(self._runner.cells(), self._rule):
             return Unsettled(codes)
         detector = StabilizationDetector(soup, self._rule, self._runner.generation, threads=1)
         return Unsettled(growth.codes_of(detector.run(), self._rule))

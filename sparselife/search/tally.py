@@ -22,7 +22,7 @@ class LifespanBounds(NamedTuple):
 
 @dataclass
 class Tally:
-    """Soups are known by their numbers."""
+    """The totals of a range of soups, each of which is known by its number."""
 
     soups: int = 0
     census: Counter[str] = field(default_factory=Counter)
@@ -65,7 +65,7 @@ class Tally:
         )
 
     def prune(self, lifespan: Callable[[int], int]) -> None:
-        """Keep the contenders few. An exact lifespan is slow, so bounds decide where they can."""
+        """Drop the soups that can't be among the longest-lived, by their bounds where possible."""
         least = self.min_lifespan
         self.lifespan_bounds = [entry for entry in self.lifespan_bounds if entry.at_most >= least]
         if len(self.lifespan_bounds) > _MOST_BOUNDS:

@@ -11,7 +11,8 @@ from sparselife.analysis.classify import analyze
 from sparselife.analysis.objects.ash import sorted_census
 from sparselife.cells import Cells
 from sparselife.jit import loader
-from sparselife.pattern import Pattern
+from sparselife.pattern import from_data
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule, parse_rule
 from sparselife.search.fast import KERNELS
 from sparselife.search.fast.field import FastField, Starts
@@ -24,7 +25,7 @@ from sparselife.search.tally import LifespanBounds, Tally
 
 REPAYS_COMPILING = 10_000
 REPAYS_LOADING = 200
-"""With so many soups or patterns, the fast path gains the time that it takes to get ready."""
+"""So many soups or patterns repay compiling the fast path, and loading it from the cache."""
 
 MAX_START_POPULATION = 5_000
 """A pattern with more cells, or more than MAX_START_SIDE across, is left to `analyze`."""
@@ -62,7 +63,7 @@ def prepare(rule: Rule, count: int) -> bool:
 
     The kernels are compiled here if need be, so that the workers don't all do it at once.
     """
-    _ = _this_thread.paths(rule).general
+    _ = _this_thread.paths(rule).general  # Making it compiles its kernels.
     is_fast = (
         count >= REPAYS_LOADING
         and has_speed_limit(rule)
@@ -124,7 +125,7 @@ def take_censuses(patterns: Sequence[Cells], rule: Rule, is_fast: bool) -> list[
         censuses = {at: each for at, each in zip(small, found, strict=True) if each is not None}
     for index, cells in enumerate(patterns):
         if index not in small:
-            censuses[index] = analyze(Pattern(cells, rule=str(rule))).census
+            censuses[index] = analyze(from_data(PatternData(cells, rule))).census
         elif index not in censuses:
             censuses[index] = _general_census(paths.general, cells)
     return [censuses[index] for index in range(len(patterns))]

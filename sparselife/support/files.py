@@ -10,6 +10,8 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
+from sparselife.errors import ArgumentError
+
 MAX_NAME_BYTES = 255
 """Common file systems allow a name of this length."""
 
@@ -102,3 +104,10 @@ def _replace(temporary: Path, target: Path) -> None:
             return
         time.sleep(pause)
     temporary.replace(target)
+
+
+def check_rereadable(path: Path) -> None:
+    """Raise unless a checkpoint can be written to the path and read back, which no pipe can."""
+    check_writable(path)
+    if is_stream(path):
+        raise ArgumentError(f"a checkpoint must be a file that can be read back, not {path}")

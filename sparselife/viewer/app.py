@@ -17,7 +17,7 @@ from sparselife.support.numbers import brief, parse_count, power_of_two
 from sparselife.support.printable import printable
 from sparselife.viewer import editing, keys
 from sparselife.viewer.canvas import CellCanvas
-from sparselife.viewer.player import FRAME_RATE, Player
+from sparselife.viewer.playback import FRAME_RATE, Playback
 from sparselife.viewer.prompt import Answer, Prompt, UnsavedEdits
 from sparselife.viewer.saving import Save, suggested_name
 
@@ -39,11 +39,11 @@ class Viewer(App[None]):
     """
     BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
 
-    def __init__(self, player: Player, describe: Callable[[BaseException], str]) -> None:
+    def __init__(self, playback: Playback, describe: Callable[[BaseException], str]) -> None:
         """`describe` turns an error into the line that the command line would print for it."""
         super().__init__()
-        self.player = player
-        self.canvas = CellCanvas(player.pattern)
+        self.playback = playback
+        self.canvas = CellCanvas(playback.pattern)
         self.saves: list[Save] = []
         self._describe = describe
         self._title_line, self._status_line = Static(id="title"), Static(id="status")
@@ -60,16 +60,16 @@ class Viewer(App[None]):
         yield Static(keys.footer(), id="keys")
 
     def on_mount(self) -> None:
-        self.player.start(on_error=lambda error: self.tell(self._describe(error), "error"))
-        # Asking the player, rather than being told, skips the frames that there is no time for.
+        self.playback.start(on_error=lambda error: self.tell(self._describe(error), "error"))
+        # Asking the playback, rather than being told, skips the frames that there is no time for.
         self.set_interval(1 / (4 * FRAME_RATE), self._catch_up)
         self.set_interval(_COUNTING_INTERVAL, self._count_outside)
         self._catch_up()
-        if not self.player.pattern:
+        if not self.playback.pattern:
             self.tell("drag to draw, or press x for random cells; space then plays")
 
     def on_unmount(self) -> None:
-        self.player.close(timeout=0)
+        self.playback.close(timeout=0)
 
     def tell(self, message: str, severity: SeverityLevel = "information") -> None:
         """Show a message for a few seconds. Any thread may call this."""
@@ -77,10 +77,10 @@ class Viewer(App[None]):
         self.notify(printable(message), severity=severity, timeout=seconds, markup=False)
 
     def _catch_up(self) -> None:
-        if self.canvas.pattern is not (pattern := self.player.pattern):
+        if self.canvas.pattern is not (pattern := self.playback.pattern):
             self.canvas.show(pattern)
-        player, canvas = self.player, self.canvas
-        activity = self._state(), player.speed, canvas.follows, self._outside, self.size.width
+        playback, canvas = self.playback, self.canvas
+        activity = self._state(), playback.speed, canvas.follows, self._outside, self.size.width
         if activity != self._shown_activity:
             self._title_line.update(self._title(), layout=False)
         position = pattern.generation, pattern.population, canvas.camera.zoom
@@ -92,15 +92,15 @@ class Viewer(App[None]):
         self._outside = self.canvas.count_outside()
 
     def _state(self) -> str:
-        if self.player.playing:
+        if self.playback.playing:
             return "playing"
-        return "paused" if (goal := self.player.goal) is None else f"going to {brief(goal)}"
+        return "paused" if (goal := self.playback.goal) is None else f"going to {brief(goal)}"
 
     def _title(self) -> Content:
-        player = self.player
-        pace = f"step {power_of_two(max(player.speed, 0))}"
-        if player.speed < 0:
-            pace += f", {player.frame_rate} a second"
+        playback = self.playback
+        pace = f"step {power_of_two(max(playback.speed, 0))}"
+        if playback.speed < 0:
+            pace += f", {playback.frame_rate} a second"
         name = printable((self.canvas.pattern.name or "sparselife")[:200])
         facts = [self._state(), pace, *["following"] * self.canvas.follows]
         facts += [f"{brief(self._outside)} outside"] if self._outside else []
@@ -129,7 +129,7 @@ class Viewer(App[None]):
         self._catch_up()
 
     def _pause(self) -> None:
-        self._attempt(self.player.pause)
+        self._attempt(self.playback.pause)
 
     def _ask(self, question: str, act: Answer, suggestion: str = "") -> None:
         def answer(text: str) -> str | None:
@@ -141,17 +141,17 @@ class Viewer(App[None]):
         self.push_screen(Prompt(question, answer, suggestion))
 
     def action_play_or_pause(self) -> None:
-        is_busy = self.player.playing or self.player.goal is not None
-        self._attempt(self.player.pause if is_busy else self.player.play)
+        is_busy = self.playback.playing or self.playback.goal is not None
+        self._attempt(self.playback.pause if is_busy else self.playback.play)
 
     def action_step(self) -> None:
-        self._attempt(self.player.step_once)
+        self._attempt(self.playback.step_once)
 
     def action_speed(self, change: int) -> None:
-        self._attempt(lambda: self.player.change_speed(change))
+        self._attempt(lambda: self.playback.change_speed(change))
 
     def action_rewind(self) -> None:
-        self._attempt(self.player.rewind)
+        self._attempt(self.playback.rewind)
 
     def action_zoom(self, closer: int) -> None:
         self.canvas.zoom(closer)
@@ -170,15 +170,15 @@ class Viewer(App[None]):
 
     def action_go_to(self) -> None:
         def go(text: str) -> None:
-            origin = self.player.pattern.generation if text.startswith("+") else 0
-            self.player.go_to(origin + parse_count(text.removeprefix("+")))
+            origin = self.playback.pattern.generation if text.startswith("+") else 0
+            self.playback.go_to(origin + parse_count(text.removeprefix("+")))
 
         self._pause()
         self._ask("Go to generation: 5000, 1e12, 2**40, or +100 from here", go)
 
     def action_save(self) -> None:
         self._pause()
-        save = Save(self.canvas.pattern, self.player.last_edit, on_end=self._report)
+        save = Save(self.canvas.pattern, self.playback.last_edit, on_end=self._report)
         self.saves.append(save)
         question = (
             f"Save generation {brief(save.pattern.generation)} as {formats.listed_extensions()}"
@@ -209,7 +209,7 @@ class Viewer(App[None]):
             elif choice == "save":
                 self.action_save()
 
-        edit = self.player.last_edit
+        edit = self.playback.last_edit
         is_saved = edit is None or any(save.keeps(edit) for save in self.saves)
         if is_saved or isinstance(self.screen, UnsavedEdits):
             self.exit(return_code=status)
@@ -228,7 +228,7 @@ class Viewer(App[None]):
 
     def action_undo(self) -> None:
         self._stroke = None
-        if not self.player.undo():
+        if not self.playback.undo():
             self.tell("there is no edit to undo")
         self._catch_up()
 
@@ -243,7 +243,7 @@ class Viewer(App[None]):
             self._stroke = None
             self._edit(begin)
         elif self._stroke is not None:
-            grid = to_data(self.player.pattern).rule.grid
+            grid = to_data(self.playback.pattern).rule.grid
             cells = [cell for cell in event.cells if not grid or cell in grid]
             self._edit(partial(editing.painted, cells=cells, alive=self._stroke), joins_last=True)
 
@@ -252,9 +252,9 @@ class Viewer(App[None]):
 
     def _edit(self, change: Callable[[Pattern], Pattern], joins_last: bool = False) -> None:
         def edit() -> None:
-            replaced = self.player.last_edit
-            self.player.edit(change, joins_last=joins_last)
-            if replaced is not None and replaced.generation > self.player.pattern.generation:
+            replaced = self.playback.last_edit
+            self.playback.edit(change, joins_last=joins_last)
+            if replaced is not None and replaced.generation > self.playback.pattern.generation:
                 self.tell("this replaces your edits at later generations; u brings them back")
 
         self._attempt(edit)

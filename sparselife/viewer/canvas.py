@@ -21,7 +21,7 @@ from sparselife.rules.states import MultiStateRule
 from sparselife.viewer import editing
 from sparselife.viewer.camera import Camera
 from sparselife.viewer.colours import coloured_strips
-from sparselife.viewer.guns import GunDetector
+from sparselife.viewer.gun_detector import GunDetector
 
 _LEFT_BUTTON = 1
 

@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import sparselife as sl
-from sparselife.engines.hashlife.layers.runner import KERNELS
+from sparselife.engines.hashlife.streamlife.runner import KERNELS
 from tests.benchmarks import runners
 from tests.benchmarks.report import heading, mean, memory, process_time, row, seconds, times
 from tests.benchmarks.runners import HAS_GOLLY, SPARSELIFE, in_turn, process

@@ -10,7 +10,7 @@ from pathlib import Path
 import sparselife as sl
 from sparselife.pattern import simulate
 from sparselife.viewer.app import Viewer
-from sparselife.viewer.player import Player
+from sparselife.viewer.playback import Playback
 from tests.strategies import soup
 
 _GIF_SCRIPT = """
@@ -49,8 +49,8 @@ def smooth_picture_seconds():
 
 async def viewer_frame_rate(seconds=4):
     """The generations a second that are painted, for a 512² soup at 200×50 characters."""
-    player = Player(sl.Pattern(soup(512)), simulate)
-    viewer, painted = Viewer(player, str), set()
+    playback = Playback(sl.Pattern(soup(512)), simulate)
+    viewer, painted = Viewer(playback, str), set()
     render_line = viewer.canvas.render_line
 
     def counting(y):
@@ -59,9 +59,9 @@ async def viewer_frame_rate(seconds=4):
 
     viewer.canvas.render_line = counting
     async with viewer.run_test(size=(200, 50)):
-        player.play()
-        while player.pattern.generation < 20:  # start-up
-            assert player.playing
+        playback.play()
+        while playback.pattern.generation < 20:  # start-up
+            assert playback.playing
             await asyncio.sleep(0.05)
         painted.clear()
         began = time.perf_counter()

@@ -12,7 +12,7 @@ import sparselife as sl
 from sparselife.cli.console import describe
 from sparselife.pattern import simulate
 from sparselife.viewer.app import Viewer
-from sparselife.viewer.player import Player
+from sparselife.viewer.playback import Playback
 from tests.pictures.reading import HOSTILE, at_origin, characters, from_braille, from_halves
 from tests.strategies import soup
 
@@ -75,7 +75,7 @@ def watching(pattern, simulate=simulate):
 
     def decorate(scenario):
         async def run():
-            viewer = Viewer(Player(pattern, simulate), describe)
+            viewer = Viewer(Playback(pattern, simulate), describe)
             async with viewer.run_test(size=(80, 24), notifications=True) as pilot:
                 await Session(pilot).shows("generation")
                 await scenario(Session(pilot))
@@ -249,7 +249,7 @@ async def test_undo_brings_back_the_later_edits_that_an_edit_replaced(session):
 async def test_a_random_fill_and_a_drag_stay_on_the_grid_and_the_screen(session):
     await session.press("+", "+", "o", "x")
     await session.until(lambda: session.cells)
-    soup = session.pilot.app.player.pattern
+    soup = session.pilot.app.playback.pattern
     assert soup.crop((-6, -10, 12, 21)) == soup
     assert 60 < soup.population < 192
     await session.press("u")

@@ -15,7 +15,7 @@ from math import gcd
 from typing import Literal, NamedTuple
 
 from sparselife.analysis.budget import BudgetedSimulation, advanced
-from sparselife.analysis.growth.parts import (
+from sparselife.analysis.growth.active_part import (
     Chain,
     GrowthParts,
     find_output,

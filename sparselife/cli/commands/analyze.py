@@ -32,7 +32,7 @@ def analyze(
         typer.Argument(
             metavar="PATTERN...",
             show_default=False,
-            help="Files, - for standard input, bundled names, or apgcodes.",
+            help="Files, - for standard input, bundled names, apgcodes, or RLE text.",
         ),
     ],
     stats: Annotated[

@@ -62,7 +62,7 @@ def find(
         files.check_writable(path)
     pattern = options.read_pattern(source, rule, alive, keep_states)
     sought = options.read_pattern(sub)
-    matches = pattern._matches(sought, matching.Options(orientations, phases, isolated))
+    matches = pattern._matches("find", sought, matching.Options(orientations, phases, isolated))
 
     if replace is not None:
         new = two_state_cells(to_data(options.read_pattern(replace)), "find")

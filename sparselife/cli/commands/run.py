@@ -156,7 +156,7 @@ def _save_checkpoint(job: ResumableRun) -> bool:
     try:
         if job.checkpoint:
             job.checkpoint.save(job.reached())
-    except OSError as error:
+    except (OSError, MemoryError, LimitError) as error:
         console.note_warning(f"could not save the checkpoint: {console.describe(error)}")
         return False
     return job.checkpoint is not None

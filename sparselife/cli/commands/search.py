@@ -18,7 +18,7 @@ from sparselife.support.printable import printable
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from sparselife.search.census import SearchResult
+    from sparselife.search.soup_census import SearchResult
     from sparselife.search.soups import SoupSeries
     from sparselife.search.tally import Tally
 
@@ -91,7 +91,7 @@ def search(
             progress_bar("soup", 0, soups) as report,
         ):
             # This loads NumPy, which the workers are doing at the same time.
-            from sparselife.search.census import result_of, run_search
+            from sparselife.search.soup_census import result_of, run_search
 
             tally = run_search(series, soups, checkpoint, report, executor)
     except (KeyboardInterrupt, SystemExit):

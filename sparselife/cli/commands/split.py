@@ -24,7 +24,7 @@ def split(
         options.count_option(
             "--distance",
             positive=True,
-            help="Join cells this far apart. A stamp collection needs about 3.",
+            help="Join cells this far apart. For a sheet of many objects, try 3.",
         ),
     ] = 1,
     rule: options.RuleOption = None,

@@ -28,7 +28,7 @@ def watch(
         typer.Argument(
             metavar="[PATTERN]",
             show_default=False,
-            help="A file, - for standard input, a bundled name or an apgcode; or a blank board.",
+            help="A file, -, a bundled name, an apgcode or RLE text. By default, a blank board.",
         ),
     ] = None,
     generations: Annotated[
@@ -45,7 +45,7 @@ def watch(
 ) -> None:
     """Play a pattern in the terminal, or draw one, with keys to pan, zoom, jump and save."""
     from sparselife.viewer.app import Viewer
-    from sparselife.viewer.player import Player
+    from sparselife.viewer.playback import Playback
 
     if source is None:
         start, paused = Pattern(rule="B3/S23" if rule is None else rule), True
@@ -54,13 +54,15 @@ def watch(
     if engine != "auto":
         simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
     _require_terminal(reopen_input=source == "-")
-    player = Player(start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory))
+    playback = Playback(
+        start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory)
+    )
     if generations:
-        player.go_to(start.generation + generations)
+        playback.go_to(start.generation + generations)
     elif not paused:
-        player.play()
+        playback.play()
 
-    viewer = Viewer(player, console.describe)
+    viewer = Viewer(playback, console.describe)
     warned: list[str] = []  # to repeat once the screen is gone
 
     def warn(message: str) -> None:
@@ -74,7 +76,7 @@ def watch(
     for message in warned:
         console.note_warning(message)
     status = viewer.return_code or (0 if saved_all else console.UNFINISHED)
-    if not player.close(_QUIT_TIMEOUT):
+    if not playback.close(_QUIT_TIMEOUT):
         os._exit(status)  # a normal exit would tear Python down under a thread in native code
     raise typer.Exit(status)
 

@@ -2,9 +2,9 @@
 
 `dense` pays for the whole area, so a few cells on a huge grid are better off without it, and an
 unbounded tube does not fit in it. Such a run goes in segments, each in the best engine of
-`segments`. Until light can reach an edge, the grid is as good as the plane. Between segments, the
-cells are compared with earlier ones (Brent's method), and once they have come back, whole periods
-are skipped.
+`segments`. Until a change can reach an edge, at one cell a generation, the run is the same as on
+the plane. Between segments, the cells are compared with earlier ones (Brent's method), and once
+they have come back, whole periods are skipped.
 """
 
 from functools import partial

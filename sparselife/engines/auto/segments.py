@@ -21,7 +21,7 @@ from sparselife.support.resources import Resources
 TUBE_SEGMENT = 256
 """The generations for which one window on a tube serves."""
 BAND_DEPTH = 64
-"""The cells above this depth make up the band along the edges."""
+"""The cells at less than this depth make up the band along the edges."""
 BAND_WORK = 20_000
 """After this many cell-generations the band is cut anew, since it may have grown inwards."""
 
@@ -66,8 +66,8 @@ class BandEngine(Engine):
     """Runs only the band along the edges in `counter`, and the rest as on the plane.
 
     After n generations, the cells at depth n or more have felt no edge, so a run on the plane has
-    them right. The others depend only on cells above depth 2n, so a run of those alone on the grid
-    has them right. Joined edges don't change that, since they join cells of depth 0.
+    them right. The others depend only on cells at a depth less than 2n, so a run of those alone on
+    the grid has them right. Joined edges don't change that, since they join cells of depth 0.
     """
 
     name = "counter"

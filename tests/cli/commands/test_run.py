@@ -251,6 +251,16 @@ def test_a_result_whose_file_is_locked_is_kept_beside_it(cli, monkeypatch):
     assert sl.load("a.gen4.mc") == sl.named("glider").shift(1, 1)
 
 
+def test_a_checkpoint_that_runs_out_of_memory_does_not_cost_the_result(cli, monkeypatch):
+    def run_out(*_):
+        raise MemoryError
+
+    monkeypatch.setattr("sparselife.long_runs.checkpoint.Checkpoint.save", run_out)
+    outcome = cli("run", "glider", "-g", 4, "--checkpoint", "c.mc", "-o", "a.rle")
+    assert (outcome.status, sl.load("a.rle")) == (0, sl.named("glider").shift(1, 1))
+    assert "could not save the checkpoint" in outcome.err
+
+
 def test_a_pattern_on_standard_output_is_utf_8_whatever_the_code_page():
     done = subprocess.run(
         [*SPARSELIFE, "run", "-", "-o", "-"],

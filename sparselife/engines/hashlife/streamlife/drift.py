@@ -5,8 +5,13 @@ cells. For 32×32 cells the rule's kernel checks that. A larger square drifts by
 overlapping squares all do, because without their rims they still cover it without its rim.
 """
 
-from sparselife.engines.hashlife.layers.layout import ALL_DIRECTIONS, EXAMINED, QUEUED, LayerStore
 from sparselife.engines.hashlife.layout import BASE_LEVEL, Store
+from sparselife.engines.hashlife.streamlife.layout import (
+    ALL_DIRECTIONS,
+    EXAMINED,
+    QUEUED,
+    LayerStore,
+)
 from sparselife.engines.hashlife.successor import Indices, nine_squares, prefetch_quadrants
 from sparselife.engines.hashlife.table import entry_at
 from sparselife.jit.compiler import inline, kernel

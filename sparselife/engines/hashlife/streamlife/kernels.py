@@ -1,8 +1,8 @@
 """What Python asks of the layers. This is compiled only for a run that is long enough to gain."""
 
-from sparselife.engines.hashlife.layers.layout import LayerStore
-from sparselife.engines.hashlife.layers.pairs import find_pairs, solve_pairs, unite
 from sparselife.engines.hashlife.layout import UNFINISHED, Store
+from sparselife.engines.hashlife.streamlife.layout import LayerStore
+from sparselife.engines.hashlife.streamlife.pairs import find_pairs, solve_pairs, unite
 from sparselife.jit.compiler import export
 
 

@@ -3,14 +3,14 @@
 import numpy as np
 
 from sparselife.engines.hashlife.arena import Arena
-from sparselife.engines.hashlife.layers.layout import LayerStore, PairFrame
 from sparselife.engines.hashlife.layout import UNFINISHED
 from sparselife.engines.hashlife.squares import Square, padded, trimmed
+from sparselife.engines.hashlife.streamlife.layout import LayerStore, PairFrame
 from sparselife.jit import loader
 from sparselife.jit.structs import pointer
 from sparselife.rules import Rule
 
-KERNELS = "sparselife.engines.hashlife.layers.kernels"
+KERNELS = "sparselife.engines.hashlife.streamlife.kernels"
 
 LEAST_GAP = 6 + 6 + 4 + 1
 """Layers whose lanes are this far apart never meet. `lanes` has the proof."""
@@ -24,7 +24,9 @@ class LayerRunner:
 
     def __init__(self, arena: Arena, rule: Rule) -> None:
         self._arena, self._kernels = arena, loader.kernels(KERNELS)
-        self._rule_code = loader.rule_code("sparselife.engines.hashlife.layers.simd", rule.table)
+        self._rule_code = loader.rule_code(
+            "sparselife.engines.hashlife.streamlife.simd", rule.table
+        )
         self.store = LayerStore(
             compare_drift=self._rule_code.address("compare_drift"), least_gap=LEAST_GAP
         )

@@ -5,9 +5,6 @@ Where the layers never meet, each is run by plain HashLife. Elsewhere the recurs
 second layer if it drifts north or west, and this is what sorts the spaceships.
 """
 
-from sparselife.engines.hashlife.layers.drift import directions, examine
-from sparselife.engines.hashlife.layers.lanes import never_meet
-from sparselife.engines.hashlife.layers.layout import SECOND_LAYER_DIRECTIONS, LayerStore
 from sparselife.engines.hashlife.layout import (
     BASE_LEVEL,
     LEAF_LEVEL,
@@ -18,6 +15,9 @@ from sparselife.engines.hashlife.layout import (
     UNFINISHED,
     Store,
 )
+from sparselife.engines.hashlife.streamlife.drift import directions, examine
+from sparselife.engines.hashlife.streamlife.lanes import never_meet
+from sparselife.engines.hashlife.streamlife.layout import SECOND_LAYER_DIRECTIONS, LayerStore
 from sparselife.engines.hashlife.successor import (
     Indices,
     four_squares,

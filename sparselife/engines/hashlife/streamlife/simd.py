@@ -4,8 +4,8 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from sparselife.engines.hashlife.layers.layout import DIRECTIONS, PERIOD
 from sparselife.engines.hashlife.simd import load_square
+from sparselife.engines.hashlife.streamlife.layout import DIRECTIONS, PERIOD
 from sparselife.jit.circuit import Circuit
 from sparselife.jit.vectors import POINTER, SQUARE_VECTORS, Function, Value, advance_square
 

@@ -2,9 +2,11 @@ import errno
 import hashlib
 import itertools
 import json
+import os
 import statistics
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -16,6 +18,7 @@ from sparselife.search import work
 from sparselife.search.executors import dask_cluster, process_pool
 from sparselife.search.soups import SoupSeries, checked_series
 from sparselife.search.tally import Tally
+from tests.systems import needs_posix
 
 # The shares of all objects in Catagolue's census of B3/S23 soups (catagolue.hatsya.com).
 SHARES = {
@@ -88,7 +91,7 @@ def test_of_equally_long_lives_the_first_are_reported():
 
 
 def test_batches_and_threads_make_no_difference(reference, monkeypatch):
-    monkeypatch.setattr("sparselife.search.census.LARGEST_BATCH", 17)
+    monkeypatch.setattr("sparselife.search.soup_census.LARGEST_BATCH", 17)
     monkeypatch.setattr("sparselife.search.batches.MOST_UNDER_WAY", 3)
     heard = []
     with ThreadPoolExecutor(3) as threads:
@@ -103,22 +106,24 @@ def test_processes_make_no_difference(reference):
         assert sl.search_soups(600, seed="test", executor=pool) == reference
 
 
-def test_a_cluster_that_loses_a_worker_makes_no_difference(reference):
+def exit_once(marker, work, *arguments):
+    if not marker.exists():
+        marker.touch()
+        os._exit(1)
+    return work(*arguments)
+
+
+def test_a_cluster_that_loses_a_worker_makes_no_difference(reference, tmp_path):
     from distributed import LocalCluster
 
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "scheduler_port": 0}
-    with LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster:
-        doomed, busy = cluster.workers[0].process.process, []
-
-        def kill_once(_done):
-            if not busy:
-                busy.append(any(worker.processing for worker in cluster.scheduler.workers.values()))
-                cluster.sync(doomed.kill)
-
-        with dask_cluster(cluster.scheduler_address) as executor:
-            result = sl.search_soups(600, seed="test", executor=executor, on_progress=kill_once)
-        assert busy == [True]
-        assert not doomed.is_alive()
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
+        dask_cluster(cluster.scheduler_address) as executor,
+    ):
+        submit = partial(executor.submit, exit_once, tmp_path / "exited")
+        result = sl.search_soups(600, seed="test", executor=SimpleNamespace(submit=submit))
+    assert (tmp_path / "exited").exists()
     assert result == reference
 
 
@@ -206,12 +211,22 @@ def test_slow_soups_are_saved_and_reported_one_by_one(tmp_path, monkeypatch):
     assert heard == [(1, 1), (2, 2), (3, 3), (4, 4)]
 
 
+@needs_posix
+def test_a_pipe_is_no_checkpoint(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with pytest.raises(sl.SparseLifeError, match="read back"):
+        sl.search_soups(2, seed="s", checkpoint=tmp_path / "pipe")
+
+
 @pytest.mark.parametrize(("released_at", "warnings", "saved"), [(4, 1, 20), (None, 2, 2)])
-def test_a_checkpoint_that_is_held_open_does_not_end_the_search(
-    tmp_path, monkeypatch, released_at, warnings, saved
+@pytest.mark.parametrize(
+    ("number", "cause"), [(errno.EACCES, "another program"), (errno.ENOSPC, "No space")]
+)
+def test_a_checkpoint_that_cannot_be_written_does_not_end_the_search(
+    tmp_path, monkeypatch, released_at, warnings, saved, number, cause
 ):
     def refuse(path):
-        raise PermissionError(errno.EACCES, "Access is denied", str(path))
+        raise OSError(number, os.strerror(number), str(path))
 
     def release(done):
         if done == released_at:
@@ -221,7 +236,7 @@ def test_a_checkpoint_that_is_held_open_does_not_end_the_search(
     sl.search_soups(2, seed="s", checkpoint=path)
     monkeypatch.setattr("sparselife.search.checkpoint.SECONDS_BETWEEN_SAVES", 0)
     monkeypatch.setattr("sparselife.support.files.atomic_write", refuse)
-    with pytest.warns(sl.SparseLifeWarning, match="another program") as heard:
+    with pytest.warns(sl.SparseLifeWarning, match=cause) as heard:
         result = sl.search_soups(20, seed="s", checkpoint=path, on_progress=release)
     assert result == sl.search_soups(20, seed="s")
     assert (len(heard), json.loads(path.read_text())["soups"]) == (warnings, saved)

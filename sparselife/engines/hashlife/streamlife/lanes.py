@@ -16,15 +16,6 @@ along one axis, in the sense of `drift`.
 This holds for every two-state rule on the 3×3 neighbourhood without B0, isotropic or not.
 """
 
-from sparselife.engines.hashlife.layers.drift import directions, nonzero_bytes
-from sparselife.engines.hashlife.layers.layout import (
-    AXES,
-    FALLING,
-    HORIZONTAL,
-    VERTICAL,
-    Lanes,
-    LayerStore,
-)
 from sparselife.engines.hashlife.layout import (
     LANES_KEY,
     LEAF_LEVEL,
@@ -33,6 +24,15 @@ from sparselife.engines.hashlife.layout import (
     UNFINISHED,
     Leaf,
     Store,
+)
+from sparselife.engines.hashlife.streamlife.drift import directions, nonzero_bytes
+from sparselife.engines.hashlife.streamlife.layout import (
+    AXES,
+    FALLING,
+    HORIZONTAL,
+    VERTICAL,
+    Lanes,
+    LayerStore,
 )
 from sparselife.engines.hashlife.table import entry_at, find_memo
 from sparselife.jit.compiler import inline, kernel

@@ -29,7 +29,7 @@ class _Version(NamedTuple):
     keyframes: list[Pattern]
 
 
-class Player:
+class Playback:
     def __init__(self, start: Pattern, simulate: Callable[[Pattern], Simulation]) -> None:
         self.pattern = start
         self.goal: int | None = None

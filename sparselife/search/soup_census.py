@@ -98,7 +98,7 @@ def run_search(
     on_progress: Callable[[int], object] | None,
     executor: Executor | None,
 ) -> Tally:
-    """Return the tally of the first `count` soups. Its bounds are exact, and the longest first."""
+    """Return the tally of the first `count` soups, with exact lifespans, the longest first."""
     tally = checkpoints.load(path, soups) if path else Tally()
     if tally.soups > count:
         raise ArgumentError(

@@ -7,8 +7,8 @@ that a busy machine makes the same choices as a quiet one.
 """
 
 from sparselife.engines.hashlife.arena import Arena
-from sparselife.engines.hashlife.layers import runner
-from sparselife.engines.hashlife.layers.runner import LayerRunner
+from sparselife.engines.hashlife.streamlife import runner
+from sparselife.engines.hashlife.streamlife.runner import LayerRunner
 from sparselife.jit import loader
 from sparselife.rules import Rule
 

@@ -62,3 +62,9 @@ def test_the_results_before_a_bad_pattern_are_kept(bad, error, complaint):
 def test_a_single_pattern_is_refused_at_once():
     with pytest.raises(TypeError, match="put a single one in a list"):
         sl.census(GLIDER)
+
+
+def test_a_pattern_that_is_too_large_to_list_has_no_census():
+    levels = "".join(f"{3 + n} {n} {n} {n} {n}\n" for n in range(1, 31))
+    blocks = sl.loads(f"[M2]\n**$**$\n{levels}")
+    assert (blocks.population, list(sl.census([blocks]))) == (4**31, [None])

@@ -1,4 +1,4 @@
-"""The limit on the jobs that have to list every cell."""
+"""The limit on jobs that have to list every cell, and the warning about joined edges."""
 
 from sparselife.cells import Cell, Cells
 from sparselife.errors import LimitError, warn

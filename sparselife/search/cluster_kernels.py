@@ -3,7 +3,7 @@
 from sparselife.jit.compiler import export, kernel
 from sparselife.jit.intrinsics import trailing_zeros
 from sparselife.jit.structs import Array
-from sparselife.search.layout import CLUSTER_SIDE, LEAF_SIDE, Cluster, Point
+from sparselife.search.cluster_layout import CLUSTER_SIDE, LEAF_SIDE, Cluster, Point
 
 TOO_LARGE = -1
 

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife.engines.hashlife import arena
 from sparselife.engines.hashlife.engine import HashLifeEngine
-from sparselife.engines.hashlife.layers import runner, trial
-from sparselife.engines.hashlife.layers.runner import LayerRunner
-from sparselife.engines.hashlife.layers.trial import LayerTrial
+from sparselife.engines.hashlife.streamlife import runner, trial
+from sparselife.engines.hashlife.streamlife.runner import LayerRunner
+from sparselife.engines.hashlife.streamlife.trial import LayerTrial
 from sparselife.jit import loader
 from sparselife.pattern import to_data
 from sparselife.support.resources import Resources
