@@ -7,6 +7,7 @@ phases stand in one array, each phase in ascending order, and a cell's index is 
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -81,8 +82,7 @@ class ArrayPhases:
         opens_strip = np.diff(rows, prepend=-1) != 0
         gaps = np.where(opens_strip, columns, np.diff(columns, prepend=0) - 1)
         widths = _distinct(gaps)
-        # A gap and the digit after it take as many characters as they do after a first digit.
-        costs = np.array([len(apgcode.encode([(0, 0), (w + 1, 0)])) - 1 for w in widths.tolist()])
+        costs = np.array([_gap_cost(width) for width in widths.tolist()])
         digits = np.bincount(rows // height, costs[np.searchsorted(widths, gaps)])
         separators = np.maximum.reduceat(strips, self._starts[:-1])
         return np.asarray(digits + separators, np.int64)
@@ -158,6 +158,12 @@ class ArrayPhases:
     def _cells(self, keys: Integers) -> list[Cell]:
         xs, ys = np.divmod(keys, self._stride)
         return list(zip((xs - self._margin).tolist(), (ys - self._margin).tolist(), strict=True))
+
+
+@lru_cache(maxsize=4096)
+def _gap_cost(width: int) -> int:
+    """Count the characters that a gap of that many columns and the digit after it take."""
+    return len(apgcode.encode([(0, 0), (width + 1, 0)])) - 1
 
 
 def _distinct(values: Integers) -> Integers:
