@@ -16,6 +16,7 @@ from sparselife.analysis.laps import find_lap_period
 from sparselife.analysis.objects.ash import Ash, find_ash, has_objects
 from sparselife.analysis.trend import Trend, find_trend
 from sparselife.cells import Cells, Motion
+from sparselife.engines.auto.engine import STARTUP_BUDGET
 from sparselife.errors import BudgetError
 from sparselife.parts.periodicity import displacement, find_motion
 from sparselife.rules import Rule
@@ -30,6 +31,7 @@ MAX_GROWTH = 10**7
 """It also ends once the pattern has gained this many cells."""
 
 _ALWAYS_WATCHED = 1024  # generations, however large the pattern
+_COMMONEST_PERIOD = 2
 _SHORTEST_ROUND = 32
 _LONGEST_ROUND = 1 << 18
 _FIRST_MAX_PERIOD = 64
@@ -113,6 +115,8 @@ class StabilizationDetector:
             may_be_back = population == self._start.population and self._watched == self.generation
             if may_be_back and (offset := displacement(self._start, self._simulation, self._rule)):
                 return Motion(self.generation, *offset)
+            if self._watched == _COMMONEST_PERIOD:  # From here on, it will seldom be back soon.
+                STARTUP_BUDGET.expect(population * generations)
         return None
 
     def _follow_trend(self, length: int) -> Outcome | None:
