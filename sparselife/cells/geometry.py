@@ -1,5 +1,7 @@
 """Cells, rectangles and motions on the plane, with x to the right and y down."""
 
+from __future__ import annotations
+
 from math import gcd
 from typing import NamedTuple
 
@@ -14,6 +16,47 @@ class Bounds(NamedTuple):
     width: int
     height: int
 
+    @classmethod
+    def from_edges(cls, left: int, top: int, right: int, bottom: int) -> Bounds:
+        """Return the rectangle of the cells with left <= x < right and top <= y < bottom."""
+        return cls(left, top, right - left, bottom - top)
+
+    @property
+    def right(self) -> int:
+        """The x just beyond the last column."""
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> int:
+        """The y just below the last row."""
+        return self.y + self.height
+
+    def holds(self, cell: Cell) -> bool:
+        return self.x <= cell[0] < self.right and self.y <= cell[1] < self.bottom
+
+    def shifted(self, dx: int, dy: int) -> Bounds:
+        return Bounds(self.x + dx, self.y + dy, self.width, self.height)
+
+    def grown(self, margin: int) -> Bounds:
+        """Return the rectangle with that many more cells on every side."""
+        x, y, width, height = self
+        return Bounds(x - margin, y - margin, width + 2 * margin, height + 2 * margin)
+
+    def union(self, *others: Bounds | None) -> Bounds:
+        """Return the smallest rectangle that holds all of these. None stands for no cells."""
+        boxes = [self, *filter(None, others)]
+        left, top = min(box.x for box in boxes), min(box.y for box in boxes)
+        right, bottom = max(box.right for box in boxes), max(box.bottom for box in boxes)
+        return Bounds.from_edges(left, top, right, bottom)
+
+    def intersection(self, other: Bounds) -> Bounds | None:
+        """Return the cells that lie in both rectangles, or None if there are none."""
+        left, top = max(self.x, other.x), max(self.y, other.y)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        if left >= right or top >= bottom:
+            return None
+        return Bounds.from_edges(left, top, right, bottom)
+
 
 class Motion(NamedTuple):
     """Every `period` generations the cells are the same, moved by (dx, dy)."""
@@ -27,7 +70,7 @@ class Motion(NamedTuple):
         return bool(self.dx or self.dy)
 
     @property
-    def velocity(self) -> "Motion":
+    def velocity(self) -> Motion:
         """The motion in lowest terms, so that equal velocities compare equal."""
         common = gcd(*self)
         return Motion(self.period // common, self.dx // common, self.dy // common)
