@@ -6,26 +6,28 @@ from typing import SupportsIndex
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.base import difference
 from sparselife.cells.cell_set import CellSet
-from sparselife.cells.layered import LayeredCells, occupied_cells
+from sparselife.cells.layered import LayeredCells
 from sparselife.errors import ArgumentError, RuleError, quoted
-from sparselife.pattern_data import PatternData, in_state_one, within_grid
+from sparselife.pattern_data import PatternData, in_state_one
 from sparselife.rules import Rule
 from sparselife.rules.states import MultiStateRule
 
 
 def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]], rule: Rule) -> Cells:
-    """Return (x, y) pairs as live cells. Under a multi-state rule, a mapping gives their states."""
-    if isinstance(rule, MultiStateRule) and isinstance(cells, Mapping):
+    """Return (x, y) pairs as live cells. A mapping gives their states."""
+    if isinstance(cells, Mapping):
         states = {_checked_cell(cell): _checked_state(n, rule) for cell, n in cells.items()}
+        if not isinstance(rule, MultiStateRule):
+            return PlainCells(cell for cell, state in states.items() if state)
         return LayeredCells.from_states(states, rule.states.bit_count, rule.states.live)
     return in_state_one(_checked_live_cells(cells), rule)
 
 
-def _checked_state(state: SupportsIndex, rule: MultiStateRule) -> int:
-    if (number := limits.checked_count(state, "a state")) >= len(rule.states.after):
-        raise RuleError(f"{rule} has the states 0 to {len(rule.states.after) - 1}, not {number}")
+def _checked_state(state: SupportsIndex, rule: Rule) -> int:
+    count = len(rule.states.after) if isinstance(rule, MultiStateRule) else 2
+    if (number := limits.checked_count(state, "a state")) >= count:
+        raise RuleError(f"{rule} has the states 0 to {count - 1}, not {number}")
     return number
 
 
@@ -56,17 +58,6 @@ def checked_comments(comments: Iterable[str]) -> tuple[str, ...]:
     if not all(isinstance(line, str) for line in lines):
         raise TypeError(f"comments must be strings, not {quoted(lines)}")
     return lines
-
-
-def checked_on_grid(data: PatternData) -> PatternData:
-    cells, rule = data.cells, data.rule
-    inside = within_grid(cells, rule)
-    if inside is not cells:
-        stray = next(iter(occupied_cells(cells).combine(difference, occupied_cells(inside))))
-        raise RuleError(
-            f"the cell {stray} is outside the grid of {rule}, which is centred on (0, 0)"
-        )
-    return data
 
 
 def checked_window(window: tuple[int, int, int, int]) -> Bounds:

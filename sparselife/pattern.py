@@ -15,7 +15,6 @@ from sparselife.arguments import (
     checked_cells,
     checked_comments,
     checked_name,
-    checked_on_grid,
     checked_window,
 )
 from sparselife.cells import Bounds, Cell, Cells
@@ -26,15 +25,22 @@ from sparselife.cells.quadtree import Operation
 from sparselife.cells.state_map import StateMap
 from sparselife.engines import EngineName, Simulation
 from sparselife.engines.auto.engine import advance_at_once
-from sparselife.errors import RuleError, quoted, warn
+from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.formats import FormatName
 from sparselife.long_runs import ResumableRun
 from sparselife.parts import components, envelope, matching, orientations
-from sparselife.pattern_data import PatternData, clipped, subsets, two_state_cells, under_new_rule
+from sparselife.pattern_data import (
+    PatternData,
+    placed_on_grid,
+    subsets,
+    two_state_cells,
+    under_new_rule,
+)
 from sparselife.pictures import terminal
 from sparselife.pictures.bulk import Fit
 from sparselife.pictures.themes import ThemeName
 from sparselife.player.page import Player
+from sparselife.rules import LIFE
 from sparselife.rules.states import parse_any_rule
 from sparselife.support.resources import Resources
 
@@ -60,28 +66,27 @@ class Pattern:
         self,
         cells: Iterable[tuple[SupportsIndex, SupportsIndex]] = (),
         *,
-        rule: str = "B3/S23",
+        rule: str | None = None,
         generation: int = 0,
         name: str | None = None,
         comments: Iterable[str] = (),
     ) -> None:
-        """Take `(x, y)` pairs, or under a multi-state rule also a mapping of them to states.
+        """Take `(x, y)` pairs, a mapping of them to states, or the cells of another Pattern.
 
-        Of another Pattern it takes only the cells. `replace` keeps the rule and the name too.
+        The rule is by default that Pattern's, and otherwise Life.
         """
-        parsed = parse_any_rule(rule)
+        usual = cells._data.rule if isinstance(cells, Pattern) else LIFE
+        parsed = usual if rule is None else parse_any_rule(rule)
         if isinstance(cells, Pattern):
             checked = under_new_rule(cells._data.cells, cells._data.rule, parsed)
         else:
             checked = checked_cells(cells, parsed)
-        self._data = checked_on_grid(
-            PatternData(
-                checked,
-                parsed,
-                limits.checked_count(generation, "the generation"),
-                checked_name(name),
-                checked_comments(comments),
-            )
+        self._data = PatternData(
+            placed_on_grid(checked, parsed),
+            parsed,
+            limits.checked_count(generation, "the generation"),
+            checked_name(name),
+            checked_comments(comments),
         )
 
     # What it is
@@ -222,11 +227,9 @@ class Pattern:
     def rotate(self, quarter_turns: int = 1) -> Pattern:
         """Turn clockwise as drawn, about the cell (0, 0): one turn is (x, y) -> (-y, x)."""
         turns = limits.checked_integer(quarter_turns, "the number of turns")
-        if turns and turns % 90 == 0:
-            warn(
-                f"rotate counts quarter turns, so rotate({turns}) turns by {turns % 4 * 90} "
-                f"degrees: for {turns} degrees, use rotate({turns // 90})"
-            )
+        if turns and (turns % 30 == 0 or turns % 45 == 0):
+            meant = f"use rotate({turns // 90})" if turns % 90 == 0 else "a square grid has no turn"
+            raise ArgumentError(f"rotate counts quarter turns: for {turns} degrees, {meant}")
         return self._with_cells(self._data.cells.rotate(turns))
 
     def flip_horizontal(self) -> Pattern:
@@ -262,12 +265,12 @@ class Pattern:
         name: str | None = _KEEP,
         comments: Iterable[str] = _KEEP,
     ) -> Pattern:
-        """Change some details. What a new rule has no place for is dropped, with a warning."""
+        """Change some details. A new rule's grid must hold the cells where they lie."""
         old = self._data
         new_rule = old.rule if rule is _KEEP else parse_any_rule(rule)
         return from_data(
             PatternData(
-                clipped(under_new_rule(old.cells, old.rule, new_rule), new_rule),
+                placed_on_grid(under_new_rule(old.cells, old.rule, new_rule), new_rule),
                 new_rule,
                 old.generation
                 if generation is _KEEP
@@ -279,8 +282,8 @@ class Pattern:
 
     def _with_cells(self, cells: Cells) -> Pattern:
         old = self._data
-        new = PatternData(cells, old.rule, old.generation, old.name, old.comments)
-        return from_data(checked_on_grid(new))
+        cells = placed_on_grid(cells, old.rule)
+        return from_data(PatternData(cells, old.rule, old.generation, old.name, old.comments))
 
     # Taking it apart
 
@@ -480,19 +483,33 @@ class Pattern:
 
 
 def load(
-    path: str | PathLike[str], *, alive: str | None = None, keep_states: bool = False
+    path: str | PathLike[str],
+    *,
+    alive: str | None = None,
+    rule: str | None = None,
+    keep_states: bool = False,
 ) -> Pattern:
     """Read the pattern in a file. Its content decides the format, not its name.
 
-    `alive` is the mark of a live cell, for a grid that does not make it plain. A History
-    file gives only its live cells, unless `keep_states` asks for its trails, marks and walls.
+    `alive` is the mark of a live cell, for a grid that does not make it plain. `rule` takes the
+    place of the file's own. A History file keeps its states only with `keep_states`.
     """
-    return from_data(formats.load(Path(path), alive=alive, keep_states=keep_states))
+    override = None if rule is None else parse_any_rule(rule)
+    with Path(path).open("rb") as stream:
+        data = formats.read(stream, str(path), rule=override, alive=alive, keep_states=keep_states)
+    return from_data(data)
 
 
-def loads(data: str | bytes, *, alive: str | None = None, keep_states: bool = False) -> Pattern:
+def loads(
+    data: str | bytes,
+    *,
+    alive: str | None = None,
+    rule: str | None = None,
+    keep_states: bool = False,
+) -> Pattern:
     """Read the pattern in a text, or in the bytes of a file. The options are those of `load`."""
-    return from_data(formats.loads(data, alive=alive, keep_states=keep_states))
+    override = None if rule is None else parse_any_rule(rule)
+    return from_data(formats.loads(data, rule=override, alive=alive, keep_states=keep_states))
 
 
 def dumps(pattern: Pattern, *, format: FormatName | str = "rle") -> str:

@@ -74,6 +74,41 @@ def centred_on_grid(cells: Cells, box: Bounds, rule: Rule) -> Cells:
     return cells.shift(x - box.x, y - box.y)
 
 
+def placed_on_grid(cells: Cells, rule: Rule, box: Bounds | None = None) -> Cells:
+    """Return the cells on the rule's grid, or refuse if one lies outside, and say what would fit.
+
+    A source that gives no position passes its extent as `box`, and is placed by that size alone.
+    """
+    if not (rule.grid and cells.bounds):
+        return cells
+    if box:
+        x, y = corner_on_grid(box.width, box.height, rule.grid)
+        cells = cells.shift(x - box.x, y - box.y)
+    if within_grid(cells, rule) is not cells:
+        assert cells.bounds
+        raise _outside_grid(cells.bounds, rule, rule.grid)
+    return cells
+
+
+def _outside_grid(bounds: Bounds, rule: Rule, grid: Grid) -> RuleError:
+    x, y, width, height = bounds
+    # A side of n cells runs from -(n // 2), so it reaches one cell further back than forwards.
+    across, down = (
+        side.size and max(side.size, -2 * first, 2 * last + 1)
+        for side, first, last in ((grid.x, x, bounds.right - 1), (grid.y, y, bounds.bottom - 1))
+    )
+    advice = f"it needs a grid of {across},{down} where it lies"
+    dx, dy = -(width // 2) - x, -(height // 2) - y
+    if dx or dy:
+        least = (max(grid.x.size, grid.x.size and width), max(grid.y.size, grid.y.size and height))
+        smaller = "this one" if least == (grid.x.size, grid.y.size) else "{},{}".format(*least)
+        advice += f", or {smaller} after a shift by ({dx}, {dy})"
+    return RuleError(
+        f"the pattern of {width}×{height} cells at ({x}, {y}) reaches outside the grid of {rule}, "
+        f"which is centred on (0, 0): {advice}"
+    )
+
+
 def corner_on_grid(width: int, height: int, grid: Grid) -> Cell:
     """Return where Golly puts a box: centred if it fits, and otherwise in the grid's corner."""
     if 0 < width <= (grid.x.size or width) and 0 < height <= (grid.y.size or height):

@@ -1,6 +1,7 @@
 import copy
 import operator
 import pickle
+import re
 from collections.abc import Set
 from itertools import islice
 
@@ -98,14 +99,43 @@ def test_replace():
     assert GLIDER.replace(rule="23/36", generation=0).rule == "B36/S23"
 
 
-def test_grids_refuse_stray_cells_but_a_new_rule_clips_them():
-    with pytest.raises(sl.RuleError, match=r"\(2, 1\) is outside"):
+def test_grids_refuse_stray_cells():
+    with pytest.raises(sl.RuleError, match="outside the grid"):
         sl.Pattern(CELLS, rule="B3/S23:T4,9")
-    with pytest.raises(sl.RuleError, match="outside"):
+    with pytest.raises(sl.RuleError, match="outside the grid"):
         sl.Pattern(CELLS, rule="B3/S23:T9,9").shift(3, 0)
-    with pytest.warns(sl.SparseLifeWarning, match="dropped 2 live cells") as caught:
-        assert GLIDER.replace(rule="B3/S23:P4,0").cells == {(1, 0), (0, 2), (1, 2)}
-    assert caught[0].filename == __file__
+
+
+@pytest.mark.parametrize("grid", ["P4,0", "T2,2", "T4,4", "P0,3", "T9,2"])
+@pytest.mark.parametrize("step", [(0, 0), (-7, 2), (30, -41)])
+def test_a_rule_whose_grid_is_too_small_says_what_would_fit(grid, step):
+    pattern = GLIDER.shift(*step)
+    with pytest.raises(sl.RuleError) as refusal:
+        pattern.replace(rule=f"B3/S23:{grid}")
+    advice = r"a grid of (\S+) where it lies, or (.+) after a shift by \((\S+), (\S+)\)"
+    in_place, moved, dx, dy = re.search(advice, str(refusal.value)).groups()
+    assert pattern.replace(rule=f"B3/S23:{grid[0]}{in_place}").cells == pattern.cells
+    smallest = grid[1:] if moved == "this one" else moved
+    assert pattern.shift(int(dx), int(dy)).replace(rule=f"B3/S23:{grid[0]}{smallest}")
+
+
+def test_a_mapping_gives_states():
+    assert sl.Pattern({(0, 0): 0, (1, 0): 1, (2, 0): True, (3, 0): False}).cells == {(1, 0), (2, 0)}
+    with pytest.raises(sl.RuleError, match="states 0 to 1, not 2"):
+        sl.Pattern({(0, 0): 2})
+
+
+def test_a_copy_keeps_the_rule():
+    original = GLIDER.replace(rule="B36/S23:T9,9")
+    assert sl.Pattern(original) == original
+    assert sl.Pattern(original, rule="Life") == GLIDER
+
+
+@pytest.mark.parametrize("degrees", [90, -90, 180, 270, 360, 45, -135, 30, 60])
+def test_degrees_are_no_quarter_turns(degrees):
+    meant = rf"rotate\({degrees // 90}\)" if degrees % 90 == 0 else "no turn"
+    with pytest.raises(ValueError, match=f"quarter turns.*{meant}"):
+        GLIDER.rotate(degrees)
 
 
 def test_numpy_integers_become_exact():

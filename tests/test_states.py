@@ -104,8 +104,8 @@ def test_a_new_rule_keeps_the_states_that_it_has():
         with pytest.warns(sl.SparseLifeWarning, match="only the live cells"):
             assert brain.replace(rule=rule).states == {(0, 0): 1}
     assert sl.named("glider").replace(rule="LifeHistory").cells == sl.named("glider").cells
-    with pytest.warns(sl.SparseLifeWarning, match="dropped 1 cell outside"):
-        assert brain.replace(rule="/2/5:T2,2").states == {(0, 0): 1}
+    with pytest.raises(sl.RuleError, match="outside the grid"):
+        brain.replace(rule="/2/5:T2,2")
 
 
 def test_an_array_holds_the_states():

@@ -8,11 +8,10 @@ from sparselife.analysis.objects.ash import periodic_parts
 from sparselife.analysis.objects.collisions import cells_at
 from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS
 from sparselife.analysis.objects.shapes import clusters
-from sparselife.arguments import checked_on_grid
 from sparselife.cells import PlainCells
 from sparselife.errors import ArgumentError, LimitError
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import two_state_cells
+from sparselife.pattern_data import placed_on_grid, two_state_cells
 
 MAX_PERIOD = 1024
 
@@ -36,12 +35,10 @@ def rewind(pattern: Pattern, generations: int) -> Pattern:
         objects = periodic_parts(pieces, data.rule.on(None), MAX_PERIOD)
         if objects is None:
             continue
-        earlier = checked_on_grid(
-            dataclasses.replace(
-                data,
-                cells=PlainCells(cells_at(objects, -generations)),
-                generation=max(0, data.generation - generations),
-            )
+        earlier = dataclasses.replace(
+            data,
+            cells=placed_on_grid(PlainCells(cells_at(objects, -generations)), data.rule),
+            generation=max(0, data.generation - generations),
         )
         if advanced(earlier.cells, data.rule, generations) == data.cells:
             return from_data(earlier)

@@ -97,9 +97,3 @@ def test_subsets(one, other):
     for ours, theirs in (one, other), (one, one | other), (one | other, one):
         assert (sl.Pattern(ours) <= sl.Pattern(theirs)) == (ours <= theirs)
         assert (sl.Pattern(ours) >= sl.Pattern(theirs)) == (ours >= theirs)
-
-
-@pytest.mark.parametrize(("degrees", "meant"), [(90, 1), (-90, -1), (180, 2), (270, 3)])
-def test_rotate_warns_of_degrees(degrees, meant):
-    with pytest.warns(sl.SparseLifeWarning, match=rf"quarter turns.*rotate\({meant}\)"):
-        assert glider.rotate(degrees) == glider.rotate(degrees % 4)
