@@ -8,7 +8,7 @@ from sparselife import limits
 from sparselife.cells import Bounds, Cells
 from sparselife.errors import LimitError
 from sparselife.formats import runlength
-from sparselife.formats.common.metadata import Metadata
+from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
 
 _TO_BODY = str.maketrans("01", "bo")

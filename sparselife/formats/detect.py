@@ -9,11 +9,10 @@ from sparselife.cells import Cells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import apgcode, homemade, life105, plaintext, registry, rle
 from sparselife.formats.boards import Board
-from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import Metadata
-from sparselife.formats.common.pastes import strip_markup
 from sparselife.formats.homemade import cell_list, lines, literal
+from sparselife.formats.metadata import Metadata
 from sparselife.formats.registry import Reader
+from sparselife.formats.text import error_at, strip_markup
 
 _REFUSALS = {
     r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre|svg|table)": (

@@ -5,9 +5,9 @@ import re
 from sparselife.cells import Cell, Cells
 from sparselife.errors import FormatError, quoted
 from sparselife.formats import runlength
-from sparselife.formats.common.decoding import numbered_lines
-from sparselife.formats.common.metadata import Metadata, parse_position, split_tag
+from sparselife.formats.metadata import Metadata, parse_position, split_tag
 from sparselife.formats.plaintext import to_body
+from sparselife.formats.text import numbered_lines
 
 _NO_MARK = re.compile(r"[^.*Oo]")
 

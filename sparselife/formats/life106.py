@@ -6,9 +6,8 @@ from collections.abc import Iterator
 from sparselife import limits
 from sparselife.cells import Cells, PlainCells
 from sparselife.errors import FormatError, quoted
-from sparselife.formats import runlength
-from sparselife.formats.common import size_checks
-from sparselife.formats.common.metadata import COMMENT_LINE, Metadata, split_tag
+from sparselife.formats import runlength, size_checks
+from sparselife.formats.metadata import COMMENT_LINE, Metadata, split_tag
 from sparselife.pattern_data import PatternData
 
 _INTEGER = rf"[-+]?[0-9]{{1,{limits.MAX_INTEGER_DIGITS}}}+"

@@ -8,10 +8,9 @@ from collections.abc import Iterator
 
 from sparselife.cells import Bounds, Cells
 from sparselife.errors import FormatError, quoted, warn
-from sparselife.formats import boards, runlength
-from sparselife.formats.common import size_checks
-from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import Metadata, comment_lines, split_tag
+from sparselife.formats import boards, runlength, size_checks
+from sparselife.formats.metadata import Metadata, comment_lines, split_tag
+from sparselife.formats.text import error_at
 from sparselife.pattern_data import PatternData
 
 # A row that is drawn with # is no comment. A line such as `3k6h@!` moves dblife's cursor.

@@ -11,10 +11,10 @@ from sparselife import limits
 from sparselife.errors import FormatError, LimitError, RuleError, quoted
 from sparselife.formats import detect, homemade, registry
 from sparselife.formats.boards import Board
-from sparselife.formats.common import decoding
-from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import binary
 from sparselife.formats.homemade.marks import checked_mark
+from sparselife.formats.metadata import Metadata
+from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 
@@ -36,10 +36,10 @@ def loads(
         return read(BytesIO(data), None, rule=rule, alive=alive, keep_states=keep_states)
     if not isinstance(data, str):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
-    if not _chunk_reader(data[: decoding.BLOCK]):
+    if not _chunk_reader(data[:BLOCK]):
         limits.check_bytes(len(data))
     metadata = Metadata(override=rule, alive=checked_mark(alive), keep_states=keep_states)
-    return metadata.pattern_data(detect.read(decoding.to_text(data), metadata))
+    return metadata.pattern_data(detect.read(to_text(data), metadata))
 
 
 def read(
@@ -57,15 +57,15 @@ def read(
     """
     metadata = Metadata(override=rule, alive=checked_mark(alive), keep_states=keep_states)
     with _naming(file):
-        blocks = decoding.blocks(stream)
+        blocks = read_blocks(stream)
         first = next(blocks, b"")
         blocks = chain([first], blocks)
         if read_chunks := _chunk_reader(first.decode("utf-8", "replace")):
-            return metadata.pattern_data(read_chunks(decoding.text_chunks(blocks), metadata))
-        data = decoding.joined(blocks)
+            return metadata.pattern_data(read_chunks(text_chunks(blocks), metadata))
+        data = joined(blocks)
         if content := binary.parse(data, metadata.alive):
             return metadata.pattern_data(content.cells(metadata))
-        return metadata.pattern_data(detect.read(decoding.to_text(data), metadata))
+        return metadata.pattern_data(detect.read(to_text(data), metadata))
 
 
 def read_board(
@@ -76,7 +76,7 @@ def read_board(
     `has_rule` says that the user has chosen a rule, so that the file's needs no warning.
     """
     with _naming(file):
-        data = decoding.joined(decoding.blocks(stream))
+        data = joined(read_blocks(stream))
         if content := binary.parse(data, checked_mark(alive)):
             return homemade.as_board(content)
         return loads_board(data, alive=alive, has_rule=has_rule)
@@ -84,7 +84,7 @@ def read_board(
 
 def loads_board(text: str | bytes, *, alive: str | None = None, has_rule: bool = False) -> Board:
     metadata = Metadata(alive=checked_mark(alive))
-    board = detect.read_board(decoding.to_text(text), metadata)
+    board = detect.read_board(to_text(text), metadata)
     if not has_rule:
         metadata.warn_of_named_rule()
     return board

@@ -11,7 +11,7 @@ from typing import Literal, NamedTuple
 from sparselife.cells import Cells
 from sparselife.errors import ArgumentError, quoted
 from sparselife.formats import boards, homemade, life105, life106, macrocell, plaintext, rle
-from sparselife.formats.common.metadata import Metadata
+from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
 
 Reader = Callable[[str, Metadata], Cells]

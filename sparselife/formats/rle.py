@@ -13,10 +13,8 @@ from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
-from sparselife.formats import runlength
-from sparselife.formats.common import size_checks
-from sparselife.formats.common.decoding import error_at, numbered_lines
-from sparselife.formats.common.metadata import (
+from sparselife.formats import runlength, size_checks
+from sparselife.formats.metadata import (
     COMMENT_LINE,
     Metadata,
     comment_lines,
@@ -27,6 +25,7 @@ from sparselife.formats.common.metadata import (
 )
 from sparselife.formats.rle_body import checked_body
 from sparselife.formats.runlength import states
+from sparselife.formats.text import error_at, numbered_lines
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid
 from sparselife.rules.states import MultiStateRule

@@ -4,8 +4,7 @@ import re
 from string import digits
 
 from sparselife.errors import FormatError, quoted
-from sparselife.formats.common.decoding import error_at
-from sparselife.formats.common.metadata import BOUNDARY_STATE, Metadata
+from sparselife.formats.metadata import BOUNDARY_STATE, Metadata
 from sparselife.formats.runlength.states import (
     LETTERS,
     NAMES,
@@ -13,6 +12,7 @@ from sparselife.formats.runlength.states import (
     STATE_BY_NAME,
     bodies_by_bit,
 )
+from sparselife.formats.text import error_at
 from sparselife.rules.states import MultiStateRule
 
 _SPACE = " \t\n\f\v"

@@ -9,8 +9,8 @@ from sparselife.cells.layered import live_cells
 from sparselife.errors import warn
 from sparselife.formats import boards, registry
 from sparselife.formats.boards import Board
-from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import binary
+from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
 from sparselife.rules.states import MultiStateRule

@@ -10,8 +10,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.formats import runlength
-from sparselife.formats.common import size_checks
+from sparselife.formats import runlength, size_checks
 from sparselife.pattern import to_data
 from tests.strategies import clusters, soup
 

@@ -10,8 +10,8 @@ import sparselife as sl
 from sparselife import limits
 from sparselife.cells import quadtree, thresholds
 from sparselife.formats import macrocell
-from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.macrocell.nodes import NodeTable
+from sparselife.formats.metadata import Metadata
 from sparselife.support import resources
 from tests.strategies import soup
 

@@ -12,7 +12,7 @@ import sparselife as sl
 from sparselife import formats, limits
 from sparselife.cells import PlainCells
 from sparselife.formats import registry
-from sparselife.formats.common import decoding
+from sparselife.formats import text as decoding
 
 GLIDER = sl.Pattern({(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}).shift(-7, 9)
 ROW = sl.Pattern({(x, 0) for x in range(500)})

@@ -7,8 +7,8 @@ from sparselife.cells import Cells
 from sparselife.errors import FormatError
 from sparselife.formats import plaintext
 from sparselife.formats.boards import Board
-from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import binary, cell_list, grid, literal
+from sparselife.formats.metadata import Metadata
 
 Content = Board | cell_list.CellList
 

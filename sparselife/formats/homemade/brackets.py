@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from sparselife.errors import FormatError
-from sparselife.formats.common.decoding import error_at
+from sparselife.formats.text import error_at
 
 _DEEPEST = 100
 _NAME = r"(?:new[ ]\w++(?:\[,?\])*+\s*+|[A-Za-z_][\w.!]*+)"

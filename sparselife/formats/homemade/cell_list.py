@@ -13,9 +13,9 @@ from sparselife import limits
 from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import plaintext
-from sparselife.formats.common.metadata import Metadata, parse_position
 from sparselife.formats.homemade.lines import SEPARATORS, SPREADSHEET_ERROR
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, mark_of
+from sparselife.formats.metadata import Metadata, parse_position
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"))
 _PADDING = re.compile(r"cell|pos(?:ition)?|coord\w*|index|idx|number|(?<=^[xy]) ?\(.*\)|[\W_]")

@@ -9,10 +9,10 @@ from itertools import islice, pairwise
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import plaintext
 from sparselife.formats.boards import Board, Notation
-from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import lines, margins, marks, remarks
 from sparselife.formats.homemade.lines import SEPARATORS, SIDE_BY_SIDE, Line, fields
 from sparselife.formats.homemade.marks import ALIVE, BLANK, DEAD, Marks
+from sparselife.formats.metadata import Metadata
 
 _FEW_TITLE_LINES = 6
 _MOST_TITLE_LINES = 40

@@ -7,12 +7,12 @@ import re
 
 from sparselife.errors import FormatError, warn
 from sparselife.formats.boards import JSON, Board, Notation
-from sparselife.formats.common.metadata import Metadata
 from sparselife.formats.homemade import cell_list, grid, marks
 from sparselife.formats.homemade.brackets import Matrix, Row, Scanner
 from sparselife.formats.homemade.cell_list import CellList
 from sparselife.formats.homemade.lines import BOXED_CELLS
 from sparselife.formats.homemade.marks import ALIVE, KNOWN, mark_of
+from sparselife.formats.metadata import Metadata
 
 START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?:[\w.]++\()?[\[({]\s*+[\[\](){0-9\"']")
 """How a literal opens, perhaps with its name, as in LeetCode's `Input: board = [[0, 1]]`."""

@@ -16,10 +16,10 @@ from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf, quadtre
 from sparselife.cells.layered import LayeredCells
 from sparselife.cells.quadtree import Quadtree
 from sparselife.errors import FormatError, warn
-from sparselife.formats.common.decoding import chunks_of_lines
-from sparselife.formats.common.metadata import Metadata, comment_lines, parse_generation, split_tag
 from sparselife.formats.macrocell import small, small_states
 from sparselife.formats.macrocell.nodes import NodeTable
+from sparselife.formats.metadata import Metadata, comment_lines, parse_generation, split_tag
+from sparselife.formats.text import chunks_of_lines
 from sparselife.pattern_data import PatternData
 from sparselife.rules.states import MultiStateRule
 

@@ -7,7 +7,7 @@ from itertools import product
 from sparselife import limits
 from sparselife.cells.quadtree import EMPTY, Quad
 from sparselife.errors import FormatError, quoted
-from sparselife.formats.common.metadata import BOUNDARY_STATE, Metadata
+from sparselife.formats.metadata import BOUNDARY_STATE, Metadata
 
 DRAWN_LEVEL = 3
 DRAWN_SIDE = 1 << DRAWN_LEVEL

@@ -8,8 +8,8 @@ import numpy as np
 from sparselife.cells import Cell, Cells
 from sparselife.cells.integer_arrays import Integers, integer_type, spread
 from sparselife.cells.run_arrays import RunCollector, Runs, runs_of
-from sparselife.formats.common import numerals
-from sparselife.formats.common.decoding import chunks_of_lines
+from sparselife.formats import numerals
+from sparselife.formats.text import chunks_of_lines
 
 CHUNK = 1 << 17  # characters; the arrays for so many stay in the processor's cache
 

@@ -13,7 +13,7 @@ from sparselife.cells import Cells
 from sparselife.cells.integer_arrays import Integers
 from sparselife.cells.layered import LayeredCells
 from sparselife.cells.run_arrays import runs_of
-from sparselife.formats.common import numerals
+from sparselife.formats import numerals
 
 _NEXT_ROW = ord("$")
 

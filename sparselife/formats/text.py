@@ -1,11 +1,11 @@
-"""From a stream of bytes to text with plain line ends, whole or in chunks."""
+"""From a stream of bytes to a pattern's text: gzip, encodings, line ends and pasted markup."""
 
 import logging
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
-from typing import IO
+from typing import IO, NamedTuple
 
 from sparselife.errors import FormatError
 from sparselife.limits import check_bytes
@@ -20,11 +20,21 @@ _END_OF_DOS_FILE = "\x1a"
 _INVISIBLE = {"\xa0": " ", "\u200b": "", "\ufeff": ""}
 _COMMENT_OR_INVISIBLE = re.compile(rf"^[ \t]*+[#!].*+|[{''.join(_INVISIBLE)}]", re.MULTILINE)
 
+# A fence may name a language, but in a chat the pattern may also start right behind it.
+_LANGUAGE = r"(?![bo0-9]++\s|x[spq][0-9])[a-z][\w+-]*+[ \t]*+$"
+_FENCED = re.compile(
+    rf"^(?![ \t]*+[#!])[^\n]*?(?:(?:```++|~~~++)(?:[ ]?{_LANGUAGE})?|\[code\])"
+    r"(.*?)(?:```++|~~~++|\[/code\]|\Z)"
+    r"|\A\s*+`([^`]++)`",
+    re.MULTILINE | re.DOTALL | re.IGNORECASE,
+)
+_QUOTE_MARKS = re.compile(r"^[ \t]*+>[> ]*+", re.MULTILINE)
+
 # Without a handler, Beautiful Soup would print a line about an empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
-def blocks(stream: IO[bytes]) -> Iterator[bytes]:
+def read_blocks(stream: IO[bytes]) -> Iterator[bytes]:
     """Yield the content of a stream, decompressed if it is gzip. The stream may have no end."""
     block = stream.read(BLOCK)
     if block.startswith(_GZIP):
@@ -103,6 +113,35 @@ def _decoded(data: bytes) -> str:
 
     # A byte-order mark comes first. Without the two encodings named here, it would guess wrongly.
     return UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup or ""
+
+
+class Paste(NamedTuple):
+    pattern: str
+    """The pattern's text, on the lines where it was, so that errors can point at them."""
+    rest: str = ""
+    """What follows its code block."""
+    more_blocks: bool = False
+    """Whether a later code block holds a pattern too."""
+
+
+def strip_markup(
+    text: str, is_pattern: Callable[[str], bool], may_be_pattern: Callable[[str], bool]
+) -> Paste:
+    """Pick the first code block that may be a pattern, unless the text above it surely is one."""
+    if text.lstrip().startswith(">"):
+        text = _QUOTE_MARKS.sub("", text)
+    if not ("`" in text or "~~~" in text or re.search(r"\[(?i:code)\]", text)):
+        return Paste(text)
+    blocks = list(_FENCED.finditer(text))
+    if not blocks or is_pattern(text[: blocks[0].start()]):
+        return Paste(text)
+    spans = [block.span(block.lastindex or 0) for block in blocks]
+    found = [(start, end) for start, end in spans if may_be_pattern(text[start:end] + "\n")]
+    if not found:
+        return Paste(text)
+    start, end = found[0]
+    pattern = "\n" * text.count("\n", 0, start) + text[start:end] + "\n"
+    return Paste(pattern, text[end:], more_blocks=len(found) > 1)
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
