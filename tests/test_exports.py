@@ -1,4 +1,6 @@
+import ast
 import pkgutil
+from pathlib import Path
 
 import pytest
 
@@ -8,7 +10,8 @@ import sparselife as sl
 def test_every_export_loads_and_is_listed():
     assert [getattr(sl, name).__name__ for name in sl.__all__] == sl.__all__
     assert set(sl.__all__) <= set(dir(sl))
-    assert sorted(" ".join(sl._NAMES_BY_MODULE.values()).split()) == sorted(sl.__all__)
+    stub = ast.parse(Path(sl.__file__).with_suffix(".pyi").read_text())
+    assert sl.__all__ == sorted(node.name for node in ast.walk(stub) if type(node) is ast.alias)
     with pytest.raises(AttributeError, match="no attribute 'glider'"):
         _ = sl.glider
 

@@ -13,7 +13,7 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,7 @@ from sparselife.cells.integer_arrays import (
 from sparselife.cells.patches import Patches
 from sparselife.cells.quadtree import EMPTY, Operation, Quad, Quadtree
 from sparselife.cells.tree_views import LayerView, LeafView
+from sparselife.support.forks import cached_property
 
 LEVELS_IN_LEAF = leaf.LEVEL - patches.LEVEL
 

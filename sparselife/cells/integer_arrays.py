@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sparselife.support import heap
+from sparselife.support.resources import trim_heap
 
 Integers = NDArray[Any]
 """An array of int64, or of Python's integers where that would overflow."""
@@ -109,7 +109,7 @@ def intern_parts(parts: list[Rows]) -> tuple[Rows, list[Indices]]:
     rows = np.concatenate(parts)
     parts.clear()
     if rows.nbytes >= _WORTH_TRIMMING:
-        heap.trim()
+        trim_heap()
     distinct, indices = intern(rows)
     return distinct, np.split(indices, ends[:-1])
 

@@ -8,13 +8,14 @@ from __future__ import annotations
 
 import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence, Set
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any, NoReturn
 
 from sparselife.cells.base import FINGERPRINT_PRIME, Cells, difference
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.plain import PlainCells
 from sparselife.cells.quadtree import Operation
+from sparselife.support.forks import cached_property
 
 
 class LayeredCells(Cells):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from operator import mul
 from typing import Any
 
@@ -12,6 +11,7 @@ from sparselife.cells import leaf, quadtree, thresholds
 from sparselife.cells.base import FINGERPRINT_PRIME, Cells, swapped, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.quadtree import QUADRANTS, Operation, PlacedTree, Quadtree
+from sparselife.support.forks import cached_property
 
 _NORTH_SOUTH = quadtree.HALVES[1]
 

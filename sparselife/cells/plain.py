@@ -5,7 +5,6 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
 from typing import Any
 
 from sparselife.cells import thresholds
@@ -13,6 +12,7 @@ from sparselife.cells.base import FINGERPRINT_PRIME, Cells, swapped, weight
 from sparselife.cells.geometry import Bounds, Cell
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.quadtree import Operation, PlacedTree
+from sparselife.support.forks import cached_property
 
 _BYTES_PER_CELL = 150  # a tuple, its two integers, and a slot of the set
 

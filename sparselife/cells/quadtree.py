@@ -15,7 +15,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from operator import or_
 from typing import Any, NamedTuple, TypeVar
 
@@ -24,6 +24,7 @@ from sparselife.cells.geometry import Cell
 from sparselife.errors import LimitError
 from sparselife.limits import MAX_TREE_NODES
 from sparselife.support import resources
+from sparselife.support.forks import cached_property
 
 Quad = tuple[int, int, int, int]
 EMPTY: Quad = (0, 0, 0, 0)

@@ -7,7 +7,6 @@ its nearest neighbour.
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
@@ -28,6 +27,7 @@ from sparselife.cells.integer_arrays import (
 )
 from sparselife.cells.packed import PackedCells
 from sparselife.cells.quadtree import Operation, PlacedTree
+from sparselife.support.forks import cached_property
 
 Coordinates = tuple[Integers, Integers]
 """The x and the y of some cells."""

@@ -16,8 +16,8 @@ from pathlib import Path
 import typer
 
 from sparselife.errors import BudgetError, SparseLifeError, SparseLifeWarning
-from sparselife.support.interrupts import SIGNALLED, STOP_SIGNALS, handling
-from sparselife.support.printable import printable
+from sparselife.support.signals import SIGNALLED, STOP_SIGNALS, handling
+from sparselife.support.text import printable
 
 UNFINISHED = 1
 BAD_INPUT = 2

@@ -16,7 +16,7 @@ from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, dumps, from_data
 from sparselife.rules.states import parse_any_rule
-from sparselife.support.numbers import (
+from sparselife.support.text import (
     parse_count,
     parse_size,
 )

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
-from sparselife.support.numbers import brief
+from sparselife.support.text import brief
 
 _DELAY = 0.3
 """A job that takes fewer seconds than this is done before Rich would be imported."""

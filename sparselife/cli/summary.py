@@ -6,7 +6,7 @@ from typing import Any
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import terminal
 from sparselife.rules.states import MultiStateRule
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 _MOST_STATES_LISTED = 6
 

@@ -11,8 +11,8 @@ from itertools import product
 from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.engines.base import Engine
 from sparselife.rules import WEIGHTS, Grid, Rule
-from sparselife.support.interrupts import interruptible
 from sparselife.support.resources import Resources
+from sparselife.support.signals import interruptible
 
 
 def next_generation(

@@ -9,8 +9,8 @@ from sparselife.engines.registry import policy_for
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
 from sparselife.support import clock
-from sparselife.support.interrupts import AbandonedError, StopRequest
 from sparselife.support.resources import Resources
+from sparselife.support.signals import AbandonedError, StopRequest
 
 SECONDS_BETWEEN_REPORTS = 0.05
 

@@ -8,8 +8,8 @@ from sparselife.engines.base import Engine
 from sparselife.engines.counter import BYTES_PER_CELL, next_on_grid, next_on_plane
 from sparselife.rules import Rule
 from sparselife.rules.states import MultiStateRule
-from sparselife.support.interrupts import interruptible
 from sparselife.support.resources import Resources
+from sparselife.support.signals import interruptible
 
 
 def next_states(cells: Mapping[Cell, int], rule: MultiStateRule) -> dict[Cell, int]:

@@ -19,7 +19,7 @@ from sparselife.pattern_data import (
 )
 from sparselife.rules import LIFE, Rule, parse_rule
 from sparselife.rules.states import HISTORY, MultiStateRule, is_history, parse_any_rule
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
 

@@ -8,7 +8,7 @@ from llvmlite import ir
 from numba import types
 from numba.extending import lower_builtin
 
-from sparselife.jit.numba_types import INTEGER, Reference, declare
+from sparselife.jit.compiler import INTEGER, Reference, declare
 
 _BIT, _WORD, _WIDE = ir.IntType(1), ir.IntType(32), ir.IntType(128)
 
@@ -80,12 +80,6 @@ def mix(builder: Any, first: Any, second: Any) -> Any:
     second = builder.zext(builder.xor(second, INTEGER(0x5851F42D_4C957F2D)), _WIDE)
     product = builder.mul(first, second)
     return builder.trunc(builder.xor(product, builder.lshr(product, _WIDE(64))), INTEGER)
-
-
-@_intrinsic
-def prefetch(builder: Any, address: Any) -> None:
-    for_reading, all_levels, data = _WORD(0), _WORD(3), _WORD(1)
-    _call_llvm(builder, "llvm.prefetch.p0", ir.VoidType(), address, for_reading, all_levels, data)
 
 
 @_intrinsic

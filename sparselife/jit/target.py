@@ -1,15 +1,23 @@
-"""Turns LLVM code into an object file for this CPU, and loads an object file into memory."""
+"""Turns LLVM code into an object file for this CPU, loads that file, and calls what is in it."""
 
+import ctypes
+import json
+import operator
 import os
+import reprlib
+from collections.abc import Callable
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 import llvmlite
 import llvmlite.binding as llvm
 
+from sparselife.jit.structs import Array, Pointer
+
 _C_LIBRARY = {"memcpy", "memmove", "memset"}
+_INTEGER, _POINTER = "an integer", "a pointer"
 
 
 @cache
@@ -17,7 +25,9 @@ def target() -> tuple[str, str]:
     """Return the CPU's name and features. As in Numba, NUMBA_CPU_NAME=generic turns all off."""
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
-    if name := os.environ.get("NUMBA_CPU_NAME"):
+    name = os.environ.get("NUMBA_CPU_NAME")
+    # Compilers take these two words for this CPU, but LLVM itself knows neither.
+    if name and name not in ("native", "host"):
         return name, os.environ.get("NUMBA_CPU_FEATURES", "")
     try:
         return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
@@ -63,6 +73,7 @@ class LoadedCode:
     """Holds an object file in executable memory, for as long as it lives."""
 
     def __init__(self, code: bytes) -> None:
+        llvm.check_jit_execution()  # Where that is forbidden, a call would crash with no message.
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
@@ -71,3 +82,74 @@ class LoadedCode:
         if found := self._engine.get_function_address(name):
             return int(found)
         raise AttributeError(f"no kernel named {name} is exported")
+
+
+class Kernels:
+    """A module's exports as attributes. Each returns an integer, and releases the GIL.
+
+    Machine code takes any word for an address, so a wrong argument would corrupt memory in silence.
+    A compiled module therefore starts with a line of JSON that gives the kind of each parameter of
+    each export, and calls are checked against it. The object file follows that line.
+    """
+
+    def __init__(self, compiled: bytes) -> None:
+        header, _, object_code = compiled.partition(b"\n")
+        self._parameters: dict[str, dict[str, str]] = json.loads(header)
+        self._code = LoadedCode(object_code)
+
+    def __getattr__(self, name: str) -> Callable[..., int]:
+        address, parameters = self._code.address(name), self._parameters[name]
+        native = ctypes.CFUNCTYPE(ctypes.c_int64, *[ctypes.c_int64] * len(parameters))(address)
+        native.code = self._code  # type: ignore[attr-defined]  # This keeps the code loaded.
+        converters = [_converter(name, *parameter) for parameter in parameters.items()]
+
+        def call(*arguments: Any) -> int:
+            if len(arguments) != len(converters):
+                raise TypeError(f"{name} takes {len(converters)} arguments, not {len(arguments)}")
+            result: int = native(*map(operator.call, converters, arguments))
+            return result
+
+        setattr(self, name, call)
+        return call
+
+
+def with_signatures(exports: dict[str, dict[str, Any]], object_code: bytes) -> bytes:
+    """Return what `Kernels` loads, given the annotations of each export's parameters."""
+    kinds = {
+        name: {parameter: _kind(hint) for parameter, hint in hints.items()}
+        for name, hints in exports.items()
+    }
+    return json.dumps(kinds).encode() + b"\n" + object_code
+
+
+def _kind(hint: Any) -> str:
+    if hint is int:
+        return _INTEGER
+    return _POINTER if get_origin(hint) is Array else f"a {hint.__name__}"
+
+
+def _converter(kernel: str, parameter: str, kind: str) -> Callable[[Any], int]:
+    """Return the function that checks an argument and gives the machine word for it."""
+
+    def refusal(value: object) -> TypeError:
+        return TypeError(f"{kernel} takes {kind} as {parameter}, not {reprlib.repr(value)}")
+
+    def integer(value: Any) -> int:
+        if type(value) is Pointer or not hasattr(value, "__index__"):
+            raise refusal(value)
+        if (number := operator.index(value)).bit_length() > 64:
+            raise refusal(value)
+        return number
+
+    def pointer(value: Any) -> int:
+        if type(value) is not Pointer:
+            raise refusal(value)
+        return value
+
+    def struct(value: Any) -> int:
+        if type(value).__name__ != struct_name:
+            raise refusal(value)
+        return ctypes.addressof(value)
+
+    struct_name = kind.removeprefix("a ")
+    return {_INTEGER: integer, _POINTER: pointer}.get(kind, struct)

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from typing import Annotated
 
 from sparselife.jit.structs import CACHE_LINE, U8, Array, Struct, struct
-from sparselife.support.resources import Resources
 
 FAIR_SHARE = 0.75
 """If our threads get less than this share of a core each, other programs are using the cores."""
@@ -61,17 +60,17 @@ class WorkerPool:
     """
 
     def __init__(
-        self, queue: WorkQueue, run_worker: Callable[[], object], resources: Resources
+        self, queue: WorkQueue, run_worker: Callable[[], object], most_threads: int
     ) -> None:
-        self._queue, self._run_worker, self._resources = queue, run_worker, resources
+        self._queue, self._run_worker, self._most_threads = queue, run_worker, most_threads
         self._sample = _Sample()
         self._alone_until = 0.0
         self._backoff = 1
 
     def run(self, lead: Callable[[], int], wanted_threads: int) -> int:
         """Call `lead` and return its result. Meanwhile, workers may claim the tasks it offers."""
-        threads = min(wanted_threads, self._resources.threads) if wanted_threads > 1 else 1
-        if threads == 1 or time.perf_counter() < self._alone_until:
+        threads = min(wanted_threads, self._most_threads)
+        if threads <= 1 or time.perf_counter() < self._alone_until:
             self._queue.size = 1
             return lead()
 

@@ -12,7 +12,7 @@ from sparselife.errors import LimitError, warn
 from sparselife.long_runs.checkpoint import Checkpoint
 from sparselife.pattern_data import PatternData
 from sparselife.support import clock
-from sparselife.support.interrupts import AbandonedError, StopRequest, stop_on
+from sparselife.support.signals import AbandonedError, StopRequest, stop_on
 
 
 class ResumableRun:

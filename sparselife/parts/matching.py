@@ -7,7 +7,7 @@ import heapq
 import operator
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property, reduce
+from functools import reduce
 from itertools import chain, count
 from typing import NamedTuple
 
@@ -22,6 +22,7 @@ from sparselife.parts.orientations import transformed
 from sparselife.parts.periodicity import find_motion
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import Transform, symmetries
+from sparselife.support.forks import cached_property
 
 MAX_PERIOD = 1024
 MAX_PHASE_CELLS = 500_000

@@ -3,8 +3,7 @@
 from sparselife.cells import Bounds
 from sparselife.pattern_data import PatternData
 from sparselife.pictures.bulk import count_outside
-from sparselife.support.numbers import brief
-from sparselife.support.printable import printable
+from sparselife.support.text import brief, printable
 
 # All in pixels. A line's baseline is measured from the bottom of the picture.
 HEIGHT = 42

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sparselife.pictures import glyphs
 from sparselife.pictures.themes import Theme
-from sparselife.support.numbers import brief
+from sparselife.support.text import brief
 
 _STRETCHES = 4096  # more than any chart has dots across
 _FLOAT_DIGITS = 15

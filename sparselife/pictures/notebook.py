@@ -9,8 +9,7 @@ from sparselife.pattern_data import PatternData
 from sparselife.pictures import raster
 from sparselife.pictures.caption import caption_lines
 from sparselife.pictures.sizing import INLINE_SIDE, Style, sizing_of_still
-from sparselife.support.numbers import brief
-from sparselife.support.printable import printable
+from sparselife.support.text import brief, printable
 
 _THUMBNAIL = Style(size=(56, 56))
 

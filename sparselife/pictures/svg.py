@@ -11,7 +11,7 @@ from sparselife.pictures.colouring import colouring
 from sparselife.pictures.sizing import Sizing
 from sparselife.pictures.themes import EDGE, GRID_LINE, OUTSIDE
 from sparselife.rules import Grid
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 _RUN = re.compile(rb"([^\0])\1*")
 _LETTER_WIDTH = 0.55  # of the font's size, on average; the reader's machine picks the font

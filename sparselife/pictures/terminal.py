@@ -11,7 +11,7 @@ from sparselife.pictures.caption import outside_note
 from sparselife.pictures.density import Viewport, shades
 from sparselife.pictures.glyphs import Glyphs
 from sparselife.rules import Grid
-from sparselife.support.numbers import dot_size
+from sparselife.support.text import dot_size
 
 _LEAST_SIZE = 8  # characters, each way
 _SCATTERED = 25  # cells of area for each live one; the ash of a soup has about 35

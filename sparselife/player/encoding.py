@@ -20,7 +20,7 @@ from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, Side
 from sparselife.rules.states import MultiStateRule
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 MAX_NODES = 800_000
 """One generation makes about seven nodes for each, and `web/simulation.js` holds 6.4 million."""

@@ -8,11 +8,11 @@ A neighbourhood is numbered by adding the weights of its live cells:
 """
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import NamedTuple
 
 from sparselife.errors import RuleError
 from sparselife.rules.grid import Grid
+from sparselife.support.forks import cached_property
 
 WEIGHTS = {(dx, dy): 256 >> (3 * (dy + 1) + dx + 1) for dy in (-1, 0, 1) for dx in (-1, 0, 1)}
 CENTRE = WEIGHTS[0, 0]

@@ -7,12 +7,12 @@ state. The one exception is History's wall, beside which a live cell dies.
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Literal, NamedTuple
 
 from sparselife.errors import RuleError, quoted
 from sparselife.rules.notation import GENERATIONS_NAMES, LIFE, parse_rule
 from sparselife.rules.rule import Rule
+from sparselife.support.forks import cached_property
 
 MOST_STATES = 256
 

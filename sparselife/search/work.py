@@ -3,7 +3,7 @@
 import threading
 from collections import Counter
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -22,6 +22,7 @@ from sparselife.search.fast.soup_rows import soup_rows
 from sparselife.search.soups import SoupSeries
 from sparselife.search.stabilizer import Settled, SoupStabilizer, Unsettled
 from sparselife.search.tally import LifespanBounds, Tally
+from sparselife.support.forks import cached_property
 
 REPAYS_COMPILING = 10_000
 REPAYS_LOADING = 200

@@ -2,15 +2,17 @@
 
 import math
 import os
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 from sparselife import limits
 from sparselife.errors import BudgetError
-from sparselife.support import clock
-from sparselife.support.numbers import parse_size
+from sparselife.support import clock, forks
+from sparselife.support.forks import cached_property
+from sparselife.support.text import parse_size
 
 _ALWAYS_FITS = 1 << 20
 """A job of this many bytes is done sooner than the system has been asked for its limits."""
@@ -74,6 +76,19 @@ def default_memory_budget() -> int:
     return min(*_fixed_memory_limits(), *_free_address_space(), 1 << 62) // 2
 
 
+def trim_heap() -> None:
+    """Give the free pages of the heap back to the system.
+
+    glibc keeps freed arrays of up to 32 MB for reuse. Larger arrays, such as an engine's tables,
+    can't reuse them, so they would add to the peak. Other C libraries have no such call.
+    """
+    if sys.platform == "linux":
+        import ctypes
+
+        with suppress(AttributeError):
+            ctypes.CDLL(None).malloc_trim(0)
+
+
 def usable_cores() -> int:
     """Return how many cores this process may run on at once, which a container may limit."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -82,7 +97,8 @@ def usable_cores() -> int:
 
 @cache
 def _fixed_memory_limits() -> list[int]:
-    with clock.paused():  # The import takes as long as a small run, and is no engine's work.
+    # The import takes as long as a small run, and is no engine's work.
+    with clock.paused(), forks.postponed:
         import psutil
 
     settings = _cgroup_settings("memory", ["memory.max"], ["memory.limit_in_bytes"])

@@ -13,8 +13,7 @@ from textual.widgets import Static
 from sparselife import formats
 from sparselife.errors import SparseLifeError
 from sparselife.pattern import Pattern, to_data
-from sparselife.support.numbers import brief, parse_count, power_of_two
-from sparselife.support.printable import printable
+from sparselife.support.text import brief, parse_count, power_of_two, printable
 from sparselife.viewer import editing, keys
 from sparselife.viewer.canvas import CellCanvas
 from sparselife.viewer.playback import FRAME_RATE, Playback

@@ -8,7 +8,7 @@ from sparselife.pictures import framing, glyphs
 from sparselife.pictures.density import Viewport, shades
 from sparselife.pictures.glyphs import Glyphs
 from sparselife.rules import Grid
-from sparselife.support.numbers import power_of_two
+from sparselife.support.text import power_of_two
 
 # A character is about twice as high as wide, so one at distance d spans 2^(d+1) × 2^(d+2) cells.
 _CLOSEST = -4  # a cell is 8 × 4 characters

@@ -14,7 +14,7 @@ from sparselife.cells.layered import live_cells, occupied_cells
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
 from sparselife.pattern import Pattern, snapshot, to_data
-from sparselife.support.numbers import brief
+from sparselife.support.text import brief
 
 FRAME_RATE = 32
 """Frames a second at speed 0 and above. Each speed below halves it; each above doubles the step."""

@@ -9,7 +9,7 @@ from textual.containers import Vertical
 from textual.screen import ModalScreen
 from textual.widgets import Input, Static
 
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 Answer = Callable[[str], str | None]
 """This function acts on what was typed, or returns an objection to it."""

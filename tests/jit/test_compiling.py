@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import sparselife as sl
-from sparselife.jit import loader, sources, target
+from sparselife.jit import loader, target
 from sparselife.jit.structs import Struct, pointer, struct
 from tests.systems import needs_posix
 
@@ -92,11 +92,11 @@ def test_a_kernel_that_is_unsafe_is_refused(project, body, cause):
 def test_auto_compiles_both_engines_of_the_plane_at_once(tmp_path):
     script = """
 import sparselife as sl
-from sparselife.jit import child, loader
+from sparselife.jit import loader
 loader.usable_cores = lambda: 2
 def stop(modules):
     raise SystemExit(" ".join(modules))
-child.compile_kernels = stop
+loader.compile_kernels = stop
 sl.named("acorn").advance(10**9)
 """
     both = [f"sparselife.engines.{name}.kernels" for name in ("hashlife", "tiles")]
@@ -107,10 +107,10 @@ def test_modules_that_compile_together_each_get_their_own_code(project):
     other = TOY_FILES["kernels.py"].replace("+ constants", "- constants")
     (project / "sparselife/toy/other.py").write_text(other)
     script = f"""
-from sparselife.jit import child, loader
+from sparselife.jit import loader
 loader.usable_cores = lambda: 2
 loader.compile_together(["{TOY}", "sparselife.toy.other"])
-del child.compile_kernels
+del loader.compile_kernels
 {CALL_TOY}{CALL_TOY.replace(TOY, "sparselife.toy.other")}"""
     assert run_in(project, script).stdout == "123 False\n-77 False\n"
 
@@ -141,7 +141,7 @@ def test_every_import_in_the_package_is_followed():
         module = ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts)
         if path.stem != "__init__":
             named = re.findall(r"^ *from (sparselife\.[\w.]+)", path.read_text("utf-8"), re.M)
-            assert {module, *named} <= sources.used_by(module).keys()
+            assert {module, *named} <= loader.sources_of(module).keys()
 
 
 @struct
@@ -150,13 +150,12 @@ class Stranger(Struct):
 
 
 def test_wrong_arguments_are_type_errors(project, monkeypatch):
-    from sparselife.jit.calls import Kernels
     from sparselife.jit.workers import Atomic
 
     assert run_in(project, CALL_TOY).stdout == "123 False\n"
     (cached,) = (project / "cache").iterdir()
     monkeypatch.setenv("SPARSELIFE_CACHE_DIR", str(project / "cache"))
-    add, words = Kernels(loader.disk.read(cached.stem)).add, np.arange(5)
+    add, words = target.Kernels(loader.read_cached(cached.stem)).add, np.arange(5)
     total, address = Atomic(value=20), pointer(words)
     assert add(total, address, np.int8(4)) == 124
     for arguments in [
@@ -179,8 +178,8 @@ def test_wrong_arguments_are_type_errors(project, monkeypatch):
 # The child here never ends, so these tests pass only if nothing waits for it.
 ENDLESS_COMPILER = """
 import os, sys
-from sparselife.jit import child
-child._SCRIPT = "import os, time; os.kill(os.getppid(), {signal}); time.sleep(600)"
+from sparselife.jit import loader
+loader._SCRIPT = "import os, time; os.kill(os.getppid(), {signal}); time.sleep(600)"
 """
 
 
@@ -216,8 +215,8 @@ os._exit(0)
 @needs_posix
 def test_a_child_forked_during_a_compile_can_use_kernels(tmp_path):
     script = ENDLESS_COMPILER.format(signal=signal.SIGUSR1.value) + (
-        f"child._SCRIPT = 'import os; open(%r, \"w\").write(str(os.getpid()));' % "
-        f"{str(tmp_path / 'compiler.pid')!r} + child._SCRIPT\n{FORK_WHILE_COMPILING}"
+        f"loader._SCRIPT = 'import os; open(%r, \"w\").write(str(os.getpid()));' % "
+        f"{str(tmp_path / 'compiler.pid')!r} + loader._SCRIPT\n{FORK_WHILE_COMPILING}"
     )
     cache = os.environ["SPARSELIFE_CACHE_DIR"]
     assert json.loads(run_in(tmp_path, script, SPARSELIFE_CACHE_DIR=cache).stdout) == 633

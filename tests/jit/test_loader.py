@@ -1,5 +1,6 @@
 """The circuits, and the kernel cache as users meet it: in new processes."""
 
+import errno
 import json
 import os
 import subprocess
@@ -9,7 +10,7 @@ from itertools import product
 import pytest
 from hypothesis import given
 
-from sparselife.jit import cache
+from sparselife.jit import loader, target
 from sparselife.jit.circuit import circuit_for
 from sparselife.rules import LIFE, parse_rule
 from tests import strategies
@@ -57,11 +58,11 @@ def test_an_unwritable_cache_costs_only_time(tmp_path):
 @pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: b"", bytes.swapcase])
 def test_a_damaged_cache_file_is_not_loaded(tmp_path, monkeypatch, damage):
     monkeypatch.setenv("SPARSELIFE_CACHE_DIR", str(tmp_path))
-    assert cache.write("key", b"code")
-    assert cache.read("key") == b"code"
+    assert loader.write_cached("key", b"code")
+    assert loader.read_cached("key") == b"code"
     (path,) = tmp_path.iterdir()
     path.write_bytes(damage(path.read_bytes()))
-    assert cache.read("key") is None
+    assert loader.read_cached("key") is None
 
 
 GENERIC = """
@@ -85,3 +86,21 @@ def test_a_cpu_without_vector_extensions():
         text=True,
     )
     assert done.stdout == "agreed\n", done.stderr
+
+
+@pytest.mark.parametrize("name", ["native", "host"])
+def test_a_word_for_this_cpu_means_this_cpu(monkeypatch, name):
+    monkeypatch.delenv("NUMBA_CPU_NAME", raising=False)
+    own = target.target.__wrapped__()
+    monkeypatch.setenv("NUMBA_CPU_NAME", name)
+    assert target.target.__wrapped__() == own
+
+
+def test_a_ban_on_executable_memory_is_reported(cli, monkeypatch):
+    """The system's answer is faked, since most systems can't be made to give it."""
+    functions = target.llvm.ffi.lib._fntab
+    monkeypatch.setitem(functions, "LLVMPY_TryAllocateExecutableMemory", lambda: errno.EACCES)
+    monkeypatch.setattr(loader, "rule_code", loader.rule_code.__wrapped__)
+    status, _, message = cli("run", "glider", "-g", 4, "--engine", "tiles")
+    assert status != 0
+    assert "cannot allocate executable memory" in message

@@ -15,7 +15,7 @@ def share_of_calls_with_workers(monkeypatch, *, threads, free_cores, tick, call_
     fake_time = SimpleNamespace(perf_counter=lambda: clock.now, process_time=lambda: clock.cpu)
     monkeypatch.setattr(workers, "time", fake_time)
     queue, jitter = workers.WorkQueue(), random.Random(1)
-    pool = workers.WorkerPool(queue, lambda: None, SimpleNamespace(threads=threads))
+    pool = workers.WorkerPool(queue, lambda: None, threads)
 
     def lead():
         cores = min(queue.size, free_cores)

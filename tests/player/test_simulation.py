@@ -13,7 +13,7 @@ from sparselife.cells.array_tree import ArrayQuadtree
 from sparselife.pattern import to_data
 from sparselife.player.encoding import encode
 from sparselife.player.page import joined_modules
-from sparselife.support.numbers import parse_count
+from sparselife.support.text import parse_count
 from tests.strategies import clusters, finite_grids, grid_soup, rules, soup
 
 FUNCTIONS = """

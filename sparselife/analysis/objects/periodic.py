@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife import jit
@@ -14,6 +14,7 @@ from sparselife.analysis.objects.shapes import Box, Shape, box_of, corner, norma
 from sparselife.cells import Motion, PlainCells, thresholds
 from sparselife.parts.periodicity import find_motion
 from sparselife.rules import Rule
+from sparselife.support.forks import cached_property
 
 if TYPE_CHECKING:
     from sparselife.analysis.objects.phase_arrays import ArrayPhases

@@ -3,7 +3,7 @@
 import json
 
 from sparselife.cli import console, options, summary
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 
 def info(

@@ -19,8 +19,7 @@ from sparselife.pictures import chart, terminal
 from sparselife.pictures.chart import Sample
 from sparselife.pictures.themes import theme_named
 from sparselife.support import files
-from sparselife.support.numbers import brief
-from sparselife.support.printable import printable
+from sparselife.support.text import brief, printable
 
 _CSV_HEADER = "generation,population"
 _CHART_LINES = 18

@@ -13,7 +13,7 @@ from sparselife.cli.console import CommandError
 from sparselife.errors import quoted
 from sparselife.pattern import dumps
 from sparselife.support import files
-from sparselife.support.numbers import parse_count
+from sparselife.support.text import parse_count
 
 
 def random(

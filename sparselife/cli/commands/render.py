@@ -17,7 +17,8 @@ from sparselife.pictures.animation_plan import USUAL_FRAMES
 from sparselife.pictures.bulk import count_outside
 from sparselife.pictures.caption import outside_note
 from sparselife.pictures.sizing import Style, checked_style, sizing_of_still
-from sparselife.support import files, numbers
+from sparselife.support import files
+from sparselife.support.text import parse_count
 
 _EXTENSIONS = (".png", ".svg", ".gif", ".html")
 
@@ -135,7 +136,7 @@ def _parse_size(text: str) -> tuple[int, int]:
 
 def _parse_signed(text: str, option: str) -> int:
     try:
-        return -numbers.parse_count(text[1:]) if text[:1] == "-" else numbers.parse_count(text)
+        return -parse_count(text[1:]) if text[:1] == "-" else parse_count(text)
     except ValueError as error:
         raise CommandError(f"{option}: {error}") from None
 

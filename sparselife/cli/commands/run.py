@@ -18,7 +18,7 @@ from sparselife.pattern import dumps, from_data, to_data
 from sparselife.pattern_data import PatternData
 from sparselife.rules.states import is_history
 from sparselife.support import files
-from sparselife.support.interrupts import SIGNALLED, STOP_SIGNALS, StopRequest, stop_on
+from sparselife.support.signals import SIGNALLED, STOP_SIGNALS, StopRequest, stop_on
 
 
 def run(

@@ -13,7 +13,7 @@ from sparselife.cli.console import CommandError
 from sparselife.cli.progress import progress_bar
 from sparselife.cli.summary import census_table
 from sparselife.support import files, resources
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor

@@ -8,7 +8,7 @@ import typer
 
 from sparselife.cli import console, options, summary
 from sparselife.pattern import Pattern
-from sparselife.support.printable import printable
+from sparselife.support.text import printable
 
 
 def split(

@@ -14,7 +14,7 @@ from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import glyphs
-from sparselife.support.interrupts import SIGNALLED, handling
+from sparselife.support.signals import SIGNALLED, handling
 
 if TYPE_CHECKING:
     from sparselife.viewer.app import Viewer

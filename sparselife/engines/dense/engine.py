@@ -76,7 +76,7 @@ class DenseEngine(Engine):
             self._sources = _border_sources(grid, bit_grid)
             bit_grid.border = Border(*map(pointer, self._sources))
         run_worker = partial(self._kernels.run_worker, bit_grid)
-        self._workers = WorkerPool(bit_grid.queue, run_worker, resources)
+        self._workers = WorkerPool(bit_grid.queue, run_worker, resources.threads)
         self._load(within_grid(cells, rule))
 
     def _code_for(self, rule: Rule) -> LoadedCode:

@@ -12,7 +12,7 @@ from sparselife.cells.patches import Patches
 from sparselife.cells.quadtree import Quadtree
 from sparselife.engines.hashlife.arena import Arena
 from sparselife.engines.hashlife.layout import LEAF_WORDS
-from sparselife.support import heap
+from sparselife.support.resources import trim_heap
 
 _LARGE_TREE = 1 << 16  # nodes; making such a tree leaves megabytes of freed arrays behind
 
@@ -26,7 +26,7 @@ def from_quadtree(arena: Arena, tree: Quadtree) -> int | None:
             return None
         indices = arena.add(indices[table], are_leaves=False)
     if tree.node_count >= _LARGE_TREE:
-        heap.trim()
+        trim_heap()
     return None if indices is None else int(indices[tree.root])
 
 

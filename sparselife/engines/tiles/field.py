@@ -109,7 +109,7 @@ class TileField:
         self._rule_code = loader.rule_code("sparselife.engines.tiles.simd", rule.table)
         self._field = Field(RuleCode(*map(self._rule_code.address, field_hints(RuleCode))))
         run_worker = partial(self._kernels.run_worker, self._field)
-        self._workers = WorkerPool(self._field.queue, run_worker, resources)
+        self._workers = WorkerPool(self._field.queue, run_worker, resources.threads)
         self._requests = np.empty(0, _REQUEST)
         self._allocate(SMALLEST_CAPACITY)
         self.clear()

@@ -1,6 +1,7 @@
-"""Numbers of any size as people type them, and as a caption has room for them."""
+"""Text for and from people: numbers of any size, and users' own words made safe to show."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
 from sparselife import limits
@@ -11,6 +12,22 @@ _DECIMAL = re.compile(r"\d+(?:_\d+)*|[1-9]\d{0,2}(?:,\d{3})+", re.ASCII)
 _SCIENTIFIC = re.compile(r"(\d+)(?:\.(\d+))?e\+?(\d+)", re.ASCII | re.IGNORECASE)
 _POWER = re.compile(r"(\d+)(?:\^|\*\*)(\d+)", re.ASCII)
 _SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))? ?([KMGT]?)(?:I?B)?", re.ASCII | re.IGNORECASE)
+
+# The categories are controls, surrogates and line separators. The marks turn text around.
+_UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
+_UNSAFE_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+
+
+def printable(text: str) -> str:
+    """Return one line in which nothing acts on a terminal: an escape character shows as `\\x1b`."""
+    return "".join(
+        ascii(character)[1:-1] if _is_unsafe(character) else character
+        for character in text.replace("\t", " ")
+    )
+
+
+def _is_unsafe(character: str) -> bool:
+    return character in _UNSAFE_MARKS or unicodedata.category(character) in _UNSAFE_CATEGORIES
 
 
 def brief(number: int) -> str:
