@@ -12,8 +12,6 @@ from sparselife.support import clock
 from sparselife.support.resources import Resources
 from sparselife.support.signals import AbandonedError, StopRequest
 
-SECONDS_BETWEEN_REPORTS = 0.05
-
 
 class Simulation:
     """Runs a pattern in slices, and asks a policy before each which engine is to run it.
@@ -52,19 +50,16 @@ class Simulation:
     ) -> None:
         """Run that many generations, or fewer if a `stop` is requested meanwhile.
 
-        `on_progress` is given the generation reached, at the end and about twenty times a second
-        before that, even while a long jump has gained nothing yet.
+        `on_progress` is given the generation reached, at the pace of `clock.paced`, even while a
+        long jump has gained nothing yet.
         """
         target = self.generation + limits.checked_count(generations, "the number of generations")
         limits.checked_integer(target, "the generation")
-        reported = clock.now()
-        while self.generation < target and not stop:
-            if on_progress and clock.now() - reported > SECONDS_BETWEEN_REPORTS:
-                on_progress(self.generation)
-                reported = clock.now()
-            self.advance_slice(target - self.generation)
-        if on_progress:
-            on_progress(self.generation)
+        with clock.paced(on_progress) as report:
+            while self.generation < target and not stop:
+                report(self.generation)
+                self.advance_slice(target - self.generation)
+            report(self.generation)
 
     def advance_slice(self, limit: int) -> int:
         """Work for a moment, and return the generations gained: from 0 to `limit`."""

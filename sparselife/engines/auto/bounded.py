@@ -17,6 +17,7 @@ from sparselife.engines.counter import workload
 from sparselife.engines.registry import engine_factory
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
+from sparselife.support.repeats import Repeats
 from sparselife.support.resources import Resources
 
 MIN_SEGMENT = 64
@@ -37,8 +38,8 @@ class BoundedGridSelector(Policy):
         self._segment_left: int | None = 0
         """The generations for which the segment's engine stays exact; None means for ever."""
         self._is_dense, self._dense_fits = False, True
-        self._saved: Cells | None = None
-        self._age, self._save_interval = 0, 1
+        self._repeats: Repeats[Cells] | None = None
+        self._generation = 0
         self._cycle: Motion | None = None
 
     def choose(self, run: Run, limit: int) -> Choice:
@@ -56,7 +57,7 @@ class BoundedGridSelector(Policy):
             self._segment.record(gained, seconds)
         if self._segment_left:
             self._segment_left -= gained
-            self._age += gained
+            self._generation += gained
 
     def recover(self, error: BudgetError) -> None:
         assert self._segment
@@ -97,15 +98,14 @@ class BoundedGridSelector(Policy):
         return area <= AREA_PER_CELL_IN_COUNTER * in_counter
 
     def _watch_for_cycle(self, cells: Cells) -> None:
-        """Compare the cells with the saved ones, and save them in their place ever less often."""
-        if self._saved is None:
-            self._saved = cells
-        if self._cycle or not self._age:
+        """Note the period and the shift, once the cells have come back."""
+        repeats = self._repeats = self._repeats or Repeats(cells)
+        if self._cycle or self._generation == repeats.saved_at:
             return
-        old, new = self._saved.bounds, cells.bounds
+        old, new = repeats.saved.bounds, cells.bounds
         dx = new.x - old.x if old and new and not self._grid.x.size else 0
         dy = new.y - old.y if old and new and not self._grid.y.size else 0
-        if cells.shift(-dx, -dy) == self._saved:
-            self._cycle = Motion(self._age, dx, dy)
-        elif self._age >= self._save_interval:
-            self._saved, self._age, self._save_interval = cells, 0, 2 * self._age
+        if cells.shift(-dx, -dy) == repeats.saved:
+            self._cycle = Motion(self._generation - repeats.saved_at, dx, dy)
+        else:
+            repeats.renew(self._generation, lambda: cells)

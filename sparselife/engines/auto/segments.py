@@ -16,6 +16,7 @@ from sparselife.engines.registry import engine_factory
 from sparselife.engines.simulation import Simulation
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import Side
+from sparselife.support.repeats import Repeats
 from sparselife.support.resources import Resources
 
 TUBE_SEGMENT = 256
@@ -112,16 +113,13 @@ class BandEngine(Engine):
     def _advance_band(self, band: Cells, limit: int) -> tuple[Cells, int]:
         """Return the band's cells up to `limit` generations later, and how many that is."""
         counter = CounterEngine(band, self._rule, self._resources)
-        generation = work = saved_at = 0
-        saved = band.to_set()
+        generation = work = 0
+        repeats = Repeats(band.to_set())
         while generation < limit and (work < BAND_WORK or generation < BAND_DEPTH // 2):
             generation += counter.advance_slice(limit - generation)
             work += counter.population()
-            if (live := counter.cells().to_set()) == saved:
-                generation = limit - (limit - generation) % (generation - saved_at)
-                saved_at = generation
-            elif generation >= 2 * saved_at:
-                saved, saved_at = live, generation
+            if period := repeats.period(generation, counter.cells().to_set()):
+                generation = limit - (limit - generation) % period
         return counter.cells(), generation
 
     def cells(self) -> Cells:
