@@ -1,13 +1,13 @@
 # The public names. Type checkers read this list, and so does `__init__.py`.
 
-from sparselife.analysis.classify import analyze as analyze
-from sparselife.analysis.growth.mechanism import Mechanism as Mechanism
-from sparselife.analysis.growth.mechanism import Output as Output
-from sparselife.analysis.objects.names import object_name as object_name
+from sparselife.analysis.analyze import analyze as analyze
+from sparselife.analysis.ash import rewind as rewind
+from sparselife.analysis.growth import Mechanism as Mechanism
+from sparselife.analysis.growth import Output as Output
+from sparselife.analysis.names import object_name as object_name
 from sparselife.analysis.population_history import population_history as population_history
 from sparselife.analysis.results import Analysis as Analysis
 from sparselife.analysis.results import FinalObject as FinalObject
-from sparselife.analysis.rewind import rewind as rewind
 from sparselife.analysis.statistics import Statistics as Statistics
 from sparselife.analysis.statistics import statistics as statistics
 from sparselife.board import from_board as from_board

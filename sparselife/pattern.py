@@ -28,7 +28,8 @@ from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.formats import FormatName
 from sparselife.long_runs import ResumableRun
-from sparselife.parts import components, envelope, matching, orientations
+from sparselife.parts import orientations, periods
+from sparselife.parts.find import Matches, Options
 from sparselife.pattern_data import (
     PatternData,
     placed_on_grid,
@@ -42,6 +43,7 @@ from sparselife.pictures.themes import ThemeName
 from sparselife.player.page import Player
 from sparselife.rules import LIFE
 from sparselife.rules.states import parse_any_rule
+from sparselife.support import clock
 from sparselife.support.resources import Resources
 
 if TYPE_CHECKING:
@@ -206,9 +208,10 @@ class Pattern:
 
         def frames() -> Iterator[Pattern]:
             yield self
-            while True:
-                simulation.advance(step, on_progress)
-                yield snapshot(self, simulation)
+            with clock.paced(on_progress) as report:
+                while True:
+                    simulation.advance(step, report)
+                    yield snapshot(self, simulation)
 
         return frames()
 
@@ -289,8 +292,10 @@ class Pattern:
 
     def components(self, *, distance: int = 1) -> list[Pattern]:
         """Return, in place, the groups of cells joined by steps of at most `distance`."""
+        from sparselife.parts import clusters  # loads NumPy
+
         distance = limits.checked_count(distance, "the distance", least=1)
-        groups = components.components(
+        groups = clusters.components(
             two_state_cells(self._data, "components"), self._data.rule, distance
         )
         return list(map(self._part, groups))
@@ -307,7 +312,8 @@ class Pattern:
         generations = limits.checked_count(generations, "the number of generations")
         two_state_cells(self._data, "envelope")
         simulation = simulate(self, threads=threads, max_memory=max_memory)
-        return self._part(envelope.envelope(simulation, self._data.rule, generations, on_progress))
+        with clock.paced(on_progress) as report:
+            return self._part(periods.envelope(simulation, self._data.rule, generations, report))
 
     def find(
         self, sub: Pattern, *, orientations: bool = True, phases: bool = True, isolated: bool = True
@@ -317,7 +323,7 @@ class Pattern:
         It may be turned and reflected, and in any of its phases under this pattern's rule if it is
         periodic. `isolated` asks that the cells around it be dead.
         """
-        matches = self._matches("find", sub, matching.Options(orientations, phases, isolated))
+        matches = self._matches("find", sub, Options(orientations, phases, isolated))
         return map(from_data, subsets(self._data, matches))
 
     def substitute(
@@ -330,12 +336,12 @@ class Pattern:
         isolated: bool = True,
     ) -> Pattern:
         """Replace all that `find` gives for `old` by `new`, run, turned and shifted as it was."""
-        matches = self._matches("substitute", old, matching.Options(orientations, phases, isolated))
+        matches = self._matches("substitute", old, Options(orientations, phases, isolated))
         return self._with_cells(matches.replaced_by(two_state_cells(to_data(new), "substitute")))
 
-    def _matches(self, job: str, sub: Pattern, options: matching.Options) -> matching.Matches:
+    def _matches(self, job: str, sub: Pattern, options: Options) -> Matches:
         cells, sought = (two_state_cells(to_data(part), job) for part in (self, sub))
-        return matching.Matches(cells, sought, self._data.rule, options)
+        return Matches(cells, sought, self._data.rule, options)
 
     def _part(self, cells: Cells) -> Pattern:
         return from_data(PatternData(cells, self._data.rule, self._data.generation))

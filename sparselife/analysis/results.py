@@ -1,11 +1,10 @@
 """What `analyze` returns."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
 
-from sparselife.analysis.growth.mechanism import Mechanism
-from sparselife.analysis.objects.names import object_name
+from sparselife.analysis.growth import Mechanism
+from sparselife.analysis.names import object_name
 from sparselife.formats import apgcode
 from sparselife.pattern import Pattern
 
@@ -23,20 +22,9 @@ class FinalObject(NamedTuple):
     displacement: tuple[int, int]
 
 
-class _Details(NamedTuple):
-    rule: str
-    objects: tuple[FinalObject, ...] | None
-
-
 @dataclass(frozen=True, kw_only=True)
 class Analysis:
-    """Generations count from the pattern as it was given. A field that does not apply is None.
-
-    The fields are plain data that JSON can hold, and they don't depend on where the pattern lies.
-    So `objects` is no field, and takes no part in `==`, `vars` or `dataclasses.asdict`.
-    """
-
-    __slots__ = ("__dict__", "__weakref__", "_details")
+    """Generations count from the pattern as it was given. A field that does not apply is None."""
 
     kind: Kind
     period: int | None = None
@@ -57,20 +45,15 @@ class Analysis:
     generations_run: int
     mechanism: Mechanism | None = None
     """The gun, puffer or rake that makes it grow, if that is proved to go on for ever."""
-
-    @property
-    def objects(self) -> tuple[FinalObject, ...] | None:
-        """The objects of the census, in their places at generation `lifespan`."""
-        return _details(self).objects
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (vars(self), *_details(self))
+    rule: str = field(default="B3/S23", compare=False)
+    objects: tuple[FinalObject, ...] | None = field(default=None, compare=False, repr=False)
+    """The objects of the census, in their places at generation `lifespan`."""
 
     def _repr_html_(self) -> str:
         """Return the tables that a notebook shows."""
         from sparselife.pictures import notebook
 
-        rule, mechanism = _details(self).rule, self.mechanism
+        rule, mechanism = self.rule, self.mechanism
         html = notebook.facts("Analysis", describe(self))
         if self.census:
             rows = [_object_row(code, count, rule) for code, count in self.census.items()]
@@ -83,21 +66,6 @@ class Analysis:
                 [(*_object_row(code, n, rule), direction(d)) for code, n, d in mechanism.output],
             )
         return html
-
-
-def with_details(analysis: Analysis, rule: str, objects: Iterable[FinalObject] | None) -> Analysis:
-    """Attach to a new result what is no field of it."""
-    details = _Details(rule, None if objects is None else tuple(objects))
-    object.__setattr__(analysis, "_details", details)
-    return analysis
-
-
-def _details(analysis: Analysis) -> _Details:
-    return getattr(analysis, "_details", _Details("B3/S23", None))
-
-
-def _unpickle(fields: dict[str, Any], rule: str, objects: Iterable[FinalObject] | None) -> Analysis:
-    return with_details(Analysis(**fields), rule, objects)
 
 
 def describe(analysis: Analysis) -> dict[str, str]:

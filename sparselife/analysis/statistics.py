@@ -5,14 +5,14 @@ from collections.abc import Iterator, Set
 from dataclasses import dataclass
 from itertools import pairwise
 
+from sparselife.analysis.ash import Ash
 from sparselife.analysis.budget import BudgetedSimulation, advanced
-from sparselife.analysis.objects.ash import Ash
-from sparselife.analysis.objects.shapes import Shape, box_of, halo, hull, normalized
-from sparselife.analysis.rule_range import RuleRange, isotropic_range, totalistic_range
-from sparselife.analysis.stabilization import StabilizationDetector
+from sparselife.analysis.rule_ranges import RuleRange, isotropic_range, totalistic_range
+from sparselife.analysis.settle import StabilizationDetector
 from sparselife.cells import Bounds, Cell, Motion
 from sparselife.engines.counter import ghosts
 from sparselife.errors import ArgumentError, LimitError
+from sparselife.parts.shapes import Shape, bounds_of, halo, normalized
 from sparselife.pattern import Pattern, to_data
 from sparselife.pattern_data import PatternData, two_state_cells
 from sparselife.rules import WEIGHTS, Rule
@@ -104,7 +104,7 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
     populations, boxes, changes, mod = [], [], 0, period
     for generation, (before, after) in enumerate(pairwise(_generations(data, period)), 1):
         populations.append(len(before))
-        boxes += [box_of(before)] if before else []
+        boxes += [bounds_of(before)] if before else []
         changed = before ^ after
         changes += len(changed)
         if not motion.moves:
@@ -115,7 +115,6 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
         if generation < mod and len(after) == len(first) and _shape(after) in images:
             mod = generation
 
-    left, top, right, bottom = hull(boxes)
     rotor, stator = len(histories), len(first - histories.keys())
     divisors = [shorter for shorter in range(1, period) if period % shorter == 0]
     strict = sum(
@@ -129,7 +128,7 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
         heat=changes / period,
         min_population=min(populations),
         max_population=max(populations),
-        bounds=Bounds(left, top, right - left + 1, bottom - top + 1),
+        bounds=Bounds.union(*boxes),
         symmetry=symmetry_name(first),
         rotor=None if motion.moves else rotor,
         stator=None if motion.moves else stator,

@@ -62,7 +62,7 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
 
 def census_table(census: Mapping[str, int], rule: str) -> str:
     """Return a line for each object: its count, its name if it has one, and its apgcode."""
-    from sparselife.analysis.objects.names import object_name
+    from sparselife.analysis.names import object_name
 
     names = {code: object_name(code, rule=rule) or "" for code in census}
     digits, width = len(f"{max(census.values()):,}"), max(map(len, names.values()))

@@ -4,7 +4,7 @@ import operator
 from functools import reduce
 
 from sparselife.cells import Cells, PlainCells
-from sparselife.parts.checks import listed
+from sparselife.parts.shapes import listed
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import Transform, symmetries
 

@@ -7,11 +7,11 @@ from math import lcm
 from typing import NamedTuple
 
 from sparselife.analysis.budget import BudgetedSimulation, advanced
-from sparselife.analysis.objects.periodic import find_object
-from sparselife.analysis.objects.shapes import Shape, box_of, clusters, coarse_clusters, normalized
-from sparselife.analysis.stabilization import Growth, Outcome, StabilizationDetector
-from sparselife.analysis.trend import find_trend
+from sparselife.analysis.objects import find_object
+from sparselife.analysis.settle import Growth, Outcome, StabilizationDetector, find_trend
 from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.parts.clusters import clusters, coarse_clusters
+from sparselife.parts.shapes import Shape, bounds_of, normalized
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import symmetries
 
@@ -116,8 +116,8 @@ def _mechanisms(late: Cells, rule: Rule) -> Iterator[Shape]:
     active = (cluster for cluster in changing if not find_object(cluster, rule, _COMMON_PERIOD))
     regions = coarse_clusters(frozenset().union(*active), _MECHANISM_SCALE)
     seen: set[Shape] = set()
-    for box in map(box_of, regions if len(regions) <= _MAX_MECHANISMS else ()):
-        if box.longest_side <= _MAX_MECHANISM_SIDE:
+    for box in map(bounds_of, regions if len(regions) <= _MAX_MECHANISMS else ()):
+        if max(box.width, box.height) <= _MAX_MECHANISM_SIDE:
             near = filter(box.grown(_MECHANISM_MARGIN).holds, cells)
             mechanism = frozenset().union(*clusters(cells, seeds=near))
             if normalized(mechanism) not in seen:

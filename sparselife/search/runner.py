@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sparselife.analysis.objects.shapes import Shape
 from sparselife.cells import Cells, arrays
 from sparselife.engines.tiles.field import KERNELS as TILE_KERNELS
 from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.jit import loader
 from sparselife.jit.structs import pointer
+from sparselife.parts.shapes import Shape
 from sparselife.rules import Rule
 from sparselife.search.cluster_layout import CLUSTER_SIDE, Cluster, Point
 from sparselife.support.resources import Resources

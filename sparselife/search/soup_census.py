@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.analysis.objects.ash import sorted_census
-from sparselife.analysis.objects.census_html import census_html
+from sparselife.analysis.ash import sorted_census
+from sparselife.analysis.names import census_html
 from sparselife.errors import ArgumentError
 from sparselife.rules import parse_rule
 from sparselife.search import checkpoint as checkpoints

@@ -9,19 +9,19 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from sparselife.analysis.classify import analyze
-from sparselife.analysis.lifespan import find_lifespan
-from sparselife.analysis.objects.ash import Ash, connected
-from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
-from sparselife.analysis.objects.periodic import (
+from sparselife.analysis.analyze import analyze
+from sparselife.analysis.ash import Ash
+from sparselife.analysis.collisions import CollisionFinder, cells_at
+from sparselife.analysis.objects import (
     REMEMBERED_SHAPES,
     PeriodicObject,
     PlacedObject,
     object_of_shape,
 )
-from sparselife.analysis.objects.shapes import Shape, corner, normalized
-from sparselife.analysis.stabilization import DEFAULT_GENERATIONS, StabilizationDetector
+from sparselife.analysis.settle import DEFAULT_GENERATIONS, StabilizationDetector, find_lifespan
 from sparselife.cells import Cell, Cells, Motion
+from sparselife.parts.clusters import linked
+from sparselife.parts.shapes import Shape, corner, normalized
 from sparselife.pattern import Pattern
 from sparselife.rules import Rule
 from sparselife.search import growth
@@ -138,7 +138,7 @@ class SoupStabilizer:
             pairs = list(finder.neighbours())
             if not pairs:
                 return None if any(finder.approaches()) else Ash(objects)
-            objects = self._joined(objects, connected(pairs))
+            objects = self._joined(objects, linked(pairs))
         return None
 
     def _objects(self) -> list[PlacedObject] | None:

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from sparselife.analysis.classify import analyze
-from sparselife.analysis.objects.ash import sorted_census
+from sparselife.analysis.analyze import analyze
+from sparselife.analysis.ash import sorted_census
 from sparselife.cells import Cells
 from sparselife.jit import loader
 from sparselife.pattern import from_data

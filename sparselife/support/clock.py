@@ -1,6 +1,6 @@
 """The time that work takes, with the reports of progress and the time limits that rest on it.
 
-The clock stands still during imports, compiling and a user's `on_progress`, which are no work.
+The clock stands still during imports and compiling, so that those count as no work.
 """
 
 import threading
@@ -47,7 +47,8 @@ def paced(
     """Give the code inside a function that it may call as often as it likes with its progress.
 
     `on_progress` hears of that some twenty times a second at most, and of the last value at the
-    end. A job that hands the function on to its steps keeps one pace for them all.
+    end. A job that hands the function on to its steps keeps one pace for them all. The time
+    that `on_progress` takes does not count against a `time_limit`.
     """
     if on_progress is None:
         return nullcontext(_ignore)
@@ -74,9 +75,10 @@ class _Pacer(AbstractContextManager["_Pacer"]):
             self._report(self._unheard)
 
     def _report(self, done: int) -> None:
-        with paused():
-            self._on_progress(done)
+        began = now()
+        self._on_progress(done)
         self._reported_at, self._unheard = now(), None
+        _deadline.set(_deadline.get() + self._reported_at - began)
 
 
 class OutOfTimeError(Exception):

@@ -6,12 +6,11 @@ from itertools import product
 import pytest
 
 import sparselife as sl
-from sparselife.analysis import stabilization
-from sparselife.analysis.growth.mechanism import GrowingPart, Obstacle, find_mechanism
-from sparselife.analysis.growth.streams import first_collision_of_output, later_copy
-from sparselife.analysis.objects.collisions import CollisionFinder
-from sparselife.analysis.objects.periodic import find_object
-from sparselife.analysis.stabilization import StabilizationDetector
+from sparselife.analysis import settle
+from sparselife.analysis.collisions import CollisionFinder, first_collision_of_output, later_copy
+from sparselife.analysis.growth import GrowingPart, Obstacle, find_mechanism
+from sparselife.analysis.objects import find_object
+from sparselife.analysis.settle import StabilizationDetector
 from sparselife.cells import Motion
 from sparselife.pattern import to_data
 from sparselife.rules import LIFE
@@ -28,7 +27,7 @@ SPACE_RAKE = sl.loads(
 @pytest.fixture
 def _short_limit(monkeypatch):
     """With this default limit, what is 1,000 cells away is too far to be seen by running."""
-    monkeypatch.setattr(stabilization, "DEFAULT_GENERATIONS", 2000)
+    monkeypatch.setattr(settle, "DEFAULT_GENERATIONS", 2000)
 
 
 def attempt(pattern, period, max_generations=10_000):

@@ -1,22 +1,19 @@
 """Objects in their places, large objects, rewinding, and the limits of an analysis."""
 
 import copy
-import json
 import pickle
 from collections import Counter
 from dataclasses import asdict
-from itertools import count
-from types import SimpleNamespace
+from itertools import count, islice
 
 import pytest
 
 import sparselife as sl
-from sparselife.analysis import budget
-from sparselife.analysis.objects.canonical import canonical_apgcode
-from sparselife.analysis.objects.phase_arrays import ArrayPhases
-from sparselife.analysis.objects.phases import ListedPhases
+from sparselife.analysis.objects import PeriodicObject
 from sparselife.cells import Motion
-from sparselife.rules import parse_rule
+from sparselife.formats import apgcode
+from sparselife.rules import LIFE
+from sparselife.support import clock
 from tests.strategies import soup
 
 block, glider, gun = map(sl.named, ("block", "glider", "gosper-glider-gun"))
@@ -57,7 +54,6 @@ def test_there_are_objects_just_where_there_is_a_census():
 @pytest.mark.parametrize("pattern", [glider | block.shift(40, 0), gun])
 def test_a_result_is_plain_data(pattern):
     found = sl.analyze(pattern, max_generations=1000)
-    assert json.dumps(vars(found)) == json.dumps(asdict(found))
     assert found == sl.Analysis(**asdict(found))
     assert found == sl.analyze(pattern.shift(5, 5), max_generations=1000)
     for twin in pickle.loads(pickle.dumps(found)), copy.deepcopy(found):
@@ -79,24 +75,26 @@ def test_a_result_is_plain_data(pattern):
         sl.loads("bo2$3o2$obo$3bo!").replace(rule="B3i/S012345678"),
     ],
 )
-def test_phases_in_arrays_are_those_in_sets(pattern):
+def test_a_code_is_the_shortest_of_all_phases_and_orientations(pattern):
     found = sl.analyze(pattern)
-    motion = Motion(found.period, *found.displacement)
-    arguments = frozenset(pattern.normalized()), motion, parse_rule(pattern.rule)
-    listed, arrays = ListedPhases(*arguments), ArrayPhases(*arguments)
-    assert list(arrays) == list(listed)
-    assert arrays.populations == listed.populations
-    assert arrays.envelope() == listed.envelope()
-    assert arrays.islands() == listed.islands()
-    for phases in listed, arrays:
-        code = canonical_apgcode(phases.apgcode_candidates(), motion, pattern.population)
-        assert code == found.apgcode
+    phases = islice(pattern.evolve(), found.period)
+    codes = {apgcode.encode(image) for phase in phases for image in phase.orientations()}
+    assert found.apgcode.partition("_")[2] == min(codes, key=lambda code: (len(code), code))
+
+
+@pytest.mark.parametrize("gap", [2**29, 2**31, 10**30])
+def test_phases_too_wide_for_keys_of_64_bits(gap):
+    pattern = (glider | glider.advance(1).shift(gap, gap) | glider.shift(0, 9)).normalized()
+    wide = PeriodicObject(frozenset(pattern), Motion(4, 1, 1), LIFE)
+    assert list(wide.phases) == [set(phase) for phase in islice(pattern.evolve(), 4)]
+    assert {part.cells() for part in wide.parts} == set(map(frozenset, pattern.components()))
+    assert wide.box.width > gap
 
 
 @pytest.mark.parametrize("pattern", [sl.named("pi-heptomino"), gun, glider | block.shift(50, 50)])
 def test_wherever_time_runs_out_the_answer_is_whole_or_unknown(pattern, monkeypatch):
     """The clock gains a second each time that it is read."""
-    monkeypatch.setattr(budget, "clock", SimpleNamespace(now=count().__next__))
+    monkeypatch.setattr(clock, "now", count().__next__)
     whole = vars(sl.analyze(pattern, max_generations=600)) | {"generations_run": 0}
     kinds = []
     for timeout in (int(1.7**power) for power in range(8, 19)):

@@ -7,12 +7,11 @@ from itertools import islice, product
 import pytest
 
 import sparselife as sl
-from sparselife.analysis.objects import separation
-from sparselife.analysis.objects.collisions import CollisionFinder
-from sparselife.analysis.objects.periodic import find_object
-from sparselife.analysis.objects.phase_arrays import ArrayPhases
-from sparselife.analysis.objects.phases import ListedPhases
-from sparselife.analysis.trend import find_trend
+from sparselife.analysis import separation
+from sparselife.analysis.collisions import CollisionFinder
+from sparselife.analysis.objects import find_object
+from sparselife.analysis.phases import Phases
+from sparselife.analysis.settle import find_trend
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
 from sparselife.formats import apgcode
@@ -121,8 +120,7 @@ def partitions(items):
             yield [*rest[:index], group | items[0], *rest[index + 1 :]]
 
 
-@pytest.mark.parametrize("phases", [ListedPhases, ArrayPhases])
-def test_still_lifes_are_split_into_as_many_parts_as_can_be(phases):
+def test_still_lifes_are_split_into_as_many_parts_as_can_be():
     """Lone cells on a lattice of step 2 survive, and crowd each other in many ways."""
     chance, tried = random.Random(2), 0
     while tried < 25:
@@ -135,7 +133,7 @@ def test_still_lifes_are_split_into_as_many_parts_as_can_be(phases):
         ways = [way for way in ways if all(next_on_plane(part, rule) == part for part in way)]
         most = max(map(len, ways))
         finest = {frozenset(way) for way in ways if len(way) == most}
-        assert separation.separate(phases(cells, Motion(1, 0, 0), rule).islands(), rule) == finest
+        assert separation.separate(Phases(cells, Motion(1, 0, 0), rule).islands(), rule) == finest
 
 
 def test_a_trend_is_the_one_that_reaches_furthest_back():

@@ -15,10 +15,9 @@ import warnings
 from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
-from types import SimpleNamespace
 
 import sparselife as sl
-from sparselife.analysis import budget
+from sparselife.support import clock
 
 TIMEOUT = 5
 SMALL_FILE = 100_000
@@ -88,7 +87,7 @@ def main():
     parser.add_argument("--every", type=int, default=1, help="take only every Nth file")
     options = parser.parse_args()
     if options.cpu_time:
-        budget.clock = SimpleNamespace(now=time.process_time)
+        clock.CLOCK = clock.WorkClock(time.process_time)
     with options.results.open("a+") as results:
         results.seek(0)
         rows = {row["file"]: row for row in map(json.loads, results)}

@@ -1,13 +1,16 @@
 """Components, envelopes and orientations, against plain sets."""
 
+from collections import defaultdict
 from itertools import islice
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.parts import envelope
+from sparselife.parts import periods
+from sparselife.parts.clusters import cluster_labels
 from tests.strategies import clusters, soup
 
 glider, gun = map(sl.named, ("glider", "gosper-glider-gun"))
@@ -60,7 +63,7 @@ def test_the_envelope_of_what_repeats_ends_in_any_phase(name):
 def test_a_long_envelope_is_exact_or_refused(monkeypatch):
     early, lap = (len(plain_envelope(glider, generations)) for generations in (40, 44))
     assert glider.envelope(40 + 4 * 10**20).population == early + (lap - early) * 10**20
-    monkeypatch.setattr(envelope, "GENERATIONS_TO_REPEAT", 40)
+    monkeypatch.setattr(periods, "GENERATIONS_TO_REPEAT", 40)
     with pytest.raises(sl.LimitError, match="unless the pattern soon repeats"):
         gun.envelope(10**20)
 
@@ -97,3 +100,14 @@ def test_subsets(one, other):
     for ours, theirs in (one, other), (one, one | other), (one | other, one):
         assert (sl.Pattern(ours) <= sl.Pattern(theirs)) == (ours <= theirs)
         assert (sl.Pattern(ours) >= sl.Pattern(theirs)) == (ours >= theirs)
+
+
+@given(st.integers(0, 9999), st.sampled_from([1, 2, 3]))
+def test_cluster_labels(seed, distance):
+    cells = list(soup(9 * distance, seed=seed, corner=(-20, -7), density=0.35 / distance**2))
+    groups = defaultdict(set)
+    for cell, label in zip(cells, cluster_labels(*np.array(cells).T, distance), strict=True):
+        groups[cells[label]].add(cell)
+    assert sorted(map(sorted, groups.values())) == sorted(
+        map(sorted, plain_components(cells, distance))
+    )

@@ -1,5 +1,5 @@
 import sparselife as sl
-from sparselife.analysis.objects.census_html import census_html
+from sparselife.analysis.names import census_html
 from sparselife.pictures import notebook
 from tests.pictures.reading import HOSTILE, SHOWN, Page, at_origin, from_pixels
 

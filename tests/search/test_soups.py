@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import sparselife as sl
-from sparselife.analysis.objects.shapes import normalized
+from sparselife.parts.shapes import normalized
 from sparselife.search.fast.soup_rows import soup_rows
 from sparselife.search.soups import SYMMETRIES, SoupSeries
 

@@ -13,9 +13,10 @@ from sparselife.cli.progress import progress_bar
 from sparselife.errors import LimitError, RuleError, SparseLifeError, warn
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.rules.states import parse_any_rule
+from sparselife.support.clock import OutOfTimeError
 
 if TYPE_CHECKING:
-    from sparselife.analysis.growth.mechanism import Mechanism
+    from sparselife.analysis.growth import Mechanism
     from sparselife.analysis.results import Analysis, FinalObject
     from sparselife.analysis.statistics import Statistics
 
@@ -64,8 +65,8 @@ def analyze(
     ] = False,
 ) -> None:
     """Say what a pattern is or becomes: period, speed, lifespan, final objects or output."""
-    from sparselife.analysis.classify import without_history
-    from sparselife.analysis.stabilization import DEFAULT_GENERATIONS
+    from sparselife.analysis.analyze import without_history
+    from sparselife.analysis.settle import DEFAULT_GENERATIONS
 
     if rule is not None:
         parse_any_rule(rule)  # A bad rule is one error, and not one for each file.
@@ -119,7 +120,7 @@ def _statistics(
         try:
             with budget.limited(timeout, max_memory):
                 return measure(to_data(pattern), Motion(analysis.period, *analysis.displacement))
-        except budget.OutOfTimeError:
+        except OutOfTimeError:
             reason = "they take longer than --timeout"
         except (LimitError, RuleError) as error:
             reason = console.describe(error)
@@ -129,7 +130,7 @@ def _statistics(
 
 def _facts(analysis: "Analysis") -> dict[str, Any]:
     mechanism, objects = analysis.mechanism, analysis.objects
-    return asdict(analysis) | {
+    return vars(analysis) | {
         "mechanism": mechanism
         and mechanism._asdict() | {"output": [kind._asdict() for kind in mechanism.output]},
         "objects": objects and list(map(_object_facts, objects)),

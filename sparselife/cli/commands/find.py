@@ -10,7 +10,7 @@ import typer
 from sparselife import formats
 from sparselife.cli import console, options
 from sparselife.errors import warn
-from sparselife.parts import matching
+from sparselife.parts.find import Options
 from sparselife.pattern import dumps, to_data
 from sparselife.pattern_data import two_state_cells
 from sparselife.support import files
@@ -62,7 +62,7 @@ def find(
         files.check_writable(path)
     pattern = options.read_pattern(source, rule, alive, keep_states)
     sought = options.read_pattern(sub)
-    matches = pattern._matches("find", sought, matching.Options(orientations, phases, isolated))
+    matches = pattern._matches("find", sought, Options(orientations, phases, isolated))
 
     if replace is not None:
         new = two_state_cells(to_data(options.read_pattern(replace)), "find")

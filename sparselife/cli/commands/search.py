@@ -124,8 +124,8 @@ def _as_json(result: "SearchResult") -> str:
 
 
 def _as_text(series: "SoupSeries", tally: "Tally") -> str:
-    from sparselife.analysis.objects.ash import sorted_census
-    from sparselife.analysis.objects.names import object_name
+    from sparselife.analysis.ash import sorted_census
+    from sparselife.analysis.names import object_name
 
     census, total = sorted_census(tally.census), tally.census.total()
     facts = {

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from sparselife.analysis.objects.periodic import REMEMBERED_SHAPES, PeriodicObject
-from sparselife.analysis.objects.shapes import Shape, normalized
+from sparselife.analysis.objects import REMEMBERED_SHAPES, PeriodicObject
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
+from sparselife.parts.shapes import Shape, normalized
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import symmetries
 

@@ -3,11 +3,11 @@
 from functools import lru_cache
 from itertools import compress, product
 
-from sparselife.analysis.objects.periodic import PeriodicObject
-from sparselife.analysis.objects.shapes import Shape, corner, normalized
+from sparselife.analysis.objects import PeriodicObject
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
 from sparselife.formats import apgcode
+from sparselife.parts.shapes import Shape, corner, normalized
 from sparselife.rules import Rule, parse_rule
 from sparselife.rules.symmetry import symmetries
 from sparselife.search.fast.layout import (

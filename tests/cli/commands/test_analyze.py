@@ -35,6 +35,7 @@ def test_json(cli):
         "growth": None,
         "generations_run": 4,
         "mechanism": None,
+        "rule": "B3/S23",
         "objects": [
             {
                 "apgcode": "xq4_153",

@@ -11,7 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.analysis.objects.shapes import halo
+from sparselife.parts.shapes import halo
 from sparselife.pattern import to_data
 from sparselife.rules import parse_rule
 from sparselife.search.fast import field as field_module

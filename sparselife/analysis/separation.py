@@ -7,48 +7,44 @@ on its own. So a bi-block is two objects, and the two hooks of an aircraft carri
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
-from sparselife.analysis.budget import check_time
-from sparselife.analysis.objects.shapes import Shape
 from sparselife.cells import Cell
-from sparselife.rules import WEIGHTS, Rule
-from sparselife.rules.rule import NEIGHBOURHOODS
+from sparselife.parts.shapes import Shape
+from sparselife.rules import Rule
+from sparselife.support.clock import check_time
 
 _MAX_CHOICES = 2000
 """At most so many ways of grouping islands are tried, and the best of them is taken."""
 
-PhaseCell = tuple[int, Cell]
-"""A phase and a cell that is alive in it."""
+Island = int
+"""An island is known by the index of the least of its cells."""
 
-SuppressedBirth = frozenset[tuple[PhaseCell, int]]
+SuppressedBirth = frozenset[tuple[Island, int]]
 """Around a cell that is dead in the next phase: each island, and its part of the neighbourhood."""
 
 
-class UnionFind(dict[PhaseCell, PhaseCell]):
+class _UnionFind(dict[Island, Island]):
     """Disjoint sets. Each member points towards the one that stands for its group.
 
     Its length is the number of joins.
     """
 
-    def find(self, phase_cell: PhaseCell) -> PhaseCell:
-        while phase_cell in self:
-            parent = self[phase_cell]
-            self[phase_cell] = self.get(parent, parent)
-            phase_cell = parent
-        return phase_cell
+    def find(self, island: Island) -> Island:
+        while island in self:
+            parent = self[island]
+            self[island] = self.get(parent, parent)
+            island = parent
+        return island
 
-    def join(self, one: PhaseCell, other: PhaseCell) -> None:
+    def join(self, one: Island, other: Island) -> None:
         one, other = self.find(one), self.find(other)
         if one != other:
             self[max(one, other)] = min(one, other)
 
 
 class Islands(NamedTuple):
-    """An island is known by the least of its cells in phase 0."""
-
-    of_cells: dict[Cell, PhaseCell]
+    of_cells: dict[Cell, Island]
     """The island of each cell of phase 0."""
     births: set[SuppressedBirth]
 
@@ -56,7 +52,7 @@ class Islands(NamedTuple):
 def separate(islands: Islands, rule: Rule) -> set[frozenset[Shape]]:
     """List each way to get the most objects, as their first phases. There is nearly always one."""
 
-    def objects(groups: UnionFind) -> frozenset[Shape]:
+    def objects(groups: _UnionFind) -> frozenset[Shape]:
         check_time()
         members = defaultdict(set)
         for cell, island in islands.of_cells.items():
@@ -66,41 +62,21 @@ def separate(islands: Islands, rule: Rule) -> set[frozenset[Shape]]:
     return set(map(objects, _finest_groupings(islands.births, rule.table)))
 
 
-def weights_by_group(
-    groups: UnionFind, weights: Iterable[tuple[PhaseCell, int]]
-) -> dict[PhaseCell, int]:
+def _weights_by_group(
+    groups: _UnionFind, weights: Iterable[tuple[Island, int]]
+) -> dict[Island, int]:
     """Add up the weight that each group has in a neighbourhood."""
-    parts: defaultdict[PhaseCell, int] = defaultdict(int)
-    for phase_cell, weight in weights:
-        parts[groups.find(phase_cell)] += weight
+    parts: defaultdict[Island, int] = defaultdict(int)
+    for island, weight in weights:
+        parts[groups.find(island)] += weight
     return parts
 
 
-@lru_cache(maxsize=64)
-def could_give_birth(table: bytes) -> set[int]:
-    """The neighbourhoods in which some of the live cells, without the rest, give a live cell."""
-    found = set[int]()
-    for n in NEIGHBOURHOODS:
-        if table[n] or any(n & ~weight in found for weight in WEIGHTS.values()):
-            found.add(n)
-    return found
-
-
-@lru_cache(maxsize=64)
-def weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
-    """List the neighbours that the rule reads. A hexagonal rule, for one, ignores two corners."""
-    return [
-        (offset, weight)
-        for offset, weight in WEIGHTS.items()
-        if any(table[n] != table[n ^ weight] for n in NEIGHBOURHOODS)
-    ]
-
-
-def _finest_groupings(births: set[SuppressedBirth], table: bytes) -> list[UnionFind]:
+def _finest_groupings(births: set[SuppressedBirth], table: bytes) -> list[_UnionFind]:
     """Search, depth first, for the fewest joins after which no group gives a birth of its own."""
     ordered = sorted(births, key=sorted)
-    best: list[UnionFind] = []
-    pending, tried = [UnionFind()], 0
+    best: list[_UnionFind] = []
+    pending, tried = [_UnionFind()], 0
     while pending and (not best or tried < _MAX_CHOICES):
         check_time()
         groups, tried = pending.pop(), tried + 1
@@ -112,14 +88,14 @@ def _finest_groupings(births: set[SuppressedBirth], table: bytes) -> list[UnionF
             continue
         unstable, stabilizers = choice
         for stabilizer in stabilizers:
-            pending.append(UnionFind(groups))
+            pending.append(_UnionFind(groups))
             pending[-1].join(unstable, stabilizer)
     return best
 
 
 def _join_where_forced(
-    groups: UnionFind, births: list[SuppressedBirth], table: bytes
-) -> tuple[PhaseCell, list[PhaseCell]] | None:
+    groups: _UnionFind, births: list[SuppressedBirth], table: bytes
+) -> tuple[Island, list[Island]] | None:
     """Make the forced joins, and return a group that still needs one of several others, if any."""
     while True:
         choice, joins = None, len(groups)
@@ -133,11 +109,11 @@ def _join_where_forced(
 
 
 def _needs(
-    groups: UnionFind, births: list[SuppressedBirth], table: bytes
-) -> Iterator[tuple[PhaseCell, list[PhaseCell]]]:
+    groups: _UnionFind, births: list[SuppressedBirth], table: bytes
+) -> Iterator[tuple[Island, list[Island]]]:
     """Each group that would bring a cell to life on its own, with the others around that cell."""
     for birth in births:
-        parts = weights_by_group(groups, birth)
+        parts = _weights_by_group(groups, birth)
         for group, part in parts.items():
             if table[part]:
                 yield group, sorted(parts.keys() - {group})

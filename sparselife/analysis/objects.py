@@ -3,21 +3,19 @@
 from __future__ import annotations
 
 from functools import lru_cache
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from sparselife import jit
+from sparselife.analysis import separation
 from sparselife.analysis.budget import BudgetedSimulation
-from sparselife.analysis.objects import separation
-from sparselife.analysis.objects.canonical import canonical_apgcode
-from sparselife.analysis.objects.phases import ListedPhases
-from sparselife.analysis.objects.shapes import Box, Shape, box_of, corner, normalized, shifted
-from sparselife.cells import Motion, PlainCells, thresholds
-from sparselife.parts.periodicity import find_motion
+from sparselife.analysis.phases import Phases
+from sparselife.cells import Bounds, Motion, PlainCells
+from sparselife.formats import apgcode
+from sparselife.parts.periods import find_motion
+from sparselife.parts.shapes import Shape, bounds_of, corner, normalized, shifted
 from sparselife.rules import Rule
+from sparselife.support.clock import check_time
 from sparselife.support.forks import cached_property
-
-if TYPE_CHECKING:
-    from sparselife.analysis.objects.phase_arrays import ArrayPhases
 
 MAX_LISTED_CELLS = 500_000
 """Nothing is taken apart or given an apgcode if its phases together have more cells than this."""
@@ -26,8 +24,6 @@ _REMEMBERED_SIZE = 200  # cells; larger shapes are too rare to be worth remember
 REMEMBERED_SHAPES = 10_000
 
 _LONG_SEARCH = 5000  # cells times generations
-_STEPS_PER_CELL = 10  # of `thresholds`, to find the apgcode and the parts with sets
-_MAX_ARRAY_SIDE = 1 << 20  # so that the keys of all phases fit in 64 bits
 
 
 class PeriodicObject:
@@ -38,7 +34,7 @@ class PeriodicObject:
         self.velocity = motion.velocity
         self.rule = rule
         self._rephased: dict[int, PlacedObject] = {}
-        self.phases = _phases(shape, motion, rule)
+        self.phases = Phases(shape, motion, rule)
 
     def at(self, generation: int, x: int = 0, y: int = 0) -> Shape:
         """The cells at any generation, negative ones too, if generation 0 is put at (x, y)."""
@@ -54,14 +50,23 @@ class PeriodicObject:
         return self._rephased[phase]
 
     @cached_property
-    def box(self) -> Box:
+    def box(self) -> Bounds:
         """The bounds of the envelope and its neighbours, which hold all that it can affect."""
-        return box_of(self.phases.envelope()).grown(1)
+        return bounds_of(self.phases.envelope()).grown(1)
 
     @cached_property
     def apgcode(self) -> str:
-        candidates = self.phases.apgcode_candidates()
-        return canonical_apgcode(candidates, self.motion, len(self.phases[0]))
+        """The shortest code of its phases and orientations; of those, the first in ASCII."""
+        codes = []
+        for cells in self.phases.apgcode_candidates():
+            check_time()
+            codes.append(apgcode.encode(cells))
+        best = min(codes, key=lambda code: (len(code), code))
+        if self.motion.moves:
+            return f"xq{self.motion.period}_{best}"
+        if self.motion.period > 1:
+            return f"xp{self.motion.period}_{best}"
+        return f"xs{len(self.phases[0])}_{best}"
 
     @cached_property
     def parts(self) -> list[PlacedObject]:
@@ -91,7 +96,7 @@ class PlacedObject(NamedTuple):
     y: int
 
     @property
-    def box(self) -> Box:
+    def box(self) -> Bounds:
         return self.periodic.box.shifted(self.x, self.y)
 
     def cells(self, generation: int = 0) -> Shape:
@@ -106,15 +111,6 @@ class PlacedObject(NamedTuple):
         laps, phase = divmod(generations, motion.period)
         rephased = self.periodic.from_phase(phase)
         return rephased.shifted(self.x + laps * motion.dx, self.y + laps * motion.dy)
-
-
-def _phases(shape: Shape, motion: Motion, rule: Rule) -> ListedPhases | ArrayPhases:
-    is_large = thresholds.repays_numpy(_STEPS_PER_CELL * len(shape) * motion.period)
-    if not is_large or box_of(shape).longest_side > _MAX_ARRAY_SIDE:
-        return ListedPhases(shape, motion, rule)
-    from sparselife.analysis.objects.phase_arrays import ArrayPhases
-
-    return ArrayPhases(shape, motion, rule)
 
 
 def _apgcodes(parts: list[PlacedObject]) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 import pytest
 
 import sparselife as sl
-from sparselife.analysis.objects.names import life_names
+from sparselife.analysis.names import life_names
 
 
 @pytest.mark.parametrize(

@@ -6,8 +6,7 @@ from pathlib import Path
 import pytest
 
 import sparselife as sl
-from sparselife.analysis import stabilization
-from sparselife.analysis.objects import periodic
+from sparselife.analysis import objects, settle
 from sparselife.formats import apgcode
 from tests.strategies import grid_soup, soup
 
@@ -188,9 +187,9 @@ def test_a_shuttle_is_one_object_beside_an_escaping_glider():
 
 
 def test_too_large_to_take_apart_is_still_classified(monkeypatch):
-    for module in ("objects.periodic", "objects.ash", "classify"):
+    for module in ("objects", "ash", "analyze"):
         monkeypatch.setattr(f"sparselife.analysis.{module}.MAX_LISTED_CELLS", 10)
-    periodic._known_objects.cache_clear()
+    objects._known_objects.cache_clear()
     found = sl.analyze(sl.named("pi-heptomino"))
     assert (found.kind, found.lifespan, found.period, found.census) == ("settles", 173, 2, None)
 
@@ -217,7 +216,7 @@ def test_at_the_limit(name, limit, kind):
 def test_an_explosion_is_given_up(rule):
     found = sl.analyze(sl.Pattern(soup(16), rule=rule))
     assert found.kind == "unknown"
-    assert 1000 < found.generations_run < stabilization.DEFAULT_GENERATIONS / 10
+    assert 1000 < found.generations_run < settle.DEFAULT_GENERATIONS / 10
 
 
 @pytest.mark.parametrize(

@@ -17,9 +17,9 @@ from sparselife.engines import Simulation
 from sparselife.engines.counter import neighbours
 from sparselife.errors import ArgumentError
 from sparselife.parts import stencils
-from sparselife.parts.checks import listed, warn_of_joined_edges
 from sparselife.parts.orientations import transformed
-from sparselife.parts.periodicity import find_motion
+from sparselife.parts.periods import find_motion
+from sparselife.parts.shapes import listed, warn_of_joined_edges
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import Transform, symmetries
 from sparselife.support.forks import cached_property

@@ -6,21 +6,22 @@ puffer or rake with nothing in its way.
 """
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from math import lcm
 from typing import NamedTuple
 
-from sparselife.analysis.budget import BudgetedSimulation, OutOfTimeError
-from sparselife.analysis.growth.mechanism import GrowingPart, Obstacle, find_mechanism
-from sparselife.analysis.laps import find_lap_period
-from sparselife.analysis.objects.ash import Ash, find_ash, has_objects
-from sparselife.analysis.trend import Trend, find_trend
+from sparselife.analysis.ash import Ash, find_ash, has_objects
+from sparselife.analysis.budget import BudgetedSimulation, advanced
+from sparselife.analysis.growth import GrowingPart, Obstacle, find_mechanism
 from sparselife.cells import Cells, Motion
 from sparselife.engines.auto.engine import STARTUP_BUDGET
 from sparselife.errors import BudgetError
-from sparselife.parts.periodicity import displacement, find_motion
+from sparselife.parts.periods import displacement, find_motion
 from sparselife.rules import Rule
+from sparselife.rules.grid import PLANE, TORUS
 from sparselife.rules.states import MultiStateRule
+from sparselife.support.clock import OutOfTimeError
 
 DEFAULT_GENERATIONS = 100_000
 
@@ -37,6 +38,35 @@ _LONGEST_ROUND = 1 << 18
 _FIRST_MAX_PERIOD = 64
 _LAST_MAX_PERIOD = 1024
 _PROOF_ATTEMPTS = 4
+
+_REPEATS = 3
+_GENERATIONS_PER_CELL = 4
+"""This is a glider's pace, and a multiple of that of the other common ships."""
+
+
+class Trend(NamedTuple):
+    """Each phase of a period has had the same gain every time, for the last `span` generations.
+
+    The phases need not gain alike: a lightweight spaceship has 9 cells and 12 by turns.
+    """
+
+    span: int
+    populations: list[int]
+    """The populations in the last period, oldest first."""
+    gains: list[int]
+
+    @property
+    def period(self) -> int:
+        return len(self.gains)
+
+    def gain(self, generations: int) -> int:
+        """Return the gain of the phase that comes so many generations after the series."""
+        return self.gains[(generations - 1) % self.period]
+
+    def forecast(self, generations: int) -> int:
+        """Predict the population so many generations after the series."""
+        laps, phase = divmod(generations - 1, self.period)
+        return self.populations[phase] + (laps + 1) * self.gains[phase]
 
 
 class Growth(NamedTuple):
@@ -139,7 +169,7 @@ class StabilizationDetector:
 
     def _prove_on_grid(self, cells: Cells, max_period: int, step: int) -> Motion | None:
         motion = self._find_return(cells, max_period, step)
-        motion = motion or find_lap_period(cells, self._rule, step, self._limit)
+        motion = motion or _find_lap_period(cells, self._rule, step, self._limit)
         if not motion:
             # Probably a ship is on its way. To overshoot does no harm: the lifespan is bisected.
             self._skip_ahead(min(self.generation, self._limit - self.generation) // 2)
@@ -217,3 +247,96 @@ class StabilizationDetector:
         self._simulation.advance(generations, self._on_progress)
         self._populations.clear()
         self._populations.append(self._simulation.population())
+
+
+def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:
+    """Find the trend that reaches furthest back, among those seen for at least three periods."""
+    past = list(reversed(populations))
+
+    def holds(period: int, age: int) -> bool:
+        return past[age] - past[age - period] == past[age - period] - past[age - 2 * period]
+
+    best_period, best_span = 0, least_span - 1
+    for period in range(1, len(past)):
+        span = max(best_span + 1, _REPEATS * period)
+        if span >= len(past):
+            break
+        # The oldest is tested first, since multiples of a period already found fail there too.
+        if all(holds(period, age) for age in range(span, 2 * period - 1, -1)):
+            while span + 1 < len(past) and holds(period, span + 1):
+                span += 1
+            best_period, best_span = period, span
+    if not best_period:
+        return None
+    ages = range(best_period - 1, -1, -1)
+    gains = [past[age] - past[age + best_period] for age in ages]
+    return Trend(best_span, [past[age] for age in ages], gains)
+
+
+def _find_lap_period(cells: Cells, rule: Rule, step: int, max_period: int) -> Motion | None:
+    """Find the least period, if the cells repeat when the common ships have all done whole laps.
+
+    That takes a few long runs, which are far quicker than a look at every generation. `step` is
+    the period of the population.
+    """
+    grid = rule.grid
+    if not grid or not grid.is_finite or grid.topology == PLANE:
+        return None
+    laps = 1 if grid.topology == TORUS else 2  # A twisted edge reflects what crosses it.
+    period = lcm(laps * _GENERATIONS_PER_CELL * lcm(grid.x.size, grid.y.size), step)
+    if period > 2 * max_period or advanced(cells, rule, period) != cells:
+        return None
+    for prime in _prime_factors(period):
+        if advanced(cells, rule, period // prime) == cells:
+            period //= prime
+    return Motion(period, 0, 0) if period <= max_period else None
+
+
+def _prime_factors(number: int) -> Iterator[int]:
+    """Yield each prime as often as it divides the number."""
+    factor = 2
+    while factor * factor <= number:
+        if number % factor:
+            factor += 1
+        else:
+            yield factor
+            number //= factor
+    yield number
+
+
+def find_lifespan(
+    start: Cells,
+    rule: Rule,
+    proof: Ash | Motion,
+    proved_at: int,
+    *,
+    at_least: int = 0,
+    engine: str = "auto",
+) -> tuple[int, Cells]:
+    """Return the lifespan of `start` and its cells then, given a proof that holds at `proved_at`.
+
+    This is a bisection. Each run starts from the last generation that was found unsettled, so
+    together they are no longer than one run from the start.
+    """
+
+    def later(cells: Cells, generations: int) -> Cells:
+        return advanced(cells, rule, generations, engine=engine)
+
+    def is_settled(generation: int, cells: Cells) -> bool:
+        if isinstance(proof, Ash):
+            return proof.holds_from(generation - proved_at, cells)
+        simulation = BudgetedSimulation(cells, rule, engine=engine)
+        simulation.advance(proof.period)
+        return displacement(cells, simulation, rule) is not None
+
+    low, high, cells = at_least, proved_at, later(start, at_least)
+    if is_settled(low, cells):
+        return low, cells
+    while high - low > 1:
+        middle = (low + high) // 2
+        candidate = later(cells, middle - low)
+        if is_settled(middle, candidate):
+            high = middle
+        else:
+            low, cells = middle, candidate
+    return high, later(cells, 1)

@@ -1,17 +1,29 @@
-"""Taking a pattern apart into periodic objects, with the proof that it is no more than those."""
+"""Taking a pattern apart into periodic objects, with the proof that it is no more than those.
 
+Such objects can be looked up at any generation, which is also how `rewind` goes back in time.
+"""
+
+import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from math import inf, lcm
 
-from sparselife.analysis.budget import check_time
-from sparselife.analysis.objects.collisions import CollisionFinder, cells_at
-from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject, find_object
-from sparselife.analysis.objects.shapes import Shape, clusters
-from sparselife.cells import Cell, Cells, Motion
+from sparselife import limits
+from sparselife.analysis.budget import advanced
+from sparselife.analysis.collisions import CollisionFinder, cells_at
+from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, find_object
+from sparselife.cells import Cell, Cells, Motion, PlainCells
+from sparselife.errors import ArgumentError, LimitError
+from sparselife.parts.clusters import clusters, linked
+from sparselife.parts.shapes import Shape
+from sparselife.pattern import Pattern, from_data, to_data
+from sparselife.pattern_data import placed_on_grid, two_state_cells
 from sparselife.rules import Rule
 from sparselife.rules.states import MultiStateRule
+from sparselife.support.clock import check_time
+
+_MAX_REWOUND_PERIOD = 1024
 
 
 @dataclass(frozen=True)
@@ -94,15 +106,6 @@ def periodic_parts(
     return list(parts.placed.values()) if parts.place_all(inf) else None
 
 
-def connected(pairs: Iterable[tuple[int, int]]) -> list[frozenset[int]]:
-    """Return the groups of indices that the pairs link up."""
-    group_of: dict[int, frozenset[int]] = {}
-    for pair in pairs:
-        group = frozenset(pair).union(*(group_of.get(member, ()) for member in pair))
-        group_of |= dict.fromkeys(group, group)
-    return list(dict.fromkeys(group_of.values()))
-
-
 class _Parts:
     """A pattern in parts: those known to repeat when alone, and loose ones."""
 
@@ -115,7 +118,7 @@ class _Parts:
     def join(self, pairs: list[tuple[int, int]]) -> None:
         """Make one loose part of each linked group of placed ones, given by index."""
         parts = list(self.placed)
-        for group in connected(pairs):
+        for group in linked(pairs):
             self._loose.append(frozenset().union(*(parts[index] for index in group)))
             for index in group:
                 del self.placed[parts[index]]
@@ -148,3 +151,33 @@ class _Parts:
         self._loose = [other for other in self._loose if other not in taken]
         self.placed = {other: at for other, at in self.placed.items() if other not in taken}
         return part.union(*taken)
+
+
+def rewind(pattern: Pattern, generations: int) -> Pattern:
+    """Return the pattern as it was so many generations ago, if each of its objects ran alone.
+
+    It must consist of still lifes, oscillators and spaceships, which may be about to collide. The
+    result is run forwards as a check, and it is an error unless that gives the pattern.
+    """
+    data = to_data(pattern)
+    two_state_cells(data, "rewind")
+    generations = limits.checked_count(generations, "the number of generations")
+    if data.cells.population > MAX_LISTED_CELLS:
+        raise LimitError(f"rewinding takes at most {MAX_LISTED_CELLS:,} cells")
+    if data.rule.fills_empty_space:
+        raise ArgumentError(f"can't rewind under {data.rule}: with B0 no object runs alone")
+    reason = "it is not made of separate still lifes, oscillators and spaceships"
+    for distance in 2, 1:  # Objects that are about to collide may be only one cell apart.
+        pieces = clusters(data.cells.to_set(), distance=distance)
+        objects = periodic_parts(pieces, data.rule.on(None), _MAX_REWOUND_PERIOD)
+        if objects is None:
+            continue
+        earlier = dataclasses.replace(
+            data,
+            cells=placed_on_grid(PlainCells(cells_at(objects, -generations)), data.rule),
+            generation=max(0, data.generation - generations),
+        )
+        if advanced(earlier.cells, data.rule, generations) == data.cells:
+            return from_data(earlier)
+        reason = f"its objects would have met within the last {generations:,} generations"
+    raise ArgumentError(f"can't rewind the pattern: {reason}")

@@ -7,11 +7,10 @@ from dataclasses import replace
 
 from sparselife import limits
 from sparselife.analysis import budget
-from sparselife.analysis.lifespan import find_lifespan
-from sparselife.analysis.objects.ash import Ash, find_ash, has_objects, sorted_census
-from sparselife.analysis.objects.periodic import MAX_LISTED_CELLS, PlacedObject, known_object
-from sparselife.analysis.results import Analysis, FinalObject, Kind, with_details
-from sparselife.analysis.stabilization import Growth, StabilizationDetector
+from sparselife.analysis.ash import Ash, find_ash, has_objects, sorted_census
+from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, known_object
+from sparselife.analysis.results import Analysis, FinalObject, Kind
+from sparselife.analysis.settle import Growth, StabilizationDetector, find_lifespan
 from sparselife.cells import Cells, Motion, PlainCells
 from sparselife.cells.layered import LayeredCells
 from sparselife.errors import BudgetError, RuleError
@@ -19,6 +18,7 @@ from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 from sparselife.rules.states import MultiStateRule
+from sparselife.support.clock import OutOfTimeError, check_time, paced
 
 MAX_APGCODE_SIDE = 10_000
 """A wider or taller pattern gets no apgcode, which would be mostly gaps."""
@@ -43,25 +43,25 @@ def analyze(
     data = without_history(to_data(pattern))
     if max_generations is not None:
         max_generations = limits.checked_count(max_generations, "max_generations")
-    with budget.limited(timeout, max_memory):
+    with budget.limited(timeout, max_memory), paced(on_progress) as report:
         detector = StabilizationDetector(
-            data.cells, data.rule, max_generations, threads=threads, on_progress=on_progress
+            data.cells, data.rule, max_generations, threads=threads, on_progress=report
         )
         outcome, run = detector.run(), detector.generation
         del detector  # Its engine must not share the memory budget with those that follow.
         if isinstance(outcome, Growth):
-            growing = Analysis(
+            return Analysis(
                 kind="grows",
                 period=outcome.period,
                 growth=outcome.gain,
                 generations_run=run,
                 mechanism=outcome.part.mechanism if outcome.part else None,
+                rule=str(data.rule),
             )
-            return with_details(growing, str(data.rule), None)
         if outcome:
-            with suppress(BudgetError, budget.OutOfTimeError):
+            with suppress(BudgetError, OutOfTimeError):
                 return _describe(data, outcome, run)
-    return Analysis(kind="unknown", generations_run=run)
+    return Analysis(kind="unknown", generations_run=run, rule=str(data.rule))
 
 
 def without_history(data: PatternData) -> PatternData:
@@ -80,10 +80,15 @@ def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:
     rule = start.rule
     lifespan, final = find_lifespan(start.cells, rule, proof, run)
     if not final and not rule.fills_empty_space:
-        dead = Analysis(
-            kind="dies", lifespan=lifespan, final_population=0, census={}, generations_run=run
+        return Analysis(
+            kind="dies",
+            lifespan=lifespan,
+            final_population=0,
+            census={},
+            generations_run=run,
+            rule=str(rule),
+            objects=(),
         )
-        return with_details(dead, str(rule), ())
     motion = proof.motion if isinstance(proof, Ash) else proof
     periodic = None if lifespan else motion
     whole = _whole_object(final, rule, motion) if motion else None
@@ -94,7 +99,7 @@ def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:
         parts, age = _parts(final, rule, proof), lifespan - run if isinstance(proof, Ash) else 0
     generation = start.generation + lifespan
     objects = sorted(_in_place(parts, age, generation), key=_top_left_cell) if parts else None
-    analysis = Analysis(
+    return Analysis(
         kind=_kind(periodic),
         period=motion.period if motion else None,
         displacement=(periodic.dx, periodic.dy) if periodic else None,
@@ -104,8 +109,9 @@ def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:
         final_population=final.population,
         census=sorted_census(Counter(each.apgcode for each in objects)) if objects else None,
         generations_run=run,
+        rule=str(rule),
+        objects=tuple(objects) if objects else None,
     )
-    return with_details(analysis, str(rule), objects)
 
 
 def _kind(periodic: Motion | None) -> Kind:
@@ -137,7 +143,7 @@ def _parts(final: Cells, rule: Rule, proof: Ash | Motion) -> list[PlacedObject] 
 def _in_place(parts: list[PlacedObject], age: int, generation: int) -> Iterator[FinalObject]:
     """Yield the objects as they are `age` generations on, which is the pattern's `generation`."""
     for part in parts:
-        budget.check_time()
+        check_time()
         periodic = part.periodic
         pattern = from_data(PatternData(PlainCells(part.cells(age)), periodic.rule, generation))
         period, dx, dy = periodic.motion

@@ -1,8 +1,9 @@
-"""The phases of a large periodic shape in NumPy arrays, with the same results as `phases`.
+"""The phases of a periodic shape, and the work that has to visit every cell of every phase.
 
 Layout: the shape has its corner at (0, 0), and no phase strays further from it than `margin`. The
 key of a cell is (x + margin) * stride + (y + margin), so keys sort as cells do. The keys of all
 phases stand in one array, each phase in ascending order, and a cell's index is its place in that.
+Keys are Python's integers if the shape is too wide for 64 bits.
 """
 
 from collections import defaultdict
@@ -10,34 +11,33 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from sparselife.analysis.budget import check_time
-from sparselife.analysis.objects.separation import (
-    Islands,
-    PhaseCell,
-    SuppressedBirth,
-    could_give_birth,
-    weights_that_matter,
-)
-from sparselife.analysis.objects.shapes import Shape
+from sparselife.analysis.separation import Islands, SuppressedBirth
 from sparselife.cells import Cell, Motion
-from sparselife.cells.integer_arrays import Integers
+from sparselife.cells.integer_arrays import Integers, integer_type
 from sparselife.formats import apgcode
-from sparselife.rules import Rule
+from sparselife.parts.clusters import least_connected
+from sparselife.parts.shapes import Shape
+from sparselife.rules import WEIGHTS, Rule
+from sparselife.rules.rule import NEIGHBOURHOODS
 from sparselife.rules.symmetry import Transform, symmetries
+from sparselife.support.clock import check_time
 
 _STRIP = 5  # the rows that one digit of an apgcode stands for
 
 
-class ArrayPhases:
+class Phases:
     def __init__(self, shape: Shape, motion: Motion, rule: Rule) -> None:
         self._motion, self._rule = motion, rule
         self._lives = np.frombuffer(rule.table, np.bool_)
-        xs, ys = np.array(list(shape), np.int64).T
         self._margin = motion.period + 1
+        side = max(map(max, shape)) + 1 + 2 * self._margin
+        self._key_type = integer_type(motion.period * side**2)
+        xs, ys = np.array(list(shape), self._key_type).T
         self._stride = int(ys.max()) + 1 + 2 * self._margin
-        offsets, weights = zip(*weights_that_matter(rule.table), strict=True)
-        self._offsets = np.array([dx * self._stride + dy for dx, dy in offsets], np.int64)
+        offsets, weights = zip(*_weights_that_matter(rule.table), strict=True)
+        self._offsets = self._steps(offsets)
         self._weights = np.array(weights, np.int64)
 
         phases = [np.sort((xs + self._margin) * self._stride + ys + self._margin)]
@@ -60,7 +60,7 @@ class ArrayPhases:
     def envelope(self) -> Shape:
         """Return every cell that is ever alive, as seen by an observer who drifts along."""
         drifts = map(self._motion.drift, range(self._motion.period))
-        steps = np.repeat([dx * self._stride + dy for dx, dy in drifts], self.populations)
+        steps = np.repeat(self._steps(drifts), self.populations)
         return frozenset(self._cells(_distinct(self._keys - steps)))
 
     def apgcode_candidates(self) -> Iterator[Iterable[Cell]]:
@@ -73,17 +73,17 @@ class ArrayPhases:
     def _code_lengths(self, turn: Transform) -> Integers:
         """Count the characters in the apgcode of each phase, as turned."""
         check_time()
-        old_xs, old_ys = np.divmod(self._keys, self._stride)
+        old_xs, old_ys = _divmod(self._keys, self._stride)
         xs = self._from_corner(turn.a * old_xs + turn.b * old_ys)
         strips = self._from_corner(turn.c * old_xs + turn.d * old_ys) // _STRIP
         width, height = int(xs.max()) + 1, int(strips.max()) + 1
-        phases = np.repeat(np.arange(self._motion.period), self.populations)
-        rows, columns = np.divmod(_distinct((phases * height + strips) * width + xs), width)
+        phases = np.repeat(np.arange(self._motion.period, dtype=self._key_type), self.populations)
+        rows, columns = _divmod(_distinct((phases * height + strips) * width + xs), width)
         opens_strip = np.diff(rows, prepend=-1) != 0
         gaps = np.where(opens_strip, columns, np.diff(columns, prepend=0) - 1)
         widths = _distinct(gaps)
         costs = np.array([_gap_cost(width) for width in widths.tolist()])
-        digits = np.bincount(rows // height, costs[np.searchsorted(widths, gaps)])
+        digits = np.bincount((rows // height).astype(int), costs[np.searchsorted(widths, gaps)])
         separators = np.maximum.reduceat(strips, self._starts[:-1])
         return np.asarray(digits + separators, np.int64)
 
@@ -94,12 +94,11 @@ class ArrayPhases:
 
     def islands(self) -> Islands:
         """Join every cell with those that it was born of or survived among."""
-        roots = _least_connected(len(self._keys), *self._descent())
+        roots = least_connected(len(self._keys), *self._descent())
         first = self._cells(self._keys[self._span(0)])
         # Every cell has a parent, so the least cell of an island is one of phase 0.
-        names: list[PhaseCell] = [(0, cell) for cell in first]
-        of_cells = dict(zip(first, map(names.__getitem__, roots[: len(first)]), strict=True))
-        return Islands(of_cells, set(self._suppressed_births(roots, names) if roots.any() else ()))
+        of_cells = dict(zip(first, roots[: len(first)].tolist(), strict=True))
+        return Islands(of_cells, set(self._suppressed_births(roots) if roots.any() else ()))
 
     def _descent(self) -> tuple[Integers, Integers]:
         """Return the index of the parent and that of the child, for all such pairs of cells."""
@@ -116,26 +115,25 @@ class ArrayPhases:
             children.append(after.start + np.nonzero(is_alive)[1])
         return np.concatenate(parents), np.concatenate(children)
 
-    def _suppressed_births(
-        self, roots: Integers, names: list[PhaseCell]
-    ) -> Iterator[SuppressedBirth]:
-        is_suppressed = ~self._lives & np.isin(range(512), [*could_give_birth(self._rule.table)])
+    def _suppressed_births(self, roots: Integers) -> Iterator[SuppressedBirth]:
+        count = self.populations[0]
+        is_suppressed = _suppressing(self._rule.table)
         for span in map(self._span, range(self._motion.period)):
             centres, neighbourhoods, seen_from = self._neighbourhoods(self._keys[span])
             islands = np.tile(roots[span], len(self._weights))
-            any_island = np.empty_like(centres)
+            any_island = np.empty_like(neighbourhoods)
             any_island[seen_from] = islands
             is_mixed = np.zeros(len(centres), np.bool_)
             is_mixed[seen_from[any_island[seen_from] != islands]] = True
             chosen = (is_mixed & is_suppressed[neighbourhoods])[seen_from]
             weights = np.repeat(self._weights, span.stop - span.start)
-            pairs = seen_from[chosen] * len(names) + islands[chosen]
+            pairs = seen_from[chosen] * count + islands[chosen]
             pairs, pair_of = np.unique(pairs, return_inverse=True)
             shares = np.bincount(pair_of, weights[chosen]).astype(np.int64)
             births = defaultdict(list)
             for pair, share in zip(pairs.tolist(), shares.tolist(), strict=True):
-                centre, island = divmod(pair, len(names))
-                births[centre].append((names[island], share))
+                centre, island = divmod(pair, count)
+                births[centre].append((island, share))
             yield from map(frozenset, births.values())
 
     def _neighbourhoods(self, keys: Integers) -> tuple[Integers, Integers, Integers]:
@@ -147,17 +145,40 @@ class ArrayPhases:
         seers = (keys - self._offsets[:, None]).ravel()
         order = np.argsort(seers, kind="stable")  # which merges the sorted runs
         is_first = np.diff(seers[order], prepend=-1) != 0
-        seen_from = np.empty_like(seers)
+        seen_from = np.empty_like(order)
         seen_from[order] = np.cumsum(is_first) - 1
         neighbourhoods = np.bincount(seen_from, np.repeat(self._weights, len(keys)))
         return seers[order[is_first]], neighbourhoods.astype(np.int64), seen_from
+
+    def _steps(self, shifts: Iterable[Cell]) -> Integers:
+        """Return what each shift adds to a key."""
+        return np.array([dx * self._stride + dy for dx, dy in shifts], self._key_type)
 
     def _span(self, phase: int) -> slice:
         return slice(self._starts[phase], self._starts[phase + 1])
 
     def _cells(self, keys: Integers) -> list[Cell]:
-        xs, ys = np.divmod(keys, self._stride)
+        xs, ys = _divmod(keys, self._stride)
         return list(zip((xs - self._margin).tolist(), (ys - self._margin).tolist(), strict=True))
+
+
+@lru_cache(maxsize=64)
+def _suppressing(table: bytes) -> NDArray[np.bool_]:
+    """Mark the neighbourhoods that give no live cell, although some of their cells alone would."""
+    has_birth = np.zeros(len(table), np.bool_)
+    for n in NEIGHBOURHOODS:
+        has_birth[n] = table[n] or any(has_birth[n & ~weight] for weight in WEIGHTS.values())
+    return has_birth & ~np.frombuffer(table, np.bool_)
+
+
+@lru_cache(maxsize=64)
+def _weights_that_matter(table: bytes) -> list[tuple[Cell, int]]:
+    """List the neighbours that the rule reads. A hexagonal rule, for one, ignores two corners."""
+    return [
+        (offset, weight)
+        for offset, weight in WEIGHTS.items()
+        if any(table[n] != table[n ^ weight] for n in NEIGHBOURHOODS)
+    ]
 
 
 @lru_cache(maxsize=4096)
@@ -166,21 +187,13 @@ def _gap_cost(width: int) -> int:
     return len(apgcode.encode([(0, 0), (width + 1, 0)])) - 1
 
 
+def _divmod(values: Integers, divisor: int) -> tuple[Integers, Integers]:
+    """Do what `np.divmod` does, which takes no Python integers."""
+    quotients = values // divisor
+    return quotients, values - quotients * divisor
+
+
 def _distinct(values: Integers) -> Integers:
     """Sort values that are not negative, and drop repeats. `np.unique` hashes, which is slower."""
     ordered = np.sort(values)
     return ordered.compress(np.diff(ordered, prepend=-1) != 0)
-
-
-def _least_connected(count: int, ones: Integers, others: Integers) -> Integers:
-    """Return for each of `count` nodes the least node to which the edges lead from it."""
-    roots = np.arange(count)
-    while len(ones):
-        check_time()
-        np.minimum.at(roots, np.maximum(ones, others), np.minimum(ones, others))
-        while not np.array_equal(further := roots[roots], roots):
-            roots = further
-        ones, others = roots[ones], roots[others]
-        is_apart = ones != others
-        ones, others = ones[is_apart], others[is_apart]
-    return roots

@@ -1,1 +1,0 @@
-"""Guns, puffers and rakes: finding the part that repeats, and proving that it does for ever."""

@@ -1,1 +1,0 @@
-"""Still lifes, oscillators and spaceships: finding, separating and naming them."""
