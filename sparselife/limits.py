@@ -21,6 +21,10 @@ MAX_TREE_NODES = 1 << 23
 
 MAX_IMAGE_PIXELS = 1 << 26
 MAX_IMAGE_SIDE = 65_535
+MAX_FRAMES = 10**6
+
+MAX_SAMPLES = 10**8
+"""The counts in a history of the population."""
 
 
 def checked_integer(value: SupportsIndex, what: str) -> int:

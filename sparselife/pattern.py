@@ -188,7 +188,8 @@ class Pattern:
         if engine == "auto" and on_progress is None:
             cells = advance_at_once(data.cells, data.rule, count, Resources(threads, max_memory))
             if cells is not None:
-                return from_data(PatternData(cells, data.rule, target, data.name, data.comments))
+                later = PatternData(cells, data.rule, target, data.name, data.comments, data.board)
+                return from_data(later)
         simulation = simulate(self, engine=engine, threads=threads, max_memory=max_memory)
         simulation.advance(generations, on_progress)
         return snapshot(self, simulation)
@@ -280,6 +281,7 @@ class Pattern:
                 else limits.checked_count(generation, "the generation"),
                 old.name if name is _KEEP else checked_name(name),
                 old.comments if comments is _KEEP else checked_comments(comments),
+                old.board,
             )
         )
 

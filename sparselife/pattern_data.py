@@ -18,6 +18,8 @@ class PatternData:
     generation: int = 0
     name: str | None = None
     comments: tuple[str, ...] = ()
+    board: Bounds | None = None
+    """The rectangle of the board that the cells came from. Files keep it while it holds them."""
 
     def __post_init__(self) -> None:
         limits.checked_count(self.generation, "the generation")

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from sparselife import limits
 from sparselife.engines import Simulation
+from sparselife.errors import LimitError
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures.chart import Sample
 
@@ -46,7 +47,15 @@ def samples(
     simulation: Simulation, last: int, step: int, on_progress: Callable[[int], object] | None
 ) -> Iterator[Sample]:
     """Count the cells now, every `step` generations, and at the generation `last`."""
-    yield Sample(simulation.generation, simulation.population())
-    while simulation.generation < last:
-        simulation.advance(min(step, last - simulation.generation), on_progress)
+    if (last - simulation.generation) // step > limits.MAX_SAMPLES:
+        raise LimitError(
+            f"a history has at most {limits.MAX_SAMPLES:,} counts: choose a larger step"
+        )
+
+    def counts() -> Iterator[Sample]:
         yield Sample(simulation.generation, simulation.population())
+        while simulation.generation < last:
+            simulation.advance(min(step, last - simulation.generation), on_progress)
+            yield Sample(simulation.generation, simulation.population())
+
+    return counts()

@@ -5,12 +5,13 @@ import gc
 import os
 import sys
 from importlib import import_module
-from typing import Annotated, NoReturn
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperCommand, TyperGroup
 
 import sparselife
-from sparselife.cli import console, help
+from sparselife.cli import console
 
 COMMANDS = (
     *("run", "board", "info", "convert", "patterns", "random"),
@@ -38,7 +39,7 @@ def _tune_process() -> None:
 
 def _app(commands: list[str]) -> typer.Typer:
     app = typer.Typer(
-        cls=help.Group,
+        cls=_Group,
         add_completion=len(commands) > 1,  # Its options belong to the top level alone.
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"]},
@@ -46,8 +47,26 @@ def _app(commands: list[str]) -> typer.Typer:
     app.callback()(_common_options)
     for name in commands:
         module = import_module(f"sparselife.cli.commands.{name}")
-        app.command(name, cls=help.Command)(getattr(module, name))
+        app.command(name, cls=_Command)(getattr(module, name))
     return app
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_flag_types(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _without_flag_types(super().get_params(ctx))
+
+
+def _without_flag_types(parameters: list[Any]) -> list[Any]:
+    """Keep the help from showing `<bool>` after each flag."""
+    for parameter in parameters:
+        if getattr(parameter, "is_flag", False):
+            parameter.metavar = ""
+    return parameters
 
 
 def _print_version(asked: bool) -> None:

@@ -8,19 +8,24 @@ import re
 import shlex
 import signal
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
 
 import typer
 
 from sparselife.errors import BudgetError, SparseLifeError, SparseLifeWarning
 from sparselife.support.signals import SIGNALLED, STOP_SIGNALS, handling
-from sparselife.support.text import printable
+from sparselife.support.text import brief, printable
 
 UNFINISHED = 1
 BAD_INPUT = 2
+
+_SECONDS_BEFORE_BAR = 0.3
+"""A shorter job is done before Rich would be imported."""
 
 
 class CommandError(Exception):
@@ -49,6 +54,14 @@ def out_file(text: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     out(text, end="")
+
+
+@contextmanager
+def out_bytes() -> Iterator[BinaryIO]:
+    """Give standard output for the content of a file that is no text, such as an image."""
+    out("", end="")  # This fails if it is closed.
+    yield sys.stdout.buffer
+    out("", end="")
 
 
 def note(text: str) -> None:
@@ -85,6 +98,51 @@ def describe(error: BaseException) -> str:
     if isinstance(error, BudgetError):
         return f"{error}; raise it with --max-memory"
     return str(error)
+
+
+@contextmanager
+def progress_bar(unit: str, start: int, end: int) -> Iterator[Callable[[int], None]]:
+    """Give the function to call with the count reached, from `start` to `end`.
+
+    The bar shows only on a terminal, and only for work that takes a while.
+    """
+    began = time.monotonic()
+    show: Callable[[int], None] | None = None
+
+    with ExitStack() as stack:
+
+        def report(reached: int) -> None:
+            nonlocal show
+            if not show and reached < end and time.monotonic() - began > _SECONDS_BEFORE_BAR:
+                show = stack.enter_context(_rich_bar(unit, start, end, began))
+            if show:
+                show(reached)
+
+        yield report if sys.stderr and sys.stderr.isatty() else lambda _reached: None
+
+
+@contextmanager
+def _rich_bar(unit: str, start: int, end: int, began: float) -> Iterator[Callable[[int], None]]:
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TimeElapsedColumn
+
+    columns = "{task.description}", BarColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    progress = Progress(*columns, console=console, transient=True, redirect_stdout=False)
+    try:
+        with suppress(OSError):  # A closed terminal must not keep a run from being saved.
+            progress.start()
+        task = progress.add_task("", total=1)
+        progress.tasks[0].start_time = began
+
+        def show(reached: int) -> None:
+            text = f"{unit} {brief(reached)} of {brief(end)}"
+            progress.update(task, completed=(reached - start) / (end - start), description=text)
+
+        yield show
+    finally:
+        with suppress(OSError):
+            progress.stop()
 
 
 @contextmanager

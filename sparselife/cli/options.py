@@ -2,11 +2,12 @@
 
 import errno
 import os
+import stat
 import sys
 from collections.abc import Callable
-from functools import partial
+from glob import glob
 from pathlib import Path
-from typing import IO, Annotated, Any, TypeVar
+from typing import IO, Annotated, Any
 
 import typer
 
@@ -14,14 +15,16 @@ from sparselife import catalog, formats
 from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
-from sparselife.pattern import Pattern, dumps, from_data
+from sparselife.pattern import Pattern, dumps, from_data, load, loads
 from sparselife.rules.states import parse_any_rule
 from sparselife.support.text import (
     parse_count,
     parse_size,
 )
 
-_T = TypeVar("_T")
+STANDARD_INPUT = "standard input"
+ADVANCED = "Advanced options"
+"""The help panel for the options that few need."""
 
 _LONGEST_NAME = 200
 # An apgcode or a board may be too long for a file name, or on Windows have the wrong characters.
@@ -46,17 +49,60 @@ def as_parser(parse: Callable[[str], int]) -> Callable[[str], int]:
     return parser
 
 
-def count_option(*names: str, help: str, positive: bool = False) -> Any:
+def count_option(*names: str, help: str, positive: bool = False, panel: str | None = None) -> Any:
     parser = as_parser(parse_positive_count if positive else parse_count)
-    return typer.Option(*names, parser=parser, metavar="N", help=help)
+    return typer.Option(*names, parser=parser, metavar="N", help=help, rich_help_panel=panel)
+
+
+def advanced_option(name: str, **settings: Any) -> Any:
+    return typer.Option(name, rich_help_panel=ADVANCED, **settings)
+
+
+def output_option(help: str) -> Any:
+    return typer.Option("-o", "--output", metavar="FILE", show_default=False, help=help)
+
+
+def source_argument(metavar: str, help: str) -> Any:
+    """Declare an argument that may name a file. A wildcard in it must stand for just one."""
+    return typer.Argument(metavar=metavar, show_default=False, callback=_one_source, help=help)
+
+
+def _one_source(source: str | None) -> str | None:
+    if source is None:
+        return None
+    first, *others = _expanded([source])
+    if others:
+        raise typer.BadParameter(f"{source} stands for {1 + len(others):,} files: name one")
+    return first
+
+
+def _expanded(sources: list[str]) -> list[str]:
+    """Put the files that a wildcard matches in its place, since Windows's shells don't.
+
+    Typer would expand every argument, although counts and rules hold stars too.
+    """
+    names = []
+    for source in sources:
+        has_wildcard = ("*" in source or "?" in source) and not os.path.lexists(source)
+        # Brackets belong to a literal, and are no wildcards on Windows.
+        matches = glob(source.replace("[", "[[]")) if has_wildcard else []  # noqa: PTH207
+        names += sorted(matches) or [source]
+    return names
 
 
 PatternArgument = Annotated[
     str,
+    source_argument(
+        "PATTERN", "A file, - for standard input, a bundled name, an apgcode, or RLE text."
+    ),
+]
+PatternsArgument = Annotated[
+    list[str],
     typer.Argument(
-        metavar="PATTERN",
+        metavar="PATTERN...",
         show_default=False,
-        help="A file, - for standard input, a bundled name, an apgcode, or RLE text.",
+        callback=_expanded,
+        help="Files, - for standard input, bundled names, apgcodes, or RLE text.",
     ),
 ]
 RuleOption = Annotated[
@@ -65,17 +111,19 @@ RuleOption = Annotated[
 ]
 AliveOption = Annotated[
     str | None,
-    typer.Option("--alive", metavar="MARK", help="The mark of a live cell, if a grid is unclear."),
+    advanced_option(
+        "--alive", metavar="MARK", help="The mark of a live cell, if a grid is unclear."
+    ),
 ]
 KeepStatesOption = Annotated[
-    bool, typer.Option("--keep-states", help="Keep the trails and marks of a History file.")
+    bool, advanced_option("--keep-states", help="Keep the trails and marks of a History file.")
 ]
 EngineOption = Annotated[
-    str, typer.Option("--engine", metavar="NAME", help=f"One of {', '.join(ENGINE_NAMES)}.")
+    str, advanced_option("--engine", metavar="NAME", help=f"One of {', '.join(ENGINE_NAMES)}.")
 ]
 FormatOption = Annotated[
     str | None,
-    typer.Option(
+    advanced_option(
         "--format",
         metavar="NAME",
         help=f"One of {', '.join(formats.FORMAT_NAMES)}. By default the extension decides.",
@@ -83,7 +131,7 @@ FormatOption = Annotated[
 ]
 MaxMemoryOption = Annotated[
     int | None,
-    typer.Option(
+    advanced_option(
         "--max-memory",
         parser=as_parser(parse_size),
         metavar="SIZE",
@@ -92,25 +140,39 @@ MaxMemoryOption = Annotated[
 ]
 ThreadsOption = Annotated[
     int | None,
-    count_option("--threads", positive=True, help="Use at most this many. By default, all cores."),
+    count_option(
+        "--threads",
+        positive=True,
+        help="Use at most this many. By default, all cores.",
+        panel=ADVANCED,
+    ),
 ]
-JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+CheckpointOption = Annotated[
+    Path | None,
+    advanced_option("--checkpoint", metavar="FILE", help="Keep progress here, and resume it."),
+]
+EveryOption = Annotated[
+    int | None,
+    count_option("--every", positive=True, help="Print the start and every Nth generation."),
+]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print the facts as JSON.")]
 
 
 def read_pattern(
     source: str, rule: str | None = None, alive: str | None = None, keep_states: bool = False
 ) -> Pattern:
     """Return what a PATTERN argument stands for. An existing file wins over a name or a text."""
-    override = None if rule is None else parse_any_rule(rule)
-    if data := read_source(
-        source, partial(formats.read, rule=override, alive=alive, keep_states=keep_states)
-    ):
-        return from_data(data)
+    choices: dict[str, Any] = {"rule": rule, "alive": alive, "keep_states": keep_states}
+    if source == "-":  # A macrocell may be too large to hold as text, so this reads a stream.
+        choices["rule"] = None if rule is None else parse_any_rule(rule)
+        return from_data(formats.read(standard_input(), STANDARD_INPUT, **choices))
+    if is_file(source):
+        return load(source, **choices)
     if formats.is_pattern_text(source):
-        return from_data(formats.loads(source, rule=override, alive=alive, keep_states=keep_states))
+        return loads(source, **choices)
     if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
-        # Read as a file with no position, it is centred on a grid where it would lose cells.
-        return from_data(formats.loads(dumps(bundled), rule=override)) if override else bundled
+        # Read as a file with no position, it is centred on the rule's grid.
+        return bundled if rule is None else loads(dumps(bundled), rule=rule)
     if is_folder(source):
         raise CommandError(f"{source} is a folder, not a pattern file")
     hint = catalog.suggestion(Path(source[:_LONGEST_NAME]).stem)
@@ -118,20 +180,19 @@ def read_pattern(
     raise CommandError(f"no such file or bundled pattern: {quoted(source, _LONGEST_NAME)}{hint}")
 
 
-def read_source(source: str, read: Callable[[IO[bytes], str], _T]) -> _T | None:
-    """Call `read` with an open file or standard input, and its name. None means no such file."""
-    if source == "-":
-        if sys.stdin is None:
-            raise CommandError("standard input is closed")
-        return read(sys.stdin.buffer, "standard input")
-    if not source or is_folder(source):
-        return None
+def standard_input() -> IO[bytes]:
+    if sys.stdin is None:
+        raise CommandError("standard input is closed")
+    return sys.stdin.buffer
+
+
+def is_file(source: str) -> bool:
+    """Say whether an argument names something to read, which may be a pipe or a device."""
     try:
-        with Path(source).open("rb") as stream:
-            return read(stream, source)
+        return bool(source) and not stat.S_ISDIR(Path(source).stat().st_mode)
     except OSError as error:
         if error.errno in _NO_SUCH_FILE:
-            return None
+            return False
         raise
 
 

@@ -1,14 +1,19 @@
 """A pattern's facts, for people and as JSON."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import reduce
 from typing import Any
 
+from sparselife.cells import Bounds
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import terminal
 from sparselife.rules.states import MultiStateRule
+from sparselife.support import clock
 from sparselife.support.text import printable
 
 _MOST_STATES_LISTED = 6
+_FRAMES_AHEAD = 1000
+_SECONDS_AHEAD = 1
 
 
 def facts(pattern: Pattern) -> dict[str, Any]:
@@ -58,6 +63,36 @@ def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
     data, room = to_data(pattern), terminal.terminal_size(reserved_lines=len(rows) + 3)
     picture = terminal.picture(data.cells, data.rule.grid, *room, fit="bulk")
     return f"{table(rows)}\n\n{picture}"
+
+
+def film(frames: Iterator[Pattern]) -> Iterator[str]:
+    """Yield a heading and a picture for each frame, all in one window so that motion shows.
+
+    To choose the window, frames are computed a little ahead. It grows only if a longer run
+    leaves it, and the heading then says so.
+    """
+    room = terminal.terminal_size(reserved_lines=3)
+    window = shown = None
+    while batch := _next_frames(frames):
+        first = to_data(batch[0])
+        boxes = [window, first.board, *(frame.bounds for frame in batch)]
+        window = reduce(Bounds.union, filter(None, boxes)) if any(boxes) else None
+        for frame in batch:
+            heading = f"generation {frame.generation:,}, population {frame.population:,}"
+            if shown and window != shown:
+                heading += " (the view is wider from here on)"
+            shown = window
+            picture = terminal.picture(to_data(frame).cells, first.rule.grid, *room, window=window)
+            yield f"{heading}\n{picture}\n"
+
+
+def _next_frames(frames: Iterator[Pattern]) -> list[Pattern]:
+    batch, began = [], clock.now()
+    for frame in frames:
+        batch.append(frame)
+        if len(batch) > _FRAMES_AHEAD or clock.now() - began > _SECONDS_AHEAD:
+            break
+    return batch
 
 
 def census_table(census: Mapping[str, int], rule: str) -> str:

@@ -9,7 +9,7 @@ from PIL import Image
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cells
-from sparselife.errors import ArgumentError, quoted
+from sparselife.errors import ArgumentError, LimitError, quoted
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import gif, notebook, raster
 from sparselife.pictures.animation_plan import AnimationOptions, plan
@@ -31,6 +31,10 @@ def checked_options(
     if follow and window:
         raise ArgumentError("a window stays where it is, so it can't follow: give only one")
     frames = None if frames is None else limits.checked_count(frames, "frames", least=1)
+    if frames and frames > limits.MAX_FRAMES:
+        raise LimitError(
+            f"an animation has at most {limits.MAX_FRAMES:,} frames: choose a larger step"
+        )
     return AnimationOptions(
         frames, limits.checked_count(step, "the step", least=1), float(fps), follow
     )

@@ -24,15 +24,22 @@ def terminal_size(reserved_lines: int) -> tuple[int, int]:
     return max(columns, _LEAST_SIZE), max(lines - reserved_lines, _LEAST_SIZE)
 
 
-def picture(cells: Cells, grid: Grid | None, columns: int, lines: int, fit: Fit = "all") -> str:
-    """Draw the cells in at most `columns` × `lines` characters.
+def picture(
+    cells: Cells,
+    grid: Grid | None,
+    columns: int,
+    lines: int,
+    fit: Fit = "all",
+    window: Bounds | None = None,
+) -> str:
+    """Draw the cells, or a `window` that holds them, in at most `columns` × `lines` characters.
 
     A caption says if they are scaled down, and how many are left out. Under the fit "bulk", that
     happens only to a pattern that would be scaled down otherwise.
     """
-    if not cells:
+    if not (cells or window):
         return "(empty)"
-    box = framing.subject(cells.bounds, grid)
+    box = framing.subject(window or cells.bounds, grid)
     if fit == "bulk" and not grid and _finest(box, columns, lines)[1]:
         box = _best_part(occupied_cells(cells), columns, lines - 1)
     outside = count_outside(cells, box)

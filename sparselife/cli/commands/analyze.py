@@ -9,7 +9,7 @@ import typer
 import sparselife
 from sparselife.cells import Motion
 from sparselife.cli import console, options, summary
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.console import progress_bar
 from sparselife.errors import LimitError, RuleError, SparseLifeError, warn
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.rules.states import parse_any_rule

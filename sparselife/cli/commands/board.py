@@ -1,6 +1,5 @@
 """`sparselife board`: step a fixed board."""
 
-from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -72,10 +71,12 @@ def board(
 
 
 def _read_board(source: str, alive: str | None, *, has_rule: bool) -> boards.Board:
-    if found := options.read_source(
-        source, partial(formats.read_board, alive=alive, has_rule=has_rule)
-    ):
-        return found
+    if source == "-":
+        stream = options.standard_input()
+        return formats.read_board(stream, options.STANDARD_INPUT, alive=alive, has_rule=has_rule)
+    if options.is_file(source):
+        with Path(source).open("rb") as stream:
+            return formats.read_board(stream, source, alive=alive, has_rule=has_rule)
     if options.is_folder(source):
         raise CommandError(f"{source} is a folder, not a board")
     if formats.is_pattern_text(source):

@@ -1,41 +1,34 @@
 """`sparselife convert`: write a pattern in another format."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from sparselife import formats
-from sparselife.cli import console, options
-from sparselife.pattern import to_data
-from sparselife.support import files
+from sparselife.cli import options
+from sparselife.cli.console import CommandError
+from sparselife.cli.output import PatternOutput
 
 
 def convert(
     source: options.PatternArgument,
-    output: Annotated[
-        str,
-        typer.Argument(
-            metavar="OUT",
-            show_default=False,
-            help=f"A {formats.listed_extensions()} file, with .gz to compress; "
-            "- for standard output.",
+    target: Annotated[
+        str | None,
+        typer.Argument(metavar="[OUT]", show_default=False, help="The same as -o OUT."),
+    ] = None,
+    output_name: Annotated[
+        str | None,
+        options.output_option(
+            f"A {formats.listed_extensions()} file, with .gz to compress; - for standard output."
         ),
-    ],
+    ] = None,
     format: options.FormatOption = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
     keep_states: options.KeepStatesOption = False,
 ) -> None:
     """Write a pattern in another format."""
-    path = None if output == "-" else Path(output)
-    format = formats.format_for(path, format)
-    if path:
-        files.check_writable(path)
-    pattern = options.read_pattern(source, rule, alive, keep_states)
-    with console.writing():
-        if path:
-            pattern.save(path, format=format)
-        else:
-            for piece in formats.encoded(to_data(pattern), format):
-                console.out_file(piece.decode())
+    if (target is None) == (output_name is None):
+        raise CommandError("convert takes one output: -o FILE, or -o - for standard output")
+    output = PatternOutput(output_name if target is None else target, format)
+    output.write(output.read_input(source, rule, alive, keep_states))

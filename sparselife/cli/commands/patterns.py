@@ -1,7 +1,10 @@
 """`sparselife patterns`: list the bundled patterns."""
 
+import json
+from typing import Any
+
 from sparselife import catalog
-from sparselife.cli import console, summary
+from sparselife.cli import console, options, summary
 
 # To work these out would take seconds, so a test does. A pattern that is not here is a still life.
 _NAMES_BY_KIND = {
@@ -19,11 +22,18 @@ _NAMES_BY_KIND = {
 _KINDS = {name: kind for kind, names in _NAMES_BY_KIND.items() for name in names.split()}
 
 
-def patterns() -> None:
+def patterns(as_json: options.JsonOption = False) -> None:
     """List the bundled patterns, which every command takes by name, with the kind of each."""
+    listing = [_facts(name) for name in catalog.names()]
+    if as_json:
+        console.out(json.dumps({"count": len(listing), "patterns": listing}))
+        return
     width = max(map(len, _NAMES_BY_KIND))
-    rows = {
-        name: f"{_KINDS.get(name, 'still life'):<{width}}  {' '.join(catalog.named(name).comments)}"
-        for name in catalog.names()
-    }
+    rows = {facts["name"]: f"{facts['kind']:<{width}}  {facts['comment']}" for facts in listing}
     console.out(summary.table(rows))
+
+
+def _facts(name: str) -> dict[str, Any]:
+    pattern = catalog.named(name)
+    kind, comment = _KINDS.get(name, "still life"), " ".join(pattern.comments)
+    return {"name": name, "kind": kind, "comment": comment} | summary.facts(pattern)

@@ -3,22 +3,18 @@
 from collections.abc import Iterator
 from importlib.util import find_spec
 from itertools import chain, islice
-from pathlib import Path
 from typing import Annotated
-
-import typer
 
 from sparselife import limits
 from sparselife.analysis import population_history
 from sparselife.cli import console, options, summary
-from sparselife.cli.console import CommandError
-from sparselife.cli.progress import progress_bar
-from sparselife.errors import LimitError, quoted
+from sparselife.cli.console import CommandError, progress_bar
+from sparselife.cli.output import Output
+from sparselife.errors import LimitError
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import chart, terminal
 from sparselife.pictures.chart import Sample
 from sparselife.pictures.themes import theme_named
-from sparselife.support import files
 from sparselife.support.text import brief, printable
 
 _CSV_HEADER = "generation,population"
@@ -38,14 +34,11 @@ def population(
             help="Generations between counts. By default 1, or more if -g is over 10,000.",
         ),
     ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "-o", "--output", metavar="FILE", help="A .csv, .png or .svg file; - prints CSV."
-        ),
+    output_name: Annotated[
+        str | None, options.output_option("A .csv, .png or .svg file; - prints CSV.")
     ] = None,
     theme: Annotated[
-        str, typer.Option("--theme", metavar="NAME", help="Of a figure: light or dark.")
+        str, options.advanced_option("--theme", metavar="NAME", help="Of a figure: light or dark.")
     ] = "light",
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
@@ -55,6 +48,7 @@ def population(
     threads: options.ThreadsOption = None,
 ) -> None:
     """Chart a pattern's population over time."""
+    output = Output(output_name, inputs=[source])
     kind, colours = _checked_kind(output), theme_named(theme)
     start = options.read_pattern(source, rule, alive, keep_states)
     first = start.generation
@@ -65,39 +59,35 @@ def population(
         if step > 1:
             console.note(f"counting every {brief(step)} generations; --step changes that")
 
-    if output == "-":  # no progress bar, which would be drawn among the rows
+    if output.is_standard:  # no progress bar, which would be drawn among the rows
+        samples = population_history.samples(simulation, last, step, None)
         console.out(_CSV_HEADER)
-        for sample in population_history.samples(simulation, last, step, None):
+        for sample in samples:
             console.out(_csv_row(sample))
         return
     with progress_bar("generation", first, last) as report:
         samples = population_history.samples(simulation, last, step, report)
         if kind == "csv":
-            _write_csv(Path(str(output)), samples)
+            _write_csv(output, samples)
             return
         kept = chart.thinned(samples, first, last)
     if output:
         title = f"{printable(start.name)[:60]}, {start.rule}" if start.name else start.rule
         figure = chart.figure(kept, title, colours, kind)
-        with console.writing(), files.atomic_write(Path(output)) as file:
+        with output.opened() as file:
             file.write(figure)
     else:
-        console.out(_summary_and_chart(start, kept))
+        console.out(_summary_and_chart(start, kept, is_sampled=step > 1 and generations > 1))
 
 
-def _checked_kind(output: str | None) -> str:
+def _checked_kind(output: Output) -> str:
     """Return "text", "csv", "png" or "svg", once it is clear that this output can be made."""
-    if output is None or output == "-":
-        return "csv" if output else "text"
-    kind = Path(output).suffix.lower().removeprefix(".")
-    if kind not in ("csv", "png", "svg"):
-        raise CommandError(f"can't tell a format from {quoted(output)}: use .csv, .png or .svg")
-    if kind != "csv" and not find_spec("matplotlib"):
+    kind = output.kind("csv", "png", "svg", standard="csv" if output else "text")
+    if kind in ("png", "svg") and not find_spec("matplotlib"):
         raise CommandError(
             "a figure needs matplotlib: run `pip install matplotlib`, "
             "or with pipx `pipx inject sparselife matplotlib`"
         )
-    files.check_writable(Path(output))
     return kind
 
 
@@ -105,13 +95,13 @@ def _csv_row(sample: Sample) -> str:
     return f"{sample.generation},{sample.population}"
 
 
-def _write_csv(path: Path, samples: Iterator[Sample]) -> None:
+def _write_csv(output: Output, samples: Iterator[Sample]) -> None:
     """Write the rows as they come. A run that is cut short keeps those that it has finished."""
     # The file is opened only once the run has got somewhere, so that an older one is not
     # replaced by one with no news in it.
     first_rows = list(islice(samples, 2))
     last, failure = first_rows[0], None
-    with console.writing(), files.atomic_write(path) as file:
+    with output.opened() as file:
         file.write(f"{_CSV_HEADER}\n".encode())
         try:
             for last in chain(first_rows, samples):
@@ -119,16 +109,18 @@ def _write_csv(path: Path, samples: Iterator[Sample]) -> None:
         except (KeyboardInterrupt, SystemExit, LimitError, MemoryError) as error:
             failure = error
     if failure:
-        console.note(f"stopped early: {path} has the counts up to generation {last.generation:,}")
+        console.note(
+            f"stopped early: {output.path} has the counts up to generation {last.generation:,}"
+        )
         raise failure
 
 
-def _summary_and_chart(start: Pattern, samples: list[Sample]) -> str:
-    moments = {
-        "lowest": min(samples, key=lambda sample: sample.population),
-        "highest": max(samples, key=lambda sample: sample.population),
-        "last": samples[-1],
-    }
+def _summary_and_chart(start: Pattern, samples: list[Sample], is_sampled: bool) -> str:
+    moments = {"first": samples[0]}
+    if not is_sampled:  # Otherwise the extremes may lie between the samples.
+        moments["lowest"] = min(samples, key=lambda sample: sample.population)
+        moments["highest"] = max(samples, key=lambda sample: sample.population)
+    moments["last"] = samples[-1]
     rows = {"name": start.name} if start.name else {}
     rows["rule"] = start.rule
     rows |= {label: f"{count:,} at generation {at:,}" for label, (at, count) in moments.items()}

@@ -1,18 +1,15 @@
 """`sparselife random`: make a random soup."""
 
 import re
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from sparselife import formats
 from sparselife.board import random_soup
-from sparselife.cli import console, options
+from sparselife.cli import options
 from sparselife.cli.console import CommandError
+from sparselife.cli.output import PatternOutput
 from sparselife.errors import quoted
-from sparselife.pattern import dumps
-from sparselife.support import files
 from sparselife.support.text import parse_count
 
 
@@ -30,22 +27,13 @@ def random(
         ),
     ] = None,
     rule: options.RuleOption = None,
-    output: Annotated[
-        str, typer.Option("-o", "--output", metavar="FILE", help="Save it; - prints it as RLE.")
-    ] = "-",
+    output_name: Annotated[str, options.output_option("Save it. By default it is printed.")] = "-",
+    format: options.FormatOption = None,
 ) -> None:
     """Make a rectangle of random cells."""
-    path = None if output == "-" else Path(output)
-    formats.format_for(path, None)
-    if path:
-        files.check_writable(path)
+    output = PatternOutput(output_name, format)
     rule = "B3/S23" if rule is None else rule
-    soup = random_soup(*_parse_size(size), density=density, seed=seed, rule=rule)
-    with console.writing():
-        if path:
-            soup.save(path)
-        else:
-            console.out_file(dumps(soup))
+    output.write(random_soup(*_parse_size(size), density=density, seed=seed, rule=rule))
 
 
 def _parse_size(text: str) -> tuple[int, int]:

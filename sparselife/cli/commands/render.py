@@ -1,7 +1,7 @@
 """`sparselife render`: a picture, an animation or a web page in a file."""
 
 import re
-from pathlib import Path
+import sys
 from typing import Annotated, Any
 
 import typer
@@ -9,26 +9,32 @@ import typer
 from sparselife import limits
 from sparselife.cells import Bounds
 from sparselife.cli import console, options
-from sparselife.cli.console import CommandError
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.console import CommandError, progress_bar
+from sparselife.cli.output import Output
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures.animation_plan import USUAL_FRAMES
 from sparselife.pictures.bulk import count_outside
 from sparselife.pictures.caption import outside_note
 from sparselife.pictures.sizing import Style, checked_style, sizing_of_still
-from sparselife.support import files
 from sparselife.support.text import parse_count
 
-_EXTENSIONS = (".png", ".svg", ".gif", ".html")
+_KINDS = ("png", "svg", "gif", "html")
 
 
 def render(
     source: options.PatternArgument,
-    output: Annotated[
-        Path,
-        typer.Option("-o", "--output", metavar="FILE", help="A .png, .svg, .gif or .html file."),
+    output_name: Annotated[
+        str, options.output_option("A .png, .svg, .gif or .html file; - for standard output.")
     ],
+    format: Annotated[
+        str | None,
+        options.advanced_option(
+            "--format",
+            metavar="NAME",
+            help="png, svg, gif or html. By default the extension, or for -o - png or gif.",
+        ),
+    ] = None,
     generations: Annotated[
         int, options.count_option("-g", "--generations", help="How far to advance first.")
     ] = 0,
@@ -57,7 +63,9 @@ def render(
     ] = None,
     fit: Annotated[
         str,
-        typer.Option("--fit", metavar="PART", help="all, or bulk to leave out far strays."),
+        options.advanced_option(
+            "--fit", metavar="PART", help="all, or bulk to leave out far strays."
+        ),
     ] = "all",
     caption: Annotated[
         bool, typer.Option("--caption", help="Add the name, rule, generation and population.")
@@ -71,7 +79,8 @@ def render(
     ] = None,
     theme: Annotated[str, typer.Option("--theme", metavar="NAME", help="light or dark.")] = "light",
     grid_lines: Annotated[
-        bool, typer.Option("--grid-lines/--no-grid-lines", help="Lines between large cells.")
+        bool,
+        options.advanced_option("--grid-lines/--no-grid-lines", help="Lines between large cells."),
     ] = True,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
@@ -81,14 +90,15 @@ def render(
     threads: options.ThreadsOption = None,
 ) -> None:
     """Draw a pattern as PNG or SVG, animate it as GIF, or make a web page that plays it."""
-    kind = output.suffix.lower()
-    if kind not in _EXTENSIONS:
-        raise CommandError(
-            f"can't tell a format from {quoted(str(output))}: use .png, .svg, .gif or .html"
-        )
-    if kind != ".gif" and (frames or step or follow or fps is not None):
+    output = Output(output_name, inputs=[source])
+    if format not in (None, *_KINDS):
+        raise CommandError(f"there is no format {quoted(format)}: choose {', '.join(_KINDS)}")
+    is_animated = bool(frames or step or follow or fps is not None)
+    kind = format or output.kind(*_KINDS, standard="gif" if is_animated else "png")
+    if is_animated and kind != "gif":
         raise CommandError("--frames, --step, --fps and --follow animate: give -o a .gif file")
-    files.check_writable(output)
+    if output.is_standard and kind in ("png", "gif") and sys.stdout and sys.stdout.isatty():
+        raise CommandError("a terminal can't show an image: redirect it, or give -o a file")
     looks: dict[str, Any] = {
         "window": None if window is None else _parse_window(window),
         "size": None if size is None else _parse_size(size),
@@ -100,23 +110,21 @@ def render(
     }
     running: dict[str, Any] = {"engine": engine, "threads": threads, "max_memory": max_memory}
     style = checked_style(**looks)
-    if kind == ".html" and style != Style(theme=style.theme):
+    if kind == "html" and style != Style(theme=style.theme):
         raise CommandError(
             "a web page has its own controls: of a picture's options it takes --theme"
         )
     start = options.read_pattern(source, rule, alive, keep_states)
-    if kind == ".gif":
+    if kind == "gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
         start.animate(frames, **looks)  # checks the options before any work is spent
         last = generations + ((frames or 2) - 1) * looks["step"]
         limits.checked_integer(start.generation + last, "the last frame's generation")
         _animate(_advanced(start, generations, running), output, frames, looks | running)
-    elif kind == ".html":
-        player = _advanced(start, generations, running).play(theme=theme)
-        with console.writing():
-            player.save(output)
+    elif kind == "html":
+        output.save(_advanced(start, generations, running).play(theme=theme).save, kind)
     else:
-        _draw(_advanced(start, generations, running), output, style)
+        _draw(_advanced(start, generations, running), output, kind, style)
 
 
 def _parse_window(text: str) -> Bounds:
@@ -146,22 +154,21 @@ def _advanced(start: Pattern, generations: int, running: dict[str, Any]) -> Patt
         return start.advance(generations, on_progress=report, **running)
 
 
-def _animate(first: Pattern, output: Path, frames: int | None, keywords: dict[str, Any]) -> None:
+def _animate(first: Pattern, output: Output, frames: int | None, keywords: dict[str, Any]) -> None:
     end = first.generation + (frames or USUAL_FRAMES) * keywords["step"]
-    with console.writing(), progress_bar("generation", first.generation, end) as report:
+    with progress_bar("generation", first.generation, end) as report:
         # The search for a period may look beyond the last frame.
         animation = first.animate(frames, on_progress=lambda at: report(min(at, end)), **keywords)
-        animation.save(output)
+        output.save(animation.save, "gif")
 
 
-def _draw(pattern: Pattern, output: Path, style: Style) -> None:
+def _draw(pattern: Pattern, output: Output, kind: str, style: Style) -> None:
     from sparselife.pictures import raster, svg
 
     data = to_data(pattern)
     sizing = sizing_of_still(data.cells, data.rule.grid, style)
-    is_svg = output.suffix.lower() == ".svg"
-    content = svg.svg(data, sizing) if is_svg else raster.png(raster.picture(data, sizing))
-    with console.writing(), files.atomic_write(output) as file:
+    content = svg.svg(data, sizing) if kind == "svg" else raster.png(raster.picture(data, sizing))
+    with output.opened() as file:
         file.write(content)
     if style.fit == "bulk" and (outside := count_outside(data.cells, sizing.window)):
         console.note(outside_note(outside, sum(pattern.state_counts.values())))

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sparselife.cli import console, options, summary
-from sparselife.cli.console import CommandError
-from sparselife.cli.progress import progress_bar
+from sparselife.cli.console import CommandError, progress_bar
 from sparselife.cli.summary import census_table
 from sparselife.support import files, resources
 from sparselife.support.text import printable

@@ -25,10 +25,9 @@ _QUIT_TIMEOUT = 0.15  # seconds that quitting waits for a busy engine
 def watch(
     source: Annotated[
         str | None,
-        typer.Argument(
-            metavar="[PATTERN]",
-            show_default=False,
-            help="A file, -, a bundled name, an apgcode or RLE text. By default, a blank board.",
+        options.source_argument(
+            "[PATTERN]",
+            "A file, -, a bundled name, an apgcode or RLE text. By default, a blank board.",
         ),
     ] = None,
     generations: Annotated[

@@ -82,3 +82,9 @@ def test_a_sheet_or_a_bundled_pattern_is_centred_on_a_grid_that_it_would_overflo
     assert Path("a.csv").read_text() == Path("soup.csv").read_text()
     assert cli("convert", "gosper-glider-gun", "a.rle", "--rule", "B3/S23:T40,40") == (0, "", "")
     assert sl.load("a.rle").bounds == (-18, -4, 36, 9)
+
+
+def test_the_output_is_an_option_or_an_argument(cli):
+    assert cli("convert", "glider", "-o", "-") == cli("convert", "glider", "-")
+    for outputs in ([], ["a.rle", "-o", "b.rle"]):
+        assert "takes one output" in cli("convert", "glider", *outputs).err

@@ -1,3 +1,4 @@
+import json
 import re
 
 import sparselife as sl
@@ -23,3 +24,10 @@ def test_every_pattern_is_listed_with_its_true_kind_and_its_comment(cli):
         [name, RUN_ELSEWHERE.get(name) or kind_of(sl.named(name)), *sl.named(name).comments]
         for name in sl.names()
     ]
+
+
+def test_json(cli):
+    listing = json.loads(cli("patterns", "--json").out)
+    by_name = {facts["name"]: facts for facts in listing["patterns"]}
+    assert (list(by_name), listing["count"]) == (sl.names(), len(sl.names()))
+    assert (by_name["glider"]["kind"], by_name["glider"]["population"]) == ("spaceship", 5)

@@ -6,6 +6,7 @@ from xml.etree import ElementTree
 import pytest
 from PIL import Image
 
+import sparselife as sl
 from sparselife.engines import Simulation
 from sparselife.errors import BudgetError
 from sparselife.pictures import chart
@@ -140,3 +141,17 @@ def test_a_bad_output_is_refused_before_the_run(cli, name, message):
     outcome = cli("population", "pulsar", "-g", "1e30", "--step", 1, "-o", name)
     assert outcome.status == 2
     assert message in outcome.err
+
+
+def test_no_extreme_is_claimed_from_samples(cli):
+    sampled = cli("population", "beacon", "-g", "1e5").out
+    assert ("highest" in sampled, "lowest" in sampled, "last" in sampled) == (False, False, True)
+    assert "highest  8 at" in cli("population", "beacon", "-g", 9).out
+
+
+@pytest.mark.parametrize("output", [[], ["-o", "-"], ["-o", "p.csv"]])
+def test_counts_without_end_are_refused_at_once(cli, output):
+    status, out, err = cli("population", "glider", "-g", "1e30", "--step", 1, *output)
+    assert (status, out, "larger step" in err, list(Path().iterdir())) == (2, "", True, [])
+    with pytest.raises(sl.LimitError, match="larger step"):
+        sl.population_history(sl.named("glider"), 10**30, step=1)

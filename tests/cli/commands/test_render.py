@@ -9,6 +9,7 @@ import pytest
 from PIL import Image
 
 import sparselife as sl
+from sparselife.cli import main
 from tests.pictures.reading import HOSTILE, at_origin, from_pixels, gif_frames
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -108,6 +109,8 @@ def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
         ("-o a.png --size 99999", "65,535 a side"),
         ("-o a.svg --theme pink", "light or dark"),
         ("-o a.gif --step 2^511 --frames 5", "too large"),
+        ("-o a.gif --frames 1e12", "at most 1,000,000 frames"),
+        ("-o - --format jpg", "no format"),
         ("-o a.png --fit most", "all or bulk"),
         ("-o a.png --fit bulk --window 0,0,5,5", "give only one"),
         ("-o a.png --caption --size 40", "over 42 pixels high"),
@@ -122,3 +125,24 @@ def test_bad_options_are_refused_before_a_run_that_would_never_end(cli, argument
     assert (outcome.status, outcome.err.count("\n")) == (2, 1)
     assert message in outcome.err
     assert not list(Path().iterdir())
+
+
+def test_frames_without_end_are_refused_by_the_library():
+    with pytest.raises(sl.LimitError, match="1,000,000 frames"):
+        sl.named("acorn").animate(10**12)
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("a.png", []),
+        ("a.gif", ["--frames", "3"]),
+        ("a.svg", ["--format", "svg"]),
+        ("a.html", ["--format", "html"]),
+    ],
+)
+def test_standard_output_gets_what_a_file_would(capsysbinary, tmp_path, name, options):
+    for output in (str(tmp_path / name), "-"):
+        with pytest.raises(SystemExit, match=r"^0$"):
+            main(["render", "glider", "-o", output, *options])
+    assert capsysbinary.readouterr() == ((tmp_path / name).read_bytes(), b"")

@@ -78,6 +78,8 @@ def test_a_file_wins_over_a_bundled_name(cli):
         ("glider -g 1e100 -o nowhere/x.rle", "No such folder"),
         ("glider -g 1e100 -o x.doc", "format"),
         ("glider -o - --json", "standard output"),
+        ("glider -o - --every 2", "standard output"),
+        ("glider --every 0", "1 or more"),
         ("glider --colour", "No such option"),
     ],
 )
@@ -255,7 +257,7 @@ def test_a_checkpoint_that_runs_out_of_memory_does_not_cost_the_result(cli, monk
     def run_out(*_):
         raise MemoryError
 
-    monkeypatch.setattr("sparselife.long_runs.checkpoint.Checkpoint.save", run_out)
+    monkeypatch.setattr("sparselife.long_runs.Checkpoint.save", run_out)
     outcome = cli("run", "glider", "-g", 4, "--checkpoint", "c.mc", "-o", "a.rle")
     assert (outcome.status, sl.load("a.rle")) == (0, sl.named("glider").shift(1, 1))
     assert "could not save the checkpoint" in outcome.err
@@ -292,3 +294,52 @@ def test_ctrl_c_during_imports_is_no_traceback(module):
 
 def test_version(cli):
     assert cli("--version") == (0, f"sparselife {sl.__version__}\n", "")
+
+
+def frames_of(text):
+    """Return the heading, the size and the cells of each picture that `--every` has printed."""
+    frames = []
+    for heading, *rows in map(str.splitlines, text.strip().split("\n\n")):
+        cells = {(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == "O"}
+        frames.append((heading, (len(rows[0]), len(rows)), cells))
+    return frames
+
+
+def test_every_generation_is_shown_in_one_window(cli):
+    outcome = cli("run", "glider", "-g", 10, "--every", 4, "-o", "end.rle")
+    assert frames_of(outcome.out) == [
+        (f"generation {n}, population 5", (5, 6), set(sl.named("glider").advance(n)))
+        for n in (0, 4, 8, 10)
+    ]
+    assert sl.load("end.rle") == sl.named("glider").advance(10)
+
+
+def test_a_pattern_that_has_died_keeps_the_window(cli):
+    assert cli("run", "2o!", "--every", 1).out.splitlines()[1::3] == ["OO", ".."]
+
+
+def test_a_run_that_leaves_its_window_gets_a_wider_one(cli, monkeypatch):
+    monkeypatch.setattr("sparselife.cli.summary._FRAMES_AHEAD", 1)
+    frames = frames_of(cli("run", "glider", "-g", 12, "--every", 4).out)
+    assert [size for _, size, _ in frames] == [(4, 4), (4, 4), (6, 6), (6, 6)]
+    assert ["wider" in heading for heading, _, _ in frames] == [False, False, True, False]
+    assert frames[3][2] == set(sl.named("glider").shift(3, 3))
+
+
+def test_every_generation_as_json_lines_also_after_resuming(cli):
+    cli("run", "acorn", "-g", 4, "--checkpoint", "c.mc")
+    outcome = cli("run", "acorn", "-g", 9, "--every", 3, "--json", "--checkpoint", "c.mc")
+    lines = list(map(json.loads, outcome.out.splitlines()))
+    assert [(line["generation"], set(map(tuple, line["cells"]))) for line in lines] == [
+        (n, set(sl.named("acorn").advance(n))) for n in (4, 6, 9)
+    ]
+
+
+def test_each_line_is_printed_as_it_comes_and_ctrl_c_keeps_the_work(cli, monkeypatch):
+    def out_and_interrupt(text):
+        if json.loads(text)["generation"] == 3:
+            signal.raise_signal(signal.SIGINT)
+
+    monkeypatch.setattr("sparselife.cli.console.out", out_and_interrupt)
+    assert cli("run", "acorn", "-g", "1e30", "--every", 1, "--json", "-o", "a.rle").status == 130
+    assert sl.load("a.gen3.mc") == sl.named("acorn").advance(3)

@@ -145,7 +145,7 @@ def test_a_slice_that_was_cut_short_is_never_saved(path, monkeypatch):
         raise SystemExit
 
     ACORN.advance(5, checkpoint=path)
-    monkeypatch.setattr("sparselife.long_runs.checkpoint.Checkpoint.save", pytest.fail)
+    monkeypatch.setattr("sparselife.long_runs.Checkpoint.save", pytest.fail)
     monkeypatch.setattr(CounterEngine, "advance_slice", step_and_fail)
     with pytest.raises(SystemExit):
         ACORN.advance(9, engine="counter", checkpoint=path)
@@ -154,14 +154,14 @@ def test_a_slice_that_was_cut_short_is_never_saved(path, monkeypatch):
 KILLED_RUN = """
 import os, sys
 from sparselife.cli import main
-from sparselife.long_runs import checkpoint
+from sparselife import long_runs
 
-def save_and_die(self, pattern, save=checkpoint.Checkpoint.save):
+def save_and_die(self, pattern, save=long_runs.Checkpoint.save):
     save(self, pattern)
     os.kill(os.getpid(), 9)
 
-checkpoint.FIRST_SAVE_SECONDS = 0
-checkpoint.Checkpoint.save = save_and_die
+long_runs.FIRST_SAVE_SECONDS = 0
+long_runs.Checkpoint.save = save_and_die
 main(sys.argv[1:])
 """
 
