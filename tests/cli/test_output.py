@@ -26,9 +26,10 @@ def test_a_chart_or_a_picture_never_replaces_its_input(cli, command):
 
 def test_a_file_that_comes_through_standard_input_is_the_input_too(cli, monkeypatch):
     Path("c.csv").write_text("1,1,1\n")
-    with Path("c.csv").open() as file, pytest.raises(SystemExit) as ending:
+    with Path("c.csv").open() as file:
         monkeypatch.setattr(sys, "stdin", file)
-        main(["population", "-", "-o", "c.csv"])
+        with pytest.raises(SystemExit) as ending:
+            main(["population", "-", "-o", "c.csv"])
     assert (ending.value.code, Path("c.csv").read_text()) == (2, "1,1,1\n")
 
 
