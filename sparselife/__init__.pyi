@@ -12,8 +12,10 @@ from sparselife.analysis.statistics import Statistics as Statistics
 from sparselife.analysis.statistics import statistics as statistics
 from sparselife.board import from_board as from_board
 from sparselife.board import game_of_life as game_of_life
+from sparselife.board import neighbour_counts as neighbour_counts
 from sparselife.board import next_board as next_board
 from sparselife.board import next_rows as next_rows
+from sparselife.board import random_board as random_board
 from sparselife.board import random_soup as random_soup
 from sparselife.board import to_board as to_board
 from sparselife.catalog import named as named

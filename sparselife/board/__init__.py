@@ -3,9 +3,17 @@
 `board[row][column]` is the cell (column, row).
 """
 
-from sparselife.board.adapter import from_board, next_board, to_board
-from sparselife.board.in_place import game_of_life
-from sparselife.board.random import random_soup
-from sparselife.board.stream import next_rows
+from sparselife.board.adapter import from_board, neighbour_counts, next_board, to_board
+from sparselife.board.in_place import game_of_life, next_rows
+from sparselife.board.random import random_board, random_soup
 
-__all__ = ["from_board", "game_of_life", "next_board", "next_rows", "random_soup", "to_board"]
+__all__ = [
+    "from_board",
+    "game_of_life",
+    "neighbour_counts",
+    "next_board",
+    "next_rows",
+    "random_board",
+    "random_soup",
+    "to_board",
+]

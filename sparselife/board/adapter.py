@@ -1,23 +1,26 @@
 """The adapter: a board becomes a set of live cells, an engine steps it, and it becomes a board.
 
 That is the definition of `next_board`. An array that runs for only a few generations takes the
-short cut of `array_step`, which gives the same cells.
+short cut of `arrays`, which gives the same cells.
 """
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, Literal, TypeVar, get_args, overload
+from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args, overload
 
 from sparselife import jit, limits
+from sparselife.arguments import array_window
 from sparselife.board import checks
-from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.cells.layered import cells_by_state
 from sparselife.engines import EngineName, Simulation
-from sparselife.errors import ArgumentError, quoted
+from sparselife.engines.registry import checked_engine_name
+from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import PatternData, centred_on_grid, clipped, in_state_one
+from sparselife.pattern_data import PatternData, corner_on_grid, in_state_one, placed_on_grid
 from sparselife.rules import Grid, Rule, parse_rule
 from sparselife.rules.grid import PLANE, TORUS, Side
 from sparselife.rules.states import parse_any_rule
@@ -26,25 +29,24 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import ArrayLike, NDArray
 
+    Rows = list[bytes] | NDArray[Any]
+    """A board as checked rows of bytes, or as an array whose values are still unchecked."""
+
 Board = Sequence[Sequence[float]]
 Edges = Literal["dead", "wrap", "open"]
 Item = TypeVar("Item", bound="np.generic")
 
 EDGES = get_args(Edges)
+_NEIGHBOURS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
 
 LARGE_AREA = 40_000
 """From this many cells on, converting a list through NumPy repays importing it."""
 SMALL_AREA = 100
 """Up to this many cells, a list goes through the set and the Counter even once NumPy is loaded."""
 FEW_GENERATIONS = 24
-"""Beyond this many, the `dense` engine's speed repays the hand-over."""
-
-
-class _Unplaced(tuple[int, int]):
-    """The default origin, which is (0, 0) unless the board would then not fit its grid."""
-
-
-_UNPLACED = _Unplaced((0, 0))
+"""Beyond this many, the `dense` engine's speed repays the hand-over of a large board."""
+CELLS_PER_HANDOVER = 3_000_000
+"""Stepping this many cells takes about as long as handing the smallest board to an engine."""
 
 
 @overload
@@ -59,7 +61,7 @@ def next_board(
 @overload
 def next_board(
     board: NDArray[Item],
-    generations: int = ...,
+    generations: int | ArrayLike = ...,
     *,
     edges: Edges | str = ...,
     rule: str = ...,
@@ -68,7 +70,7 @@ def next_board(
 @overload
 def next_board(
     board: ArrayLike,
-    generations: int = ...,
+    generations: int | ArrayLike = ...,
     *,
     edges: Edges | str = ...,
     rule: str = ...,
@@ -76,7 +78,7 @@ def next_board(
 ) -> NDArray[Any] | list[list[int]]: ...
 def next_board(
     board: Board | ArrayLike,
-    generations: int = 1,
+    generations: int | ArrayLike = 1,
     *,
     edges: Edges | str = "dead",
     rule: str = "B3/S23",
@@ -86,88 +88,183 @@ def next_board(
 
     An array or a DataFrame gives an array of the same type, and any other rows give lists. Beyond
     the `edges`, cells are always "dead", or "wrap" around as on a torus, or live on unseen in the
-    "open" plane.
+    "open" plane. An array (n, rows, columns) is a stack of boards, which takes one count of
+    generations or a count for each board.
     """
-    if edges not in EDGES:
-        raise ArgumentError(f"edges must be dead, wrap or open, not {quoted(edges)}")
-    generations = limits.checked_count(generations, "the number of generations")
-    rows = _checked_board(board)
+    rows = _checked_board(board, may_be_stack=True)
     height, width = _shape(rows)
-    on_board = _rule_on_board(rule, edges, width, height)
+    on_board = rule_on_board(rule, edges, width, height)
+    check_engine(engine, edges)
+    if checks.is_array(rows) and rows.ndim == 3:
+        return _next_stack(rows, generations, on_board, edges, engine)
+    count = limits.checked_count(cast(int, generations), "the number of generations")
 
-    # Cells that are born beyond an open edge need a second generation to be felt inside.
-    most = 1 if edges == "open" else FEW_GENERATIONS
     is_matrix = checks.is_array(rows) or (width * height > SMALL_AREA and jit.is_loaded())
-    if engine == "auto" and is_matrix and width * height and 0 < generations <= most:
-        from sparselife.board import array_step
+    if is_matrix and width * height and 0 < count <= _most_as_bytes(width, height, edges, engine):
+        from sparselife.board import arrays
 
-        after = array_step.advance(
-            _matrix(rows), generations, on_board.table, wraps=edges == "wrap"
-        )
+        after = arrays.advance_board(_matrix(rows), count, on_board.table, edges)
+    elif checks.is_array(rows):
+        after = _to_array(*_run(rows, count, on_board, engine)).astype(rows.dtype)
     else:
-        # On a grid, the engine clips after every generation.
-        window = Bounds(-(width // 2), -(height // 2), width, height)
-        simulation = Simulation(
-            _live_cells(rows).shift(window.x, window.y), on_board, engine=engine
-        )
-        simulation.advance(generations)
-        if not checks.is_array(rows):
-            return _to_lists(simulation.cells(), window)
-        after = _to_array(simulation.cells(), window).astype(rows.dtype)
+        return _to_lists(*_run(rows, count, on_board, engine))
 
     if checks.is_array(board):
         return after if after.shape == board.shape else after.reshape(board.shape)
     return list(after.astype("uint8").tolist()) if checks.has_rows(board) else after
 
 
+def _run(rows: Rows, generations: int, rule: Rule, engine: str) -> tuple[Cells, Bounds]:
+    """Return the later cells and the board's place among them. A grid clips every generation."""
+    height, width = _shape(rows)
+    window = Bounds(*_usual_origin(rule, width, height), width, height)
+    simulation = Simulation(_live_cells(rows).shift(window.x, window.y), rule, engine=engine)
+    simulation.advance(generations)
+    return simulation.cells(), window
+
+
+def _most_as_bytes(width: int, height: int, edges: str, engine: str) -> int:
+    """Return the most generations for which an array is stepped as it is, and not by an engine."""
+    if engine != "auto":
+        return 0
+    if edges == "open":  # These need a margin, which grows with the count.
+        return FEW_GENERATIONS
+    # A narrow row costs as much as a whole vector of cells.
+    return max(FEW_GENERATIONS, CELLS_PER_HANDOVER // (height * max(width, 64)))
+
+
+def _next_stack(
+    stack: NDArray[Any], generations: object, rule: Rule, edges: str, engine: str
+) -> NDArray[Any]:
+    """Step the boards that run briefly all together, and hand each of the others to an engine."""
+    import numpy as np
+
+    from sparselife.board import arrays
+
+    counts = checks.checked_counts(generations, len(stack))
+    if not stack.size:
+        return stack.copy()
+    height, width = _shape(stack)
+    is_long = counts > _most_as_bytes(width, height, edges, engine)
+    brief_counts = np.where(is_long, 0, counts).astype(np.int64)
+    after = arrays.advance_stack(stack, brief_counts, rule.table, edges)
+    for index in is_long.nonzero()[0]:
+        after[index] = _to_array(*_run(stack[index], int(counts[index]), rule, engine))
+    return after
+
+
+@overload
+def neighbour_counts(board: Board, *, edges: Edges | str = ...) -> list[list[int]]: ...
+@overload
+def neighbour_counts(board: NDArray[Any], *, edges: Edges | str = ...) -> NDArray[np.uint8]: ...
+def neighbour_counts(
+    board: Board | ArrayLike, *, edges: Edges | str = "dead"
+) -> NDArray[np.uint8] | list[list[int]]:
+    """Return how many of each cell's eight neighbours are alive.
+
+    Lists give lists, and an array, which may be a stack, gives an array of uint8.
+    """
+    _check_edges(edges)
+    rows = _checked_board(board, may_be_stack=True)
+    if not isinstance(rows, list):
+        from sparselife.board import arrays
+
+        counts = arrays.neighbour_counts(rows, wraps=edges == "wrap")
+        gives_lists = checks.has_rows(board) and not checks.is_array(board) and rows.ndim == 2
+        return list(counts.tolist()) if gives_lists else counts
+    height, width = _shape(rows)
+    around = [(x + dx, y + dy) for x, y in _live_cells(rows) for dx, dy in _NEIGHBOURS]
+    tally = Counter(((x % width, y % height) for x, y in around) if edges == "wrap" else around)
+    return [[tally[x, y] for x in range(width)] for y in range(height)]
+
+
 def from_board(
-    board: Board | ArrayLike, *, origin: tuple[int, int] = _UNPLACED, rule: str = "B3/S23"
+    board: Board | ArrayLike, *, origin: tuple[int, int] | None = None, rule: str = "B3/S23"
 ) -> Pattern:
     """Return the live cells of a board whose top-left cell is `origin`.
 
-    Without an origin, a board that would lose cells beyond the rule's grid is centred on it.
+    By default that is (0, 0) on the plane. On a rule's grid, the board is centred by its size.
     """
     rows, parsed = _checked_board(board), parse_any_rule(rule)
-    if origin is _UNPLACED:
-        height, width = _shape(rows)
-        cells = centred_on_grid(_live_cells(rows), Bounds(0, 0, width, height), parsed)
-    else:
-        cells = _live_cells(rows).shift(*_checked_origin(origin))
-    return from_data(PatternData(in_state_one(clipped(cells, parsed), parsed), parsed))
+    height, width = _shape(rows)
+    x, y = _usual_origin(parsed, width, height) if origin is None else _checked_origin(origin)
+    cells = in_state_one(placed_on_grid(_live_cells(rows).shift(x, y), parsed), parsed)
+    return from_data(PatternData(cells, parsed, board=Bounds(x, y, width, height)))
 
 
 def to_board(
-    pattern: Pattern, rows: int, columns: int, *, origin: tuple[int, int] = (0, 0)
+    pattern: Pattern,
+    rows: int | None = None,
+    columns: int | None = None,
+    *,
+    origin: tuple[int, int] | None = None,
 ) -> list[list[int]]:
-    """Return the `rows` × `columns` states from `origin` on. Whatever lies outside is left out."""
-    rows, columns = limits.checked_count(rows, "rows"), limits.checked_count(columns, "columns")
-    limits.check_board_size(columns, rows)
-    return _to_lists(to_data(pattern).cells, Bounds(*_checked_origin(origin), columns, rows))
+    """Return the states of `rows` × `columns` cells, and leave out whatever lies beyond them.
+
+    The `origin` is as in `from_board`, of which this is the inverse. With no size, the board is the
+    whole of a finite grid, or else the pattern's bounds.
+    """
+    data = to_data(pattern)
+    if rows is None and columns is None and origin is None:
+        window = array_window(data)
+    elif rows is None or columns is None:
+        raise ArgumentError("to_board takes both rows and columns, or no size and no origin")
+    else:
+        size = limits.checked_count(columns, "columns"), limits.checked_count(rows, "rows")
+        corner = _usual_origin(data.rule, *size) if origin is None else _checked_origin(origin)
+        window = Bounds(*corner, *size)
+    limits.check_board_size(window.width, window.height)
+    return _to_lists(data.cells, window)
+
+
+def _usual_origin(rule: Rule, width: int, height: int) -> Cell:
+    return corner_on_grid(width, height, rule.grid) if rule.grid else (0, 0)
 
 
 @lru_cache(maxsize=64)
-def _rule_on_board(rule: str, edges: str, width: int, height: int) -> Rule:
-    """Parse the rule once only, since that takes as long as stepping a small array does."""
+def rule_on_board(rule: str, edges: str, width: int, height: int) -> Rule:
+    """Return the rule with the grid that gives a board of this size these edges.
+
+    It is cached, since parsing takes as long as stepping a small array does.
+    """
+    _check_edges(edges)
     grid = Grid(TORUS if edges == "wrap" else PLANE, Side(width or 1), Side(height or 1))
-    return parse_rule(rule, grid=grid).on(None if edges == "open" else grid)
+    on_grid = parse_rule(rule, grid=grid)
+    if edges == "open" and on_grid.fills_empty_space:
+        raise RuleError(f"rule {quoted(rule)} has B0, which needs edges that are dead or wrap")
+    return on_grid.on(None) if edges == "open" else on_grid
 
 
-def _checked_board(board: object) -> list[bytes] | NDArray[Any]:
-    """Return a board as checked rows of bytes, or as an array with unchecked values."""
+def check_engine(engine: str, edges: str) -> None:
+    """Refuse an engine in a board's terms. It would itself name a grid that the user never gave."""
+    able = ("counter", "tiles", "hashlife") if edges == "open" else ("counter", "dense")
+    if checked_engine_name(engine) not in ("auto", *able):
+        kind = "open edges" if edges == "open" else "edges that are dead or wrap"
+        raise ArgumentError(
+            f"the {engine} engine can't step a board with {kind}: choose auto, {', '.join(able)}"
+        )
+
+
+def _check_edges(edges: str) -> None:
+    if edges not in EDGES:
+        raise ArgumentError(f"edges must be dead, wrap or open, not {quoted(edges)}")
+
+
+def _checked_board(board: object, *, may_be_stack: bool = False) -> Rows:
     if checks.is_array(board) or checks.is_array_like(board):
-        return checks.as_array(board)
+        return checks.as_array(board, may_be_stack=may_be_stack)
     rows = list(checks.checked_rows(board))
     height, width = _shape(rows)
     return rows if width * height < LARGE_AREA else _matrix(rows)
 
 
-def _shape(rows: list[bytes] | NDArray[Any]) -> tuple[int, int]:
+def _shape(rows: Rows) -> tuple[int, int]:
     if isinstance(rows, list):
         return len(rows), len(rows[0]) if rows else 0
-    return rows.shape[0], rows.shape[1]
+    return rows.shape[-2], rows.shape[-1]
 
 
-def _matrix(rows: list[bytes] | NDArray[Any]) -> NDArray[Any]:
+def _matrix(rows: Rows) -> NDArray[Any]:
     if not isinstance(rows, list):
         return rows
     import numpy as np
@@ -175,7 +272,7 @@ def _matrix(rows: list[bytes] | NDArray[Any]) -> NDArray[Any]:
     return np.frombuffer(b"".join(rows), np.uint8).reshape(_shape(rows))
 
 
-def _live_cells(rows: list[bytes] | NDArray[Any]) -> Cells:
+def _live_cells(rows: Rows) -> Cells:
     if isinstance(rows, list):
         return PlainCells((x, y) for y, row in enumerate(rows) for x, on in enumerate(row) if on)
     from sparselife.cells.arrays import from_matrix

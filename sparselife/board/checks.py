@@ -6,7 +6,8 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping, Set
 from typing import TYPE_CHECKING, Any, TypeGuard
 
-from sparselife.errors import BoardError, quoted
+from sparselife import limits
+from sparselife.errors import ArgumentError, BoardError, quoted
 from sparselife.pattern import Pattern
 
 if TYPE_CHECKING:
@@ -42,37 +43,78 @@ def check_row(row: Any, y: int, width: int, types: tuple[type, ...] = (int, floa
         cause = f"this row has {len(row)} cells, but the first has {width}"
         raise BoardError(cause, row=y, column=min(len(row), width))
     for x, value in enumerate(row):
-        plain = value.tolist() if hasattr(value, "dtype") else value
-        if not (isinstance(plain, types) and plain in (0, 1)):
+        if not _is_cell(value, types):
             wanted = "0 or 1" if float in types else "the integer 0 or 1"
-            raise BoardError(f"a cell is {wanted}, not {quoted(plain)}", row=y, column=x)
+            raise BoardError(f"a cell is {wanted}, not {quoted(_plain(value))}", row=y, column=x)
 
 
-def as_array(board: Any) -> NDArray[Any]:
-    """Return a board as a two-dimensional array of numbers, without a copy where none is needed."""
+def _is_cell(value: Any, types: tuple[type, ...] = (int, float)) -> bool:
+    return isinstance(plain := _plain(value), types) and plain in (0, 1)
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "dtype") else value
+
+
+def as_array(board: Any, *, may_be_stack: bool = False) -> NDArray[Any]:
+    """Return a board or a stack as an array of numbers, without a copy where none is needed."""
     import numpy as np
 
     array = np.asarray(board)
     if array.shape == (0,):
         return array.reshape(0, 0)
-    if array.ndim != 2:
-        raise BoardError(f"a board has two dimensions, but this array has {array.ndim}")
+    if array.ndim != 2 and not (may_be_stack and array.ndim == 3):
+        stack = " and a stack of boards three" if may_be_stack else ""
+        raise BoardError(f"a board has two dimensions{stack}, but this array has {array.ndim}")
     if array.size and array.dtype.kind not in "biufO":
         raise BoardError(f"a board holds numbers or bools, not {array.dtype}: use astype(int)")
     return array
 
 
-def checked_cells_of(array: NDArray[Any]) -> NDArray[Any]:
-    """Return an array of bools that says which cells are alive, if all are 0 or 1."""
+def checked_cells_of(array: NDArray[Any], indices: NDArray[Any] | None = None) -> NDArray[Any]:
+    """Return bools that say which cells are alive, if all are 0 or 1. They may be a view.
+
+    For a part of a stack, `indices` are the numbers by which an error names its boards.
+    """
     import numpy as np
 
+    if array.dtype.kind in "biu" and array.itemsize == 1:
+        if array.view(np.uint8).max(initial=0) <= 1:
+            return array.view(bool)
+        if array.dtype == bool:  # Pillow, for one, stores True as 255.
+            return array.view(np.uint8).astype(bool)
     if array.dtype == object:  # A table with columns of several types gives such an array.
-        return np.array([list(row) for row in checked_rows(array)], bool).reshape(array.shape)
-    alive: NDArray[Any] = array.view(np.uint8) != 0 if array.dtype == bool else array == 1
-    if array.dtype != bool and np.count_nonzero(alive) != np.count_nonzero(array != 0):
-        y, x = np.argwhere((array != 0) & ~alive)[0].tolist()
-        raise BoardError(f"a cell is 0 or 1, not {array[y, x]}", row=y, column=x)
+        is_bad = ~np.vectorize(_is_cell, [bool])(array)
+        alive: NDArray[Any] = np.where(is_bad, 0, array) == 1
+    else:
+        alive = array == 1
+        is_bad = (array != 0) ^ alive
+    if is_bad.any():
+        *board, y, x = place = np.argwhere(is_bad)[0].tolist()
+        cause = f"a cell is 0 or 1, not {quoted(array.item(*place))}"
+        if board:
+            cause += f", in board {board[0] if indices is None else indices[board[0]]} of the stack"
+        raise BoardError(cause, row=y, column=x)
     return alive
+
+
+def checked_counts(generations: Any, boards: int) -> NDArray[Any]:
+    """Return a count of generations for each board, from one count or from as many as that."""
+    import numpy as np
+
+    what = "the number of generations"
+    if not _is_series(generations):
+        return np.full(boards, limits.checked_count(generations, what))
+    counts = generations if is_array(generations) else np.array(list(generations), object)
+    if counts.shape != (boards,):
+        raise ArgumentError(
+            f"a stack of {boards:,} boards takes one count of generations, or one for each board, "
+            f"not the shape {counts.shape}"
+        )
+    # Integers of NumPy's own can be wrong only by being negative.
+    for count in counts[counts < 0] if counts.dtype.kind in "iu" else counts:
+        limits.checked_count(count, what)
+    return counts
 
 
 def is_array(value: object) -> TypeGuard[NDArray[Any]]:

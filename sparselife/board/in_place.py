@@ -1,18 +1,22 @@
-"""Steps a board in place: bit 0 of each cell keeps the old state while bit 1 takes the new."""
+"""Steps a board by one generation with next to no memory: in place, or as a stream of rows.
+
+In place, bit 0 of each cell keeps the old state while bit 1 takes the new.
+"""
 
 from __future__ import annotations
 
-from collections.abc import MutableSequence, Sequence
+from collections.abc import Iterable, Iterator, MutableSequence, Sequence
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
-from sparselife.board.checks import as_array, check_row, is_array
-from sparselife.board.stream import OLD, neighbourhoods, rule_for_boards
+from sparselife.board.adapter import rule_on_board
+from sparselife.board.checks import as_array, check_row, checked_rows, is_array
 from sparselife.errors import BoardError, quoted
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-NEW = 0b10
+OLD, NEW = 0b01, 0b10
 
 
 def game_of_life(
@@ -22,18 +26,52 @@ def game_of_life(
 
     If this raises BoardError, the board is as it was.
     """
-    table = rule_for_boards(rule).table
+    table = _table_of(rule)
     rows = _checked_for_writing(board)
     for y in range(len(rows)):
         above = _as_integers(rows[y - 1]) if y > 0 else None
         below = _as_integers(rows[y + 1]) if y + 1 < len(rows) else None
         row = _as_integers(rows[y])
-        for x, neighbourhood in enumerate(neighbourhoods(above, row, below)):
+        for x, neighbourhood in enumerate(_neighbourhoods(above, row, below)):
             if table[neighbourhood]:
                 row[x] |= NEW
     for row in map(_as_integers, rows):
         for x in range(len(row)):
             row[x] >>= 1
+
+
+def next_rows(rows: Iterable[Iterable[int]], *, rule: str = "B3/S23") -> Iterator[list[int]]:
+    """Yield the next generation of a board with dead edges, row by row, in O(width) space."""
+    table = _table_of(rule)
+
+    def stream() -> Iterator[list[int]]:
+        above = row = None
+        for below in chain(checked_rows(rows), [None]):
+            if row is not None:
+                yield [table[n] for n in _neighbourhoods(above, row, below)]
+            above, row = row, below
+
+    return stream()
+
+
+def _neighbourhoods(
+    above: Sequence[int] | None, row: Sequence[int], below: Sequence[int] | None
+) -> Iterator[int]:
+    """Yield the number of each cell's neighbourhood (see `rules.rule`), from the old states."""
+    still_in_view = 0b110_110_110
+    neighbourhood = 0
+    for x in range(len(row) + 1):
+        neighbourhood = neighbourhood << 1 & still_in_view
+        if x < len(row):
+            north = above is not None and int(above[x]) & OLD
+            south = below is not None and int(below[x]) & OLD
+            neighbourhood |= north << 6 | (int(row[x]) & OLD) << 3 | south
+        if x > 0:
+            yield neighbourhood
+
+
+def _table_of(rule: str) -> bytes:
+    return rule_on_board(rule, "dead", 1, 1).table  # The table is the same for any size.
 
 
 def _checked_for_writing(board: Any) -> Any:

@@ -19,6 +19,14 @@ from sparselife.rules.states import parse_any_rule
 _DRAW_BYTES = 4
 
 
+def random_board(
+    rows: int, columns: int, *, density: float = 0.5, seed: str | int | None = None
+) -> list[list[int]]:
+    """Return a board with the cells of `random_soup(columns, rows)`."""
+    rows, columns = limits.checked_count(rows, "rows"), limits.checked_count(columns, "columns")
+    return list(map(list, _random_rows(columns, rows, density, _checked_seed(seed))))
+
+
 def random_soup(
     width: int,
     height: int,
@@ -33,18 +41,19 @@ def random_soup(
     cells on every machine and in every release. The pattern's comment tells which seed it had.
     """
     width, height = limits.checked_count(width, "width"), limits.checked_count(height, "height")
-    limits.check_board_size(width, height)
-    threshold, seed = _checked_threshold(density), _checked_seed(seed)
-    grid = parse_any_rule(rule).grid
+    seed, grid = _checked_seed(seed), parse_any_rule(rule).grid
     if grid and (width > (grid.x.size or width) or height > (grid.y.size or height)):
         raise ArgumentError(f"a soup of {width} x {height} cells does not fit the grid {grid}")
-
-    to_row = _large_row if width * height >= LARGE_AREA else _small_row
-    draws = (_draws(seed, y, width) for y in range(height))
-    origin = (-(width // 2), -(height // 2)) if grid else (0, 0)
-    soup = from_board([to_row(row, threshold) for row in draws], origin=origin, rule=rule)
+    soup = from_board(_random_rows(width, height, density, seed), rule=rule)
     comment = f"A random soup of {width} x {height} cells, density {density}, seed {seed}"
     return soup.replace(name="random soup", comments=comment)
+
+
+def _random_rows(width: int, height: int, density: float, seed: str) -> list[bytes]:
+    limits.check_board_size(width, height)
+    threshold = _checked_threshold(density)
+    to_row = _large_row if width * height >= LARGE_AREA else _small_row
+    return [to_row(_draws(seed, y, width), threshold) for y in range(height)]
 
 
 def _draws(seed: str, y: int, width: int) -> bytes:

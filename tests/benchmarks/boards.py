@@ -1,4 +1,4 @@
-"""One `next_board` call on an array, beside NumPy: `python -m tests.benchmarks.boards`."""
+"""`next_board` on an array and on a stack, beside NumPy: `python -m tests.benchmarks.boards`."""
 
 import timeit
 from functools import partial
@@ -14,8 +14,8 @@ TYPES = ("uint8", "int64", "float64")
 
 def four_rolls(board):
     """The leanest usual step in NumPy: sum three rows, and then three columns of those sums."""
-    rows = board + np.roll(board, 1, 0) + np.roll(board, -1, 0)
-    nine = rows + np.roll(rows, 1, 1) + np.roll(rows, -1, 1)
+    rows = board + np.roll(board, 1, -2) + np.roll(board, -1, -2)
+    nine = rows + np.roll(rows, 1, -1) + np.roll(rows, -1, -1)
     return ((nine == 3) | ((nine == 4) & (board == 1))).astype(board.dtype)
 
 
@@ -29,6 +29,31 @@ def microseconds(side, dtype):
     return [1e6 * min(seconds) / calls for seconds in zip(*rounds, strict=True)]
 
 
+def stack_seconds(stack, generations):
+    """Return the best time of our call and of NumPy's on the whole stack, which take turns."""
+
+    def batched():
+        boards = stack
+        for _ in range(generations):
+            boards = four_rolls(boards)
+        return boards
+
+    steps = partial(sl.next_board, stack, generations, edges="wrap"), batched
+    assert np.array_equal(*(step() for step in steps))
+    rounds = [[timeit.timeit(step, number=1) for step in steps] for _ in range(3)]
+    return map(min, zip(*rounds, strict=True))
+
+
+def stacks():
+    heading(
+        "A stack of 100,000 tori of 25×25", "Generations", "Ours, s", "NumPy, s", "NumPy ÷ ours"
+    )
+    stack = np.random.default_rng(0).integers(0, 2, (100_000, 25, 25), np.uint8)
+    for generations in range(1, 6):
+        ours, theirs = stack_seconds(stack, generations)
+        row(str(generations), f"{ours:.3f}", f"{theirs:.3f}", times(theirs / ours))
+
+
 def main():
     ratios = (f"NumPy ÷ ours, {dtype}" for dtype in TYPES)
     heading("One generation of an array", "Board", "Ours, uint8, µs", "NumPy, µs", *ratios)
@@ -36,6 +61,7 @@ def main():
         pairs = [microseconds(side, dtype) for dtype in TYPES]
         gains = (times(theirs / ours) for ours, theirs in pairs)
         row(f"{side}²", *(f"{value:,.0f}" for value in pairs[0]), *gains)
+    stacks()
 
 
 if __name__ == "__main__":

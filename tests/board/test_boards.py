@@ -222,6 +222,55 @@ def test_the_halves_of_the_adapter_take_an_origin():
     assert sl.to_board(pattern, 1, 3, origin=(-5, 10)) == [[0, 1, 0]]
 
 
+def test_a_board_is_placed_on_a_grid_by_its_size_alone():
+    top_row = [[1, 1, 1, 0, 0, 0], *[[0] * 6] * 5]
+    assert not sl.from_board(top_row, rule="B3/S23:P6,6").advance(2)
+    assert set(sl.from_board([[1, 0, 0]], rule="B3/S23:T9,9")) == {(-1, 0)}
+    with pytest.raises(sl.RuleError, match="outside the grid"):
+        sl.from_board(BOARD, origin=(0, 0), rule="B3/S23:T3,4")
+    with pytest.raises(sl.RuleError, match="outside the grid"):
+        sl.from_board(BOARD, rule="B3/S23:T2,2")
+
+
+@given(board=boards, grid=st.sampled_from(["", ":T9,9", ":P20,11", ":T0,9", ":K9*,10"]))
+def test_to_board_is_the_inverse(board, grid):
+    pattern = sl.from_board(board, rule=f"B3/S23{grid}")
+    assert sl.to_board(pattern, len(board), len(board[0])) == board
+    assert sl.to_board(pattern) == pattern.to_array().tolist()
+
+
+def test_a_full_torus_comes_back_whole():
+    full = [[1] * 6] * 6
+    torus = sl.from_board(full, rule="B3/S23:T6,6")
+    assert sl.to_board(torus) == sl.to_board(torus, 6, 6) == full
+    for half_a_window in ({"rows": 6}, {"origin": (0, 0)}):
+        with pytest.raises(ValueError, match="both rows and columns"):
+            sl.to_board(torus, **half_a_window)
+
+
+@given(board=boards, edges=st.sampled_from(["dead", "wrap", "open"]))
+def test_neighbour_counts(board, edges):
+    counts = sl.neighbour_counts(board, edges=edges)
+    for n in range(9):
+        has_n = naive(board, edges == "wrap", birth=[n], survival=[n])
+        assert [[int(count == n) for count in row] for row in counts] == has_n
+    stack = sl.neighbour_counts(np.array([board, board], bool), edges=edges)
+    assert (stack.dtype, stack.tolist()) == (np.uint8, [counts, counts])
+    assert sl.neighbour_counts(np.array(board, float), edges=edges).tolist() == counts
+
+
+def test_neighbour_counts_of_large_lists_are_lists():
+    assert sl.neighbour_counts([[1] * 200] * 200, edges="wrap") == [[8] * 200] * 200
+
+
+@pytest.mark.parametrize(
+    ("engine", "edges"), [("hashlife", "dead"), ("tiles", "wrap"), ("dense", "open")]
+)
+def test_an_engine_is_refused_in_the_terms_of_a_board(engine, edges):
+    with pytest.raises(ValueError, match=f"^the {engine} engine can't step a board with [^:/]*:"):
+        sl.next_board(BOARD, engine=engine, edges=edges)
+
+
 def test_bad_options():
     with pytest.raises(sl.SparseLifeError, match="dead, wrap or open"):
         sl.next_board(BOARD, edges="mirror")

@@ -20,6 +20,8 @@ def by_the_documented_method(width, height, density, seed):
 def test_a_seed_fixes_the_cells(width, height, density, seed):
     soup = sl.random_soup(width, height, density=density, seed=seed)
     assert set(soup) == by_the_documented_method(width, height, density, seed)
+    board = sl.random_board(height, width, density=density, seed=seed)
+    assert board == sl.to_board(soup, height, width)
     assert soup.population == pytest.approx(density * width * height, rel=0.03, abs=8)
 
 
