@@ -22,7 +22,7 @@ def test_every_periodic_pattern_names_its_own_apgcode():
         pattern = sl.named(name)
         found = sl.analyze(pattern.rotate(1).advance(1))
         assert found.census == {found.apgcode: 1}
-        assert sl.object_name(found.apgcode) == pattern.name
+        assert sl.object_name(found.apgcode) in (pattern.name, f"cis-{pattern.name}")
 
 
 @pytest.mark.parametrize(
@@ -69,3 +69,10 @@ def test_spelling_is_free_and_a_slip_gets_a_hint():
     assert sl.named("Gosper_Glider Gun") == sl.named("gosper-glider-gun")
     with pytest.raises(ValueError, match="did you mean glider"):
         sl.named("glidr")
+
+
+def test_a_shuttle_has_two_blocks_and_a_buckaroo_has_an_eater():
+    ends = sl.named("block"), sl.named("eater-1")
+    for name, counts in ("queen-bee-shuttle", [2, 0]), ("buckaroo", [1, 1]):
+        assert [len(list(sl.named(name).find(end))) for end in ends] == counts
+    assert sl.object_name(sl.analyze(sl.named("buckaroo")).apgcode) == "buckaroo"

@@ -8,7 +8,7 @@ from sparselife.cli import console, options, summary
 
 # To work these out would take seconds, so a test does. A pattern that is not here is a still life.
 _NAMES_BY_KIND = {
-    "oscillator": "beacon blinker clock figure-eight koks-galaxy pentadecathlon pulsar "
+    "oscillator": "beacon blinker buckaroo clock figure-eight koks-galaxy pentadecathlon pulsar "
     "queen-bee-shuttle toad tumbler",
     "spaceship": "canada-goose copperhead glider hwss loafer lwss mwss sir-robin weekender",
     "methuselah": "acorn b-heptomino diehard herschel pi-heptomino r-pentomino rabbits "
