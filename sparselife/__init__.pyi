@@ -40,3 +40,5 @@ from sparselife.search.soup_census import search_soups as search_soups
 from sparselife.search.soups import soup as soup
 
 __version__: str
+from sparselife.parts.orientations import Orientation as Orientation
+from sparselife.pattern import Match as Match

@@ -7,7 +7,7 @@ import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, SupportsIndex, cast
 
 from sparselife import formats, limits
 from sparselife.arguments import (
@@ -29,7 +29,8 @@ from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.formats import FormatName
 from sparselife.long_runs import ResumableRun
 from sparselife.parts import orientations, periods
-from sparselife.parts.find import Matches, Options
+from sparselife.parts.find import Matches, Occurrence, Options
+from sparselife.parts.orientations import Orientation
 from sparselife.pattern_data import (
     PatternData,
     placed_on_grid,
@@ -319,14 +320,14 @@ class Pattern:
 
     def find(
         self, sub: Pattern, *, orientations: bool = True, phases: bool = True, isolated: bool = True
-    ) -> Iterator[Pattern]:
+    ) -> Iterator[Match]:
         """Yield each occurrence of `sub` once, in place, from the top down.
 
         It may be turned and reflected, and in any of its phases under this pattern's rule if it is
-        periodic. `isolated` asks that the cells around it be dead.
+        periodic, a gun or a puffer. `isolated` asks that the cells around it be dead.
         """
         matches = self._matches("find", sub, Options(orientations, phases, isolated))
-        return map(from_data, subsets(self._data, matches))
+        return map(Match._of, subsets(self._data, matches))
 
     def substitute(
         self,
@@ -488,6 +489,27 @@ class Pattern:
             f"<Pattern{name}: population {self.population}, "
             f"generation {self.generation}, rule {self.rule}>"
         )
+
+
+class Match(Pattern):
+    """An occurrence that `find` gives: the pattern sought, run, then turned, then shifted."""
+
+    __slots__ = ()
+
+    @classmethod
+    def _of(cls, data: PatternData) -> Match:
+        match = object.__new__(cls)
+        match._data = data
+        return match
+
+    @property
+    def phase(self) -> int:
+        """The fewest generations after which the pattern sought looks like this."""
+        return cast(Occurrence, self._data.cells).phase
+
+    @property
+    def orientation(self) -> Orientation:
+        return cast(Occurrence, self._data.cells).orientation(self._data.rule)
 
 
 def load(

@@ -12,7 +12,8 @@ import numpy as np
 
 from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.cells.integer_arrays import Integers
-from sparselife.parts.shapes import Shape, listed, warn_of_joined_edges
+from sparselife.parts.edges import unfolding
+from sparselife.parts.shapes import Shape, by_square, listed
 from sparselife.rules import Rule
 from sparselife.support.clock import check_time
 
@@ -42,9 +43,7 @@ def clusters(
 
 def coarse_clusters(cells: Iterable[Cell], scale: int) -> list[Shape]:
     """Return the clusters that there are when squares of that side count as cells."""
-    squares = defaultdict(list)
-    for x, y in cells:
-        squares[x // scale, y // scale].append((x, y))
+    squares = by_square(cells, scale)
     return [
         frozenset(cell for square in cluster for cell in squares[square])
         for cluster in clusters(squares.keys())
@@ -77,25 +76,42 @@ def cluster_labels(xs: Integers, ys: Integers, distance: int = 2) -> Integers:
 
 
 def components(cells: Cells, rule: Rule, distance: int) -> list[Cells]:
-    """Return the groups joined by steps of at most `distance`, by first cell in reading order.
+    """Return the groups joined by steps of at most `distance`, by first cell in reading order."""
+    own = listed(cells, "splitting into components")
+    groups = _groups_on_plane(own, distance)
+    if len(groups) > 1 and (unfolded := unfolding(cells, rule, distance)):
+        groups = _groups_across_edges(own, unfolded.images(cells), distance)
+    groups.sort(key=lambda group: min((y, x) for x, y in group))
+    return list(map(PlainCells, groups))
 
-    The plane is cut into squares so small that all the cells in one are joined. Only neighbouring
-    squares then need comparing, so the cost does not depend on the distance.
+
+def _groups_across_edges(own: Shape, images: dict[Cell, Cell], distance: int) -> list[list[Cell]]:
+    """Group the cells with their images, and link the group of each image to that of its cell."""
+    unfolded = _groups_on_plane([*own, *images], distance)
+    index = {cell: number for number, group in enumerate(unfolded) for cell in group}
+    links = [(index[cell], index[cell]) for cell in own]
+    links += [(index[image], index[cell]) for image, cell in images.items()]
+    return [
+        [cell for number in numbers for cell in unfolded[number] if cell in own]
+        for numbers in linked(list(set(links)))
+    ]
+
+
+def _groups_on_plane(cells: Iterable[Cell], distance: int) -> list[list[Cell]]:
+    """Cut the plane into squares so small that all the cells in one are joined.
+
+    Only neighbouring squares then need comparing, so the cost does not depend on the distance.
     """
-    squares: defaultdict[Cell, list[Cell]] = defaultdict(list)
-    for x, y in sorted(listed(cells, "splitting into components"), key=lambda cell: cell[::-1]):
-        squares[x // (distance + 1), y // (distance + 1)].append((x, y))
-    warn_of_joined_edges(cells, rule, "splitting")
-    groups: list[Cells] = []
-    for start in list(squares):
-        if start in squares:
-            reached = [(start, squares.pop(start))]
-            for (column, row), inside in reached:  # the list grows as neighbours are joined
-                for dx, dy in _AROUND:
-                    beside = column + dx, row + dy
-                    if beside in squares and _joins(inside, squares[beside], dx, dy, distance):
-                        reached.append((beside, squares.pop(beside)))
-            groups.append(PlainCells(cell for _, inside in reached for cell in inside))
+    squares = by_square(cells, distance + 1)
+    groups = []
+    while squares:
+        reached = [squares.popitem()]
+        for (column, row), inside in reached:  # the list grows as neighbours are joined
+            for dx, dy in _AROUND:
+                beside = column + dx, row + dy
+                if beside in squares and _joins(inside, squares[beside], dx, dy, distance):
+                    reached.append((beside, squares.pop(beside)))
+        groups.append([cell for _, inside in reached for cell in inside])
     return groups
 
 

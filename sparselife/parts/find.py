@@ -5,28 +5,23 @@ The places where it occurs are a packed set too, so neither they nor the large p
 
 import heapq
 import operator
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import reduce
-from itertools import chain, count
+from functools import lru_cache, reduce
+from itertools import chain, count, product
 from typing import NamedTuple
 
 from sparselife.cells import Bounds, Cell, Cells, PlainCells, leaf
 from sparselife.cells.base import difference
 from sparselife.engines import Simulation
-from sparselife.engines.counter import neighbours
 from sparselife.errors import ArgumentError
 from sparselife.parts import stencils
-from sparselife.parts.orientations import transformed
-from sparselife.parts.periods import find_motion
-from sparselife.parts.shapes import listed, warn_of_joined_edges
+from sparselife.parts.edges import Unfolding, unfolding
+from sparselife.parts.orientations import Orientation, orientation_of, transformed
+from sparselife.parts.periods import Phase, lone_phase, phases_of, shifts_to
+from sparselife.parts.shapes import Shape, bounds_of, by_square, halo, listed, shifted
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import Transform, symmetries
 from sparselife.support.forks import cached_property
-
-MAX_PERIOD = 1024
-MAX_PHASE_CELLS = 500_000
-"""A pattern counts as periodic if it repeats within that period, and this many cells in all."""
 
 _TILE = stencils.REACH - 1  # A stencil holds a square of this side and the cells around it.
 _IDENTITY = Transform(1, 0, 0, 1)
@@ -43,23 +38,32 @@ class Options(NamedTuple):
 class _Variant(NamedTuple):
     """One form of the pattern sought: it was run, then turned, then moved to the origin."""
 
-    cells: frozenset[Cell]
+    cells: Shape
     width: int
     height: int
     generations: int
     transform: Transform
     shift: Cell
+    tests: tuple[tuple[Cell, stencils.AllOf], ...]
+    """For each tile of the cells, a shift and a test. The shift leads from a pass to the corner."""
 
 
 _Place = tuple[int, int, int]
 """The y and x of an occurrence's corner, and the index of its variant, so that they sort by row."""
 
 
-class _Occurrence(PlainCells):
+class Occurrence(PlainCells):
     """A variant in its place. Often only its bounds are wanted, so its cells are made on demand."""
 
     def __init__(self, variant: _Variant, x: int, y: int) -> None:
         self._variant, self._x, self._y = variant, x, y
+
+    @property
+    def phase(self) -> int:
+        return self._variant.generations
+
+    def orientation(self, rule: Rule) -> Orientation:
+        return orientation_of(self._variant.transform, rule)
 
     @cached_property
     def bounds(self) -> Bounds:
@@ -74,33 +78,39 @@ class Matches:
     """The occurrences of one set of cells in another. They are looked for on first use."""
 
     def __init__(self, cells: Cells, sought: Cells, rule: Rule, options: Options) -> None:
-        self._cells, self._rule, self._isolated = cells, rule, options.isolated
-        self._variants = _variants(sought, rule, options)
-        warn_of_joined_edges(cells, rule, "finding")
+        self._cells, self._rule = cells, rule
+        self._variants = _variants(sought, rule.on(None), options)
 
     @cached_property
-    def _corners(self) -> list[Cells]:
-        return _corners(self._cells, self._variants, self._isolated)
+    def _found(self) -> list[tuple[_Variant, Cells]]:
+        """Each variant that occurs, with the top-left corners of its occurrences."""
+        cells, variants = self._cells, self._variants
+        reach = max(max(variant.width, variant.height) for variant in variants)
+        found: Iterable[tuple[_Variant, Cells]]
+        if unfolded := unfolding(cells, self._rule, reach):
+            found = _found_across_edges(cells, variants, unfolded)
+        else:
+            found = zip(variants, _corners(cells, variants), strict=True)
+        return [(variant, corners) for variant, corners in found if corners]
 
     @cached_property
     def count(self) -> int:
-        return sum(corners.population for corners in self._corners)
+        return sum(corners.population for _, corners in self._found)
 
-    def __iter__(self) -> Iterator[Cells]:
+    def __iter__(self) -> Iterator[Occurrence]:
         """Give each occurrence once, by the corner of its bounds in reading order."""
+        variants = [variant for variant, _ in self._found]
+        corners = [corners for _, corners in self._found]
         if self.count <= _SORTED_AT_ONCE:  # which is quicker than the lazy walk
-            places: Iterable[_Place] = sorted(chain(*map(_listed_places, self._corners, count())))
+            places: Iterable[_Place] = sorted(chain(*map(_listed_places, corners, count())))
         else:
-            places = heapq.merge(*map(_walked_places, self._corners, count()))
-        variants = self._variants
-        return (_Occurrence(variants[index], x, y) for y, x, index in places)
+            places = heapq.merge(*map(_walked_places, corners, count()))
+        return (Occurrence(variants[index], x, y) for y, x, index in places)
 
     def replaced_by(self, new: Cells) -> Cells:
         """Remove every occurrence. Then add `new` for each, run, turned and moved as that was."""
         kept, added, generations = self._cells, [], 0
-        for variant, corners in zip(self._variants, self._corners, strict=True):
-            if not corners:
-                continue
+        for variant, corners in self._found:
             if variant.generations > generations:
                 simulation = Simulation(new, self._rule.on(None))
                 simulation.advance(variant.generations - generations)
@@ -108,53 +118,94 @@ class Matches:
             turned = transformed(new, variant.transform)
             added.append(_copies(turned.shift(*variant.shift), corners))
             kept = kept.combine(difference, _copies(PlainCells(variant.cells), corners))
-        return _union([kept, *added])
+        return _union([kept, _folded(_union(added), self._rule)])
 
 
+@lru_cache(maxsize=16)  # A search asks for the same few patterns again and again.
 def _variants(sought: Cells, rule: Rule, options: Options) -> list[_Variant]:
     """List the distinct forms. Of several ways to get one, that with fewest generations counts."""
     if not sought:
         raise ArgumentError("the pattern to find is empty")
-    transforms = symmetries(rule) if options.orientations else [_IDENTITY]
-    variants: dict[frozenset[Cell], _Variant] = {}
-    for generation, phase in enumerate(_phases(sought, rule, options.phases)):
-        for transform in transforms:
-            turned = transform.apply(phase)
-            bounds = PlainCells(turned).bounds
-            assert bounds
-            left, top, width, height = bounds
-            shape = frozenset([(x - left, y - top) for x, y in turned])
-            variant = _Variant(shape, width, height, generation, transform, (-left, -top))
-            variants.setdefault(shape, variant)
+    transforms = symmetries(rule) if options.orientations else (_IDENTITY,)
+    phases = [lone_phase(listed(sought, "the pattern to find"))]
+    if options.phases and not rule.fills_empty_space:  # Under B0 nothing can be run alone.
+        phases = _until_turned(phases_of(sought, rule), transforms)
+    variants: dict[Shape, _Variant] = {}
+    for (generation, phase), transform in product(enumerate(phases), transforms):
+        live, dead = _turned(phase, transform)
+        left, top, width, height = bounds_of(live)
+        shift = -left, -top
+        if (shape := shifted(live, *shift)) not in variants:
+            tests = _tests(shape, shifted(dead if options.isolated else (), *shift))
+            variants[shape] = _Variant(shape, width, height, generation, transform, shift, tests)
     return list(variants.values())
 
 
-def _phases(sought: Cells, rule: Rule, wants_all: bool) -> Iterator[frozenset[Cell]]:
-    yield listed(sought, "the pattern to find")
-    if wants_all and not rule.fills_empty_space:  # Under B0 nothing can be run alone.
-        plane = rule.on(None)
-        motion = find_motion(Simulation(sought, plane), plane, MAX_PERIOD, MAX_PHASE_CELLS)
-        simulation = Simulation(sought, plane)
-        for _ in range(motion.period - 1 if motion else 0):
-            simulation.advance(1)
-            yield simulation.cells().to_set()
+def _turned(phase: Phase, transform: Transform) -> Phase:
+    return Phase(frozenset(transform.apply(phase.live)), frozenset(transform.apply(phase.dead)))
 
 
-def _corners(cells: Cells, variants: list[_Variant], isolated: bool) -> list[Cells]:
+def _until_turned(phases: list[Phase], transforms: Iterable[Transform]) -> list[Phase]:
+    """Keep the phases before the one that holds a turned copy of the first.
+
+    A gun that is its own mirror image after half a period would otherwise be found twice.
+    """
+    for index, phase in enumerate(phases[1:], 1):
+        images = (_turned(phases[0], transform) for transform in transforms)
+        if len(phases) % index == 0 and any(any(shifts_to(each, phase.live)) for each in images):
+            return phases[:index]
+    return phases
+
+
+def _corners(cells: Cells, variants: list[_Variant]) -> list[Cells]:
     """Return for each variant the top-left corners of its occurrences.
 
     One that is too large for a stencil is tested a tile at a time, for as long as it may occur.
     """
-    untested = {index: _tiles(variant.cells) for index, variant in enumerate(variants)}
+    untested = {index: list(variant.tests) for index, variant in enumerate(variants)}
     corners: dict[int, Cells] = {}
     while untested:
-        tiles = {index: rest.pop() for index, rest in untested.items()}
-        tests = [_stencil(tile, variants[index].cells, isolated) for index, tile in tiles.items()]
-        for (index, tile), passed in zip(tiles.items(), stencils.apply(tests, cells), strict=True):
-            found = passed.shift(1 - tile.x, 1 - tile.y)
+        shifts, tests = zip(*(rest.pop() for rest in untested.values()), strict=True)
+        passes = stencils.apply(tests, cells)
+        for index, shift, passed in zip(untested, shifts, passes, strict=True):
+            found = passed.shift(*shift)
             corners[index] = corners.get(index, found).combine(operator.and_, found)
         untested = {index: rest for index, rest in untested.items() if rest and corners[index]}
     return list(corners.values())
+
+
+def _found_across_edges(
+    cells: Cells, variants: list[_Variant], unfolded: Unfolding
+) -> Iterator[tuple[_Variant, Cells]]:
+    """Look among the cells and their images. What crosses an edge becomes a variant of its own."""
+    x, y, width, height = unfolded.inside
+    with_images = _union([cells, PlainCells(unfolded.images(cells))])
+    shapes, seen = {variant.cells for variant in variants}, set[Shape]()
+    for variant, corners in zip(variants, _corners(with_images, variants), strict=True):
+        across, down = variant.width - 1, variant.height - 1
+        inside = corners.crop(Bounds(x, y, max(width - across, 0), max(height - down, 0)))
+        yield variant, inside
+        overlapping = corners.crop(Bounds(x - across, y - down, width + across, height + down))
+        for at_x, at_y in overlapping.combine(difference, inside):
+            folded = unfolded.folded(shifted(variant.cells, at_x, at_y))
+            box = bounds_of(folded)
+            shape = shifted(folded, -box.x, -box.y)
+            # It shows on both sides of the edge, and on a small grid it may overlap itself.
+            if folded in seen or shape in shapes or len(folded) < len(variant.cells):
+                continue
+            seen.add(folded)
+            shift = variant.shift[0] + at_x - box.x, variant.shift[1] + at_y - box.y
+            pieces = variant._replace(cells=shape, width=box.width, height=box.height, shift=shift)
+            yield pieces, PlainCells([(box.x, box.y)])
+
+
+def _folded(cells: Cells, rule: Rule) -> Cells:
+    """Bring the cells that lie beyond a joined edge back onto the grid."""
+    if not (unfolded := unfolding(cells, rule, 0)):
+        return cells
+    inside = cells.crop(unfolded.inside)
+    beyond = listed(cells.combine(difference, inside), "a joined edge")
+    return _union([inside, PlainCells(unfolded.folded(beyond))])
 
 
 class _Tile(NamedTuple):
@@ -167,20 +218,19 @@ class _Tile(NamedTuple):
 
 def _tiles(cells: Iterable[Cell]) -> list[_Tile]:
     """Cut cells into tiles, with the fullest last."""
-    squares = defaultdict(list)
-    for x, y in cells:
-        squares[x - x % _TILE, y - y % _TILE].append((x, y))
-    tiles = (_Tile(x, y, inside) for (x, y), inside in squares.items())
+    squares = by_square(cells, _TILE)
+    tiles = (_Tile(x * _TILE, y * _TILE, inside) for (x, y), inside in squares.items())
     return sorted(tiles, key=lambda tile: len(tile.cells))
 
 
-def _stencil(tile: _Tile, whole: frozenset[Cell], isolated: bool) -> stencils.AllOf:
-    """Make the test that passes one cell to the north-west of the tile's corner."""
-    around = {near for cell in tile.cells for near in neighbours(cell)} if isolated else set()
-    live, dead = (
-        [(x - tile.x + 1, y - tile.y + 1) for x, y in part] for part in (tile.cells, around - whole)
-    )
-    return stencils.AllOf(live, dead)
+def _tests(live: Shape, dead: Shape) -> tuple[tuple[Cell, stencils.AllOf], ...]:
+    """Make for each tile the test that passes one cell to the north-west of its corner."""
+    tests = []
+    for x, y, cells in _tiles(live):
+        shift = 1 - x, 1 - y
+        stencil = stencils.AllOf(shifted(cells, *shift), shifted(halo(cells) & dead, *shift))
+        tests.append((shift, stencil))
+    return tuple(tests)
 
 
 def _listed_places(corners: Cells, index: int) -> list[_Place]:

@@ -2,11 +2,34 @@
 
 import operator
 from functools import reduce
+from typing import NamedTuple
 
 from sparselife.cells import Cells, PlainCells
 from sparselife.parts.shapes import listed
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import Transform, symmetries
+
+_QUARTER_TURNS = (1, 0), (0, 1), (-1, 0), (0, -1)
+_SIXTH_TURNS = (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)
+"""Where so many turns take the cell (1, 0), on the square grid and on the hexagonal one."""
+
+
+class Orientation(NamedTuple):
+    """A `flip_horizontal`, or none, and then a `rotate` by so many quarter turns.
+
+    Under a hexagonal rule the flip swaps x and y, and each turn is a sixth.
+    """
+
+    flipped: bool
+    turns: int
+
+
+def orientation_of(transform: Transform, rule: Rule) -> Orientation:
+    a, b, c, d = transform
+    flipped = a * d < b * c
+    if len(symmetries(rule)) == 2 * len(_SIXTH_TURNS):
+        return Orientation(flipped, _SIXTH_TURNS.index((b, d) if flipped else (a, c)))
+    return Orientation(flipped, _QUARTER_TURNS.index((-a, -c) if flipped else (a, c)))
 
 
 def normalized(cells: Cells) -> Cells:

@@ -1,13 +1,23 @@
 """When a pattern repeats, in the same place or in another, and the cells that it ever covers."""
 
 import operator
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
 
-from sparselife.cells import Cell, Cells, Motion, PackedCells
+from sparselife.cells import Cell, Cells, Motion, PackedCells, PlainCells
 from sparselife.engines import Simulation
 from sparselife.errors import LimitError
+from sparselife.parts.shapes import Shape, bounds_of, halo, shifted
 from sparselife.rules import Rule
 from sparselife.support.repeats import Repeats
+
+MAX_PERIOD = 1024
+MAX_PHASE_CELLS = 500_000
+"""A pattern has phases if it comes back within that period, and this many cells in all."""
+
+_MAX_WORK = 100 * MAX_PHASE_CELLS  # An engine counts cells far sooner than we list them.
+_LAPS = 4
 
 MAX_GENERATIONS = 1_000_000
 """Every generation has to be looked at, unless the pattern repeats."""
@@ -55,6 +65,88 @@ def find_motion(
             break
         repeats.renew(generation, simulation.cells)
     return None
+
+
+class Phase(NamedTuple):
+    """What one generation of a period has in every lap."""
+
+    live: Shape
+    dead: Shape
+    """Those neighbours of the live cells that are always dead."""
+
+
+def phases_of(cells: Cells, rule: Rule) -> list[Phase]:
+    """Return the phases of what keeps coming back on the plane, and else only the cells as given.
+
+    A gun or puffer comes back among what it has made. Its output so far is part of a phase, but
+    smoke that differs from lap to lap is not.
+    """
+    period = find_motion(Simulation(cells, rule), rule, MAX_PERIOD, _MAX_WORK)
+    if period and period.period * cells.population > MAX_PHASE_CELLS:
+        raise LimitError(
+            f"the phases of the pattern to find have over {MAX_PHASE_CELLS:,} cells: seek the one "
+            "given, with phases=False or --no-phases"
+        )
+    motion = period or _find_return_among_output(cells, rule) or Motion(1, 0, 0)
+    laps = _LAPS if motion.period > 1 and not period else 1
+    phases: list[Phase] = []
+    run = islice(generations_of(Simulation(cells, rule)), laps * motion.period)
+    for generation, now in enumerate(run):
+        lap, index = divmod(generation, motion.period)
+        if lap:
+            now = shifted(now, -lap * motion.dx, -lap * motion.dy)
+            phases[index] = Phase(phases[index].live & now, phases[index].dead - now)
+        else:
+            phases.append(lone_phase(now))
+    return [Phase(live, dead & halo(live)) for live, dead in phases]
+
+
+def lone_phase(cells: Shape) -> Phase:
+    return Phase(cells, halo(cells) - cells)
+
+
+def generations_of(simulation: Simulation) -> Iterator[Shape]:
+    """Yield the simulation's cells now and in each later generation."""
+    while True:
+        yield simulation.cells().to_set()
+        simulation.advance(1)
+
+
+def shifts_to(phase: Phase, cells: Shape) -> Iterator[Cell]:
+    """Yield each shift after which the phase is among the cells, and touches no others."""
+    first_x, first_y = min(phase.live)
+    for at_x, at_y in cells:
+        dx, dy = at_x - first_x, at_y - first_y
+        is_there = all((x + dx, y + dy) in cells for x, y in phase.live)
+        if is_there and cells.isdisjoint(shifted(phase.dead, dx, dy)):
+            yield dx, dy
+
+
+def _find_return_among_output(cells: Cells, rule: Rule) -> Motion | None:
+    """Find when the cells come back beside others, and do so again in each of the next laps.
+
+    Once would not do: the child of a pi heptomino comes back after 30 generations, and no more.
+    """
+    start, work = lone_phase(cells.to_set()), 0
+    later = islice(generations_of(Simulation(cells, rule)), 1, MAX_PERIOD + 1)
+    for period, now in enumerate(later, 1):
+        work += len(now)
+        if not now or work > MAX_PHASE_CELLS:
+            break
+        for shift in shifts_to(start, now):
+            if _keeps_returning(start, Motion(period, *shift), Simulation(PlainCells(now), rule)):
+                return Motion(period, *shift)
+    return None
+
+
+def _keeps_returning(start: Phase, motion: Motion, after_one_lap: Simulation) -> bool:
+    box = bounds_of(start.dead)
+    for lap in range(2, _LAPS + 1):
+        after_one_lap.advance(motion.period)
+        near = _moved(after_one_lap.cells(), motion, -lap).crop(box).to_set()
+        if not (start.live <= near and start.dead.isdisjoint(near)):
+            return False
+    return True
 
 
 def envelope(

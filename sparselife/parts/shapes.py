@@ -1,12 +1,11 @@
 """Cells that are few enough to list, as plain sets: their bounds, shifts and neighbours."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Set
 from itertools import product
 
 from sparselife.cells import Bounds, Cell, Cells
-from sparselife.errors import LimitError, warn
-from sparselife.rules import Rule
-from sparselife.rules.grid import PLANE
+from sparselife.errors import LimitError
 
 Shape = frozenset[Cell]
 
@@ -41,19 +40,16 @@ def halo(cells: Iterable[Cell]) -> Shape:
     return frozenset([(x + dx, y + dy) for x, y in cells for dx, dy in _NEIGHBOURHOOD])
 
 
+def by_square(cells: Iterable[Cell], side: int) -> dict[Cell, list[Cell]]:
+    """Sort the cells into the squares of that side, by column and row."""
+    squares = defaultdict(list)
+    for x, y in cells:
+        squares[x // side, y // side].append((x, y))
+    return dict(squares)
+
+
 def listed(cells: Cells, job: str) -> frozenset[Cell]:
     """Return the cells as a set, or refuse the job if they are too many."""
     if cells.population > MAX_LISTED_CELLS:
         raise LimitError(f"{job} takes at most {MAX_LISTED_CELLS:,} cells: crop the pattern first")
     return cells.to_set()
-
-
-def warn_of_joined_edges(cells: Cells, rule: Rule, job: str) -> None:
-    """Warn if cells lie on an edge that is joined to another, which the job does not cross."""
-    if rule.grid and rule.grid.topology != PLANE and cells.bounds:
-        x, y, width, height = cells.bounds
-        if rule.grid.on_edge((x, y)) or rule.grid.on_edge((x + width - 1, y + height - 1)):
-            warn(
-                f"{job} does not look across the joined edges of {rule}, and cells lie on them: "
-                "an object that crosses an edge counts as separate pieces until it has moved clear"
-            )

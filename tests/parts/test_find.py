@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.engines.counter import neighbours, next_generation
+from sparselife.parts import periods
 from tests.strategies import clusters, soup
 
 block, glider, gun = map(sl.named, ("block", "glider", "gosper-glider-gun"))
@@ -128,11 +129,57 @@ def test_only_the_turns_of_the_rule_count():
     ]
 
 
-def test_cells_on_a_joined_edge_are_warned_of():
-    pattern = sl.Pattern([(-5, 0), (-5, 1), (4, 0), (4, 1)], rule="B3/S23:T10,10")
-    with pytest.warns(sl.SparseLifeWarning, match="joined edges"):
-        assert not list(pattern.find(block))
-    assert not list(pattern.replace(rule="B3/S23:P10,10").find(block))
+@pytest.mark.parametrize(
+    ("name", "period"), [("gosper-glider-gun", 30), ("backrake-1", 8), ("puffer-1", 32)]
+)
+def test_a_gun_or_puffer_is_found_in_every_phase(name, period):
+    sub = sl.named(name)
+    for generation in [*range(0, period, 7), *range(600, 600 + period, 3)]:
+        pattern = sub.advance(generation).rotate(1)
+        (match,) = pattern.find(sub)
+        assert (match.phase, match <= pattern) == (generation % period, True)
+    assert list(gun.advance(7).find(gun)) == [gun.advance(7)]
+    assert not list(gun.advance(7).find(gun, phases=False))
+    assert gun.advance(67).substitute(gun, sl.Pattern()).population == 10
+
+
+def test_a_gun_that_becomes_its_mirror_image_is_found_once():
+    """Half a period apart, either gun is the other turned round, with one more glider or less."""
+    pair = gun | gun.advance(15).rotate(2).shift(-9, -9)
+    for generation in range(0, 45, 4):
+        assert len(list(pair.advance(generation).find(pair))) == 1
+
+
+def test_what_comes_back_only_once_has_no_phases():
+    pi = sl.named("pi-heptomino").advance()
+    assert list(pi.advance(30).find(pi))
+    assert not list(pi.advance(3).find(pi))
+
+
+def test_phases_too_large_to_list_are_refused(monkeypatch):
+    monkeypatch.setattr(periods, "MAX_PHASE_CELLS", 100)
+    pulsar = sl.named("pulsar").shift(1, 2)
+    with pytest.raises(sl.LimitError, match="phases=False"):
+        pulsar.find(pulsar)
+    assert list(pulsar.find(pulsar, phases=False)) == [pulsar]
+
+
+@pytest.mark.parametrize(("flipped", "turns"), list(product((False, True), range(4))))
+def test_a_match_tells_its_phase_and_orientation(flipped, turns):
+    ship = sl.named("loafer")
+    later = ship.advance(5)
+    (match,) = (later.flip_horizontal() if flipped else later).rotate(turns).shift(9, 4).find(ship)
+    assert (match.phase, match.orientation) == (5, (flipped, turns))
+
+
+def test_hexagonal_turns_are_sixths():
+    sub = sl.loads("3o$o!")
+    for flipped in False, True:
+        cells = {(y, x) if flipped else (x, y) for x, y in sub}
+        for turns in range(6):
+            (match,) = sl.Pattern(cells, rule="B2/S34H").find(sub, phases=False)
+            assert match.orientation == (flipped, turns)
+            cells = {(x - y, x) for x, y in cells}
 
 
 def test_bad_arguments_are_refused_at_the_call():

@@ -3,16 +3,16 @@
 import json
 from itertools import islice
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from sparselife import formats
 from sparselife.cli import console, options
-from sparselife.errors import warn
-from sparselife.parts.find import Options
+from sparselife.parts.find import Occurrence, Options
 from sparselife.pattern import dumps, to_data
 from sparselife.pattern_data import two_state_cells
+from sparselife.rules import Rule
 from sparselife.support import files
 
 _DEFAULT_LIMIT = 100_000
@@ -39,7 +39,7 @@ def find(
         ),
     ] = None,
     orientations: Annotated[bool, typer.Option(help="Find SUB turned and reflected too.")] = True,
-    phases: Annotated[bool, typer.Option(help="Find a periodic SUB in all its phases.")] = True,
+    phases: Annotated[bool, typer.Option(help="Find SUB in all its phases too.")] = True,
     isolated: Annotated[bool, typer.Option(help="The cells around SUB must be dead.")] = True,
     limit: Annotated[
         int, options.count_option("--limit", help="List at most this many. All are counted.")
@@ -71,14 +71,30 @@ def find(
             if not path:
                 return console.out_file(dumps(result))
             result.save(path)
-    boxes = [cells.bounds for cells in islice(matches, min(limit, matches.count)) if cells.bounds]
+    shown = islice(matches, min(limit, matches.count))
+    listing = [_facts(occurrence, to_data(pattern).rule) for occurrence in shown]
     if as_json:
-        listing = [box._asdict() for box in boxes]
         console.out(json.dumps({"count": matches.count, "matches": listing}))
     else:
-        verb = "found" if replace is None else "replaced"
-        lines = (f"{box.width} x {box.height} at ({box.x}, {box.y})" for box in boxes)
-        console.out("\n".join([f"{verb} {matches.count:,}", *lines]))
-    if limit == _DEFAULT_LIMIT < matches.count:
-        warn(f"only the first {limit:,} are listed: choose how many with --limit")
+        heading = f"{'found' if replace is None else 'replaced'} {matches.count:,}"
+        if 0 < len(listing) < matches.count:
+            heading += f", of which --limit lists the first {len(listing):,}"
+        console.out("\n".join([heading, *map(_line, listing)]))
     return None
+
+
+def _facts(occurrence: Occurrence, rule: Rule) -> dict[str, Any]:
+    orientation = occurrence.orientation(rule)._asdict()
+    return occurrence.bounds._asdict() | {"orientation": orientation, "phase": occurrence.phase}
+
+
+def _line(facts: dict[str, Any]) -> str:
+    """Describe a match, and what was done to SUB to get it, in that order."""
+    words = ["{width} x {height} at ({x}, {y})".format_map(facts)]
+    if facts["phase"]:
+        words.append(f"phase {facts['phase']}")
+    if facts["orientation"]["flipped"]:
+        words.append("flipped")
+    if turns := facts["orientation"]["turns"]:
+        words.append(f"{turns} turn{'s' * (turns > 1)}")
+    return ", ".join(words)

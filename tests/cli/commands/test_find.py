@@ -17,6 +17,13 @@ def test_matches_are_listed(cli):
     assert json.loads(cli("find", "block", "glider", "--json").out) == {"count": 0, "matches": []}
 
 
+def test_a_match_has_its_phase_and_orientation(cli):
+    sl.named("loafer").advance(5).flip_horizontal().rotate(3).normalized().save("ship.rle")
+    assert cli("find", "ship.rle", "loafer").out.endswith("(0, 0), phase 5, flipped, 3 turns\n")
+    (match,) = json.loads(cli("find", "ship.rle", "loafer", "--json").out)["matches"]
+    assert (match["phase"], match["orientation"]) == (5, {"flipped": True, "turns": 3})
+
+
 def test_the_options_narrow_or_widen_the_search(cli):
     (glider | glider.rotate(1).shift(20, 0) | glider.advance(1).shift(0, 20)).save("three.rle")
     counts = [
