@@ -1,3 +1,5 @@
+from collections import Counter
+
 import pytest
 
 import sparselife as sl
@@ -32,5 +34,7 @@ def test_every_code_in_the_table_is_the_canonical_one_of_a_single_object():
         assert sl.analyze(sl.loads(code)).census == {code: 1}
 
 
-def test_no_two_objects_share_a_name():
-    assert len(set(life_names().values())) == len(life_names())
+def test_only_the_two_forms_of_the_buckaroo_share_a_name():
+    """Its eater may stand in either of two places."""
+    counts = Counter(life_names().values())
+    assert {name: count for name, count in counts.items() if count > 1} == {"buckaroo": 2}
