@@ -40,5 +40,7 @@ from sparselife.search.soup_census import search_soups as search_soups
 from sparselife.search.soups import soup as soup
 
 __version__: str
+from sparselife.analysis.rule_ranges import random_rules as random_rules
+from sparselife.analysis.rule_ranges import rule_range as rule_range
 from sparselife.parts.orientations import Orientation as Orientation
 from sparselife.pattern import Match as Match

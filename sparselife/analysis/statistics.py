@@ -1,34 +1,35 @@
 """`statistics`: the figures of a LifeWiki infobox, for a still life, oscillator or spaceship."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from sparselife.analysis.ash import Ash
 from sparselife.analysis.budget import BudgetedSimulation, advanced
-from sparselife.analysis.rule_ranges import RuleRange, isotropic_range, totalistic_range
+from sparselife.analysis.rule_ranges import MAX_CELLS_SEEN, RuleRange, new_neighbourhoods, range_of
 from sparselife.analysis.settle import StabilizationDetector
-from sparselife.cells import Bounds, Cell, Motion
-from sparselife.engines.counter import ghosts
+from sparselife.cells import Bounds, Cell, Motion, PlainCells
 from sparselife.errors import ArgumentError, LimitError
+from sparselife.parts.edges import unfolding
+from sparselife.parts.periods import generations_of
 from sparselife.parts.shapes import Shape, bounds_of, halo, normalized
 from sparselife.pattern import Pattern, to_data
 from sparselife.pattern_data import PatternData, two_state_cells
-from sparselife.rules import WEIGHTS, Rule
+from sparselife.rules import Rule
 from sparselife.rules.symmetry import symmetries
-
-MAX_PHASE_CELLS = 10_000_000
-"""The population times the period must not be more, since every cell of every phase is listed."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Statistics:
-    """The figures of a periodic pattern. Those about the rotor are None for a spaceship."""
+    """The figures of a periodic pattern. Those about the rotor are None for a spaceship.
+
+    `mod` and `symmetry` compare shapes, so they are None if a joined edge cuts those in pieces.
+    """
 
     period: int
     displacement: tuple[int, int]
-    mod: int
+    mod: int | None
     """The first generation at which it is a shifted, turned or reflected copy of itself."""
     heat: float
     """The mean number of cells that change in a generation."""
@@ -36,7 +37,7 @@ class Statistics:
     max_population: int
     bounds: Bounds
     """The rectangle that holds all the phases of one period."""
-    symmetry: str
+    symmetry: str | None
     """The symmetry of the phase given, under Catagolue's name."""
     rotor: int | None
     """The number of cells that are alive in some phases but not in all."""
@@ -63,7 +64,7 @@ def describe(found: Statistics) -> dict[str, str]:
     """Put the figures that an analysis does not give into words, by label."""
     populations = dict.fromkeys(f"{n:,}" for n in (found.min_population, found.max_population))
     rows = {
-        "mod": f"{found.mod:,}",
+        "mod": found.mod and f"{found.mod:,}",
         "population": " to ".join(populations),
         "bounds": f"{found.bounds.width:,} x {found.bounds.height:,}",
         "symmetry": found.symmetry,
@@ -73,7 +74,8 @@ def describe(found: Statistics) -> dict[str, str]:
         rows["rotor, stator"] = f"{found.rotor:,}, {found.stator:,}"
         rows["volatility"] = f"{found.volatility:.2f}, strictly {found.strict_volatility:.2f}"
     ranges = {"rules": found.rule_range, "isotropic rules": found.isotropic_rule_range}
-    return rows | {label: " to ".join(rules) for label, rules in ranges.items() if rules}
+    rows |= {label: " to ".join(rules) for label, rules in ranges.items() if rules}
+    return {label: value for label, value in rows.items() if value}
 
 
 def statistics(pattern: Pattern) -> Statistics:
@@ -98,11 +100,14 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
     _check_size(period * max(1, data.cells.population))
     first = two_state_cells(data, "statistics").to_set()
     images = {_shape(set(turn.apply(first))) for turn in symmetries(rule)}
-    neighbourhoods = _neighbourhoods(first, None, rule)
+    neighbourhoods = new_neighbourhoods(first, None, rule)
     # Bit t of a cell's history says whether at generation t it differs from how it began.
     histories: defaultdict[Cell, int] = defaultdict(int)
     populations, boxes, changes, mod = [], [], 0, period
-    for generation, (before, after) in enumerate(pairwise(_generations(data, period)), 1):
+    is_cut = False
+    phases = islice(generations_of(BudgetedSimulation(data.cells, rule)), period + 1)
+    for generation, (before, after) in enumerate(pairwise(phases), 1):
+        is_cut = is_cut or (generation <= mod and _lies_across_edge(before, rule))
         populations.append(len(before))
         boxes += [bounds_of(before)] if before else []
         changed = before ^ after
@@ -111,7 +116,7 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
             from_now_on = (1 << period) - (1 << generation)
             for cell in changed:
                 histories[cell] ^= from_now_on
-        neighbourhoods |= _neighbourhoods(after, before, rule)
+        neighbourhoods |= new_neighbourhoods(after, before, rule)
         if generation < mod and len(after) == len(first) and _shape(after) in images:
             mod = generation
 
@@ -124,18 +129,18 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
     return Statistics(
         period=period,
         displacement=(motion.dx, motion.dy),
-        mod=mod,
+        mod=None if is_cut else mod,
         heat=changes / period,
         min_population=min(populations),
         max_population=max(populations),
         bounds=Bounds.union(*boxes),
-        symmetry=symmetry_name(first),
+        symmetry=None if _lies_across_edge(first, rule) else symmetry_name(first),
         rotor=None if motion.moves else rotor,
         stator=None if motion.moves else stator,
         volatility=None if motion.moves else rotor / (rotor + stator),
         strict_volatility=None if motion.moves else strict / (rotor + stator),
-        rule_range=totalistic_range(neighbourhoods, rule),
-        isotropic_rule_range=isotropic_range(neighbourhoods, rule),
+        rule_range=range_of(neighbourhoods, rule, isotropic=False),
+        isotropic_rule_range=range_of(neighbourhoods, rule, isotropic=True),
     )
 
 
@@ -164,34 +169,17 @@ def symmetry_name(cells: Shape) -> str:
     return next((name for holds, name in candidates if holds), "C1")
 
 
+def _lies_across_edge(cells: Shape, rule: Rule) -> bool:
+    """Say whether a cell has neighbours on both sides of a joined edge."""
+    plain = PlainCells(cells)
+    unfolded = unfolding(plain, rule, 2) if rule.grid else None
+    return bool(unfolded and halo(halo(unfolded.images(plain))) & cells)
+
+
 def _check_size(phase_cells: int) -> None:
-    if phase_cells > MAX_PHASE_CELLS:
-        raise LimitError(f"statistics take at most {MAX_PHASE_CELLS:,} cells in all phases")
+    if phase_cells > MAX_CELLS_SEEN:
+        raise LimitError(f"statistics take at most {MAX_CELLS_SEEN:,} cells in all phases")
 
 
 def _shape(cells: Set[Cell]) -> Shape:
     return normalized(cells) if cells else frozenset()  # Under B0 a phase may be empty.
-
-
-def _generations(data: PatternData, last: int) -> Iterator[Shape]:
-    simulation = BudgetedSimulation(data.cells, data.rule)
-    yield data.cells.to_set()
-    for _ in range(last):
-        simulation.advance(1)
-        yield simulation.cells().to_set()
-
-
-def _neighbourhoods(live: Shape, before: Shape | None, rule: Rule) -> set[int]:
-    """Return the neighbourhoods that occur, leaving out cells for which nothing has changed."""
-    grid = rule.grid
-    if grid:
-        live, before = live | ghosts(live, grid), before and before | ghosts(before, grid)
-    if grid and rule.fills_empty_space and before is None:
-        centres = frozenset(grid.cells())
-    else:
-        centres = halo(live ^ (before or frozenset()))
-    return {
-        sum([weight for (dx, dy), weight in WEIGHTS.items() if (x + dx, y + dy) in live])
-        for x, y in centres
-        if not grid or (x, y) in grid
-    }

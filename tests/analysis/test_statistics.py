@@ -19,6 +19,13 @@ def frames(pattern, count):
     return [set(frame) for frame in islice(pattern.evolve(engine="counter"), count)]
 
 
+def is_across_an_edge(cells, rule):
+    """Whether some cell, on the grid or just beyond it, has neighbours on both sides of an edge."""
+    grid = parse_rule(rule).grid
+    near = {(x + dx, y + dy) for x, y in cells for dx, dy in product(range(-2, 3), repeat=2)}
+    return bool(grid) and any(cell not in grid and grid.wrap(cell) in cells for cell in near)
+
+
 def check_figures(pattern):
     found = sl.statistics(pattern)
     period = found.period
@@ -32,7 +39,10 @@ def check_figures(pattern):
     assert (found.rotor, found.stator) == (len(ever - always), len(always))
     assert found.volatility == len(histories) / len(ever)
     assert found.strict_volatility == len(full) / len(ever)
-    assert (found.heat, found.mod) == (sum(changes) / period, shapes.index(shapes[0], 1))
+    assert found.heat == sum(changes) / period
+    mod = shapes.index(shapes[0], 1)
+    is_cut = any(is_across_an_edge(phase, pattern.rule) for phase in phases[:mod])
+    assert found.mod == (None if is_cut else mod)
     assert found.bounds == sl.Pattern(ever).bounds
     assert found.min_population == min(map(len, phases))
     assert found.max_population == max(map(len, phases))
@@ -127,3 +137,12 @@ def test_a_notebook_gets_a_table():
     html = sl.statistics(sl.named("glider"))._repr_html_()
     assert "c/4 diagonal" in html
     assert "B3/S23 to B3678/S0235678" in html
+
+
+def test_a_shape_that_a_joined_edge_cuts_has_no_mod_or_symmetry():
+    whole, cut = (
+        sl.statistics(sl.Pattern([(x, 0) for x in xs], rule="B3/S23:T10,10"))
+        for xs in ((-1, 0, 1), (3, 4, -5))
+    )
+    assert (whole.mod, whole.symmetry, cut.mod, cut.symmetry) == (1, "D4_+1", None, None)
+    assert (whole.heat, whole.rotor, whole.rule_range) == (cut.heat, cut.rotor, cut.rule_range)
