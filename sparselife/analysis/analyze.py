@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 
 from sparselife import limits
@@ -10,7 +9,7 @@ from sparselife.analysis import budget
 from sparselife.analysis.ash import Ash, find_ash, has_objects, sorted_census
 from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, known_object
 from sparselife.analysis.results import Analysis, FinalObject, Kind
-from sparselife.analysis.settle import Growth, StabilizationDetector, find_lifespan
+from sparselife.analysis.settle import Growth, StabilizationDetector, find_lifespan, reason_for
 from sparselife.cells import Cells, Motion, PlainCells
 from sparselife.cells.layered import LayeredCells
 from sparselife.errors import BudgetError, RuleError
@@ -35,9 +34,9 @@ def analyze(
 ) -> Analysis:
     """Find out what the pattern is or becomes.
 
-    The kind is proved, unless it is "unknown", or "grows" without a mechanism. It is "unknown"
-    after `timeout` seconds, beyond `max_memory`, or after `max_generations`. That is 100,000 by
-    default, not counting those in which a spaceship only travels towards a collision.
+    Every kind but "unknown" is proved. It is "unknown" after `timeout` seconds, beyond
+    `max_memory`, or after `max_generations`. That is 100,000 by default, not counting those in
+    which a spaceship only travels towards a collision.
     `on_progress` is called now and then with the generations run so far.
     """
     data = without_history(to_data(pattern))
@@ -48,20 +47,20 @@ def analyze(
             data.cells, data.rule, max_generations, threads=threads, on_progress=report
         )
         outcome, run = detector.run(), detector.generation
+        unknown = Analysis(
+            kind="unknown",
+            growth_exponent=detector.growth_exponent,
+            reason=detector.reason,
+            generations_run=run,
+            rule=str(data.rule),
+        )
         del detector  # Its engine must not share the memory budget with those that follow.
         if isinstance(outcome, Growth):
-            return Analysis(
-                kind="grows",
-                period=outcome.period,
-                growth=outcome.gain,
-                generations_run=run,
-                mechanism=outcome.part.mechanism if outcome.part else None,
-                rule=str(data.rule),
-            )
-        if outcome:
-            with suppress(BudgetError, OutOfTimeError):
-                return _describe(data, outcome, run)
-    return Analysis(kind="unknown", generations_run=run, rule=str(data.rule))
+            return _with_growth(unknown, outcome)
+        try:
+            return _describe(data, outcome, run) if outcome else unknown
+        except (BudgetError, OutOfTimeError) as error:
+            return replace(unknown, growth_exponent=None, reason=reason_for(error))
 
 
 def without_history(data: PatternData) -> PatternData:
@@ -74,6 +73,24 @@ def without_history(data: PatternData) -> PatternData:
     if rule.states.wall in cells.by_state:
         raise RuleError(f"can't analyze a pattern with walls, which are state 6 of {rule}")
     return replace(data, cells=cells.live, rule=rule.beneath)
+
+
+def _with_growth(unknown: Analysis, growth: Growth) -> Analysis:
+    """Add what was seen of the growth. Only a mechanism is proof: a wick may yet meet a block."""
+    seen = replace(unknown, population_period=growth.period, growth=growth.gain)
+    if not growth.part:
+        return seen
+    mechanism = growth.part.mechanism
+    return replace(
+        seen,
+        kind="grows",
+        period=mechanism.period,
+        displacement=mechanism.displacement,
+        speed=mechanism.speed,
+        growth_exponent=1.0,
+        reason=None,
+        mechanism=mechanism,
+    )
 
 
 def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:

@@ -7,6 +7,7 @@ from sparselife.engines import Simulation
 from sparselife.errors import LimitError
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures.chart import Sample
+from sparselife.support import clock
 
 _EVERY_GENERATION_UP_TO = 10_000
 _MOST_STEPS = 512  # in a longer run
@@ -54,8 +55,9 @@ def samples(
 
     def counts() -> Iterator[Sample]:
         yield Sample(simulation.generation, simulation.population())
-        while simulation.generation < last:
-            simulation.advance(min(step, last - simulation.generation), on_progress)
-            yield Sample(simulation.generation, simulation.population())
+        with clock.paced(on_progress) as report:
+            while simulation.generation < last:
+                simulation.advance(min(step, last - simulation.generation), report)
+                yield Sample(simulation.generation, simulation.population())
 
     return counts()

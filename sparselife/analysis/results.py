@@ -28,7 +28,7 @@ class Analysis:
 
     kind: Kind
     period: int | None = None
-    """The period of the pattern, of all that it settles into, or of its growing population."""
+    """The period of the pattern, of all that it settles into, or of its gun, puffer or rake."""
     displacement: tuple[int, int] | None = None
     """The (dx, dy) of one period."""
     speed: str | None = None
@@ -40,11 +40,17 @@ class Analysis:
     """The population at that generation."""
     census: dict[str, int] | None = None
     """How many there are of each final object, by apgcode, the commonest first."""
+    population_period: int | None = None
+    """The period with which the population rises, as observed up to `generations_run`."""
     growth: int | None = None
-    """The cells gained in a period, as observed up to `generations_run`."""
+    """The cells gained from one multiple of `population_period` to the next."""
+    growth_exponent: float | None = None
+    """Where the population keeps rising, the power of the generation that it is seen to follow."""
+    reason: str | None = None
+    """Why the kind is "unknown", and which option would go further."""
     generations_run: int
     mechanism: Mechanism | None = None
-    """The gun, puffer or rake that makes it grow, if that is proved to go on for ever."""
+    """The gun, puffer or rake that is proved to make it grow for ever."""
     rule: str = field(default="B3/S23", compare=False)
     objects: tuple[FinalObject, ...] | None = field(default=None, compare=False, repr=False)
     """The objects of the census, in their places at generation `lifespan`."""
@@ -70,20 +76,25 @@ class Analysis:
 
 def describe(analysis: Analysis) -> dict[str, str]:
     """Put the facts that apply into words, by label."""
-    ends, mechanism = analysis.kind in ("dies", "settles"), analysis.mechanism
-    motion = mechanism or analysis
-    rows = {
-        "kind": _verdict(analysis),
-        "lifespan": ends and _counted(analysis.lifespan or 0, "generation"),
-        "final population": ends and f"{analysis.final_population:,}",
-        "period": (mechanism or not analysis.growth) and motion.period and f"{motion.period:,}",
-        "speed": motion.speed,
-        "displacement": motion.speed and str(motion.displacement),
-        "population's period": analysis.growth and f"{analysis.period:,}",
-        "growth": analysis.growth and f"{_counted(analysis.growth, 'cell')} in that period",
-        "apgcode": analysis.apgcode,
-    }
-    return {label: value for label, value in rows.items() if value}
+    rows = {"kind": _verdict(analysis)}
+    if analysis.reason:
+        rows["reason"] = analysis.reason
+    if analysis.kind in ("dies", "settles"):
+        rows["lifespan"] = _counted(analysis.lifespan or 0, "generation")
+        rows["final population"] = f"{analysis.final_population:,}"
+    if analysis.period:
+        rows["period"] = f"{analysis.period:,}"
+    if analysis.speed:
+        rows |= {"speed": analysis.speed, "displacement": str(analysis.displacement)}
+    if analysis.growth:
+        so_far = "" if analysis.mechanism else ", so far"
+        rows["population's period"] = f"{analysis.population_period:,}"
+        rows["growth"] = f"{_counted(analysis.growth, 'cell')} in that period{so_far}"
+    elif analysis.growth_exponent:
+        rows["growth"] = f"as the generation to the power {analysis.growth_exponent}, so far"
+    if analysis.apgcode:
+        rows["apgcode"] = analysis.apgcode
+    return rows
 
 
 def direction(displacement: tuple[int, int]) -> str | None:
@@ -98,8 +109,6 @@ def _verdict(analysis: Analysis) -> str:
         return analysis.mechanism.kind
     if analysis.kind == "unknown":
         return f"unknown after {analysis.generations_run:,} generations"
-    if analysis.kind == "grows":
-        return f"grows, as observed up to generation {analysis.generations_run:,}"
     return analysis.kind
 
 

@@ -7,8 +7,7 @@ puffer or rake with nothing in its way.
 
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from math import lcm
+from math import lcm, log
 from typing import NamedTuple
 
 from sparselife.analysis.ash import Ash, find_ash, has_objects
@@ -74,7 +73,7 @@ class Growth(NamedTuple):
     gain: int
     """The cells gained from one multiple of the period to the next."""
     part: GrowingPart | None = None
-    """The gun, puffer or rake, if it is proved to go on for ever."""
+    """The gun, puffer or rake that is proved to go on for ever. Without it, growth may yet end."""
 
 
 Outcome = Ash | Motion | Growth
@@ -101,24 +100,61 @@ class StabilizationDetector:
         self._work = self._watched = self._max_period_tried = 0
         self._travelled = 0  # the generations skipped on the way to collisions, which don't count
         self._populations = deque([cells.population], maxlen=4 * _LONGEST_ROUND)
+        self._readings: dict[int, int] = {}  # the population at a few generations of the whole run
+        self._error: BudgetError | OutOfTimeError | None = None
 
     @property
     def generation(self) -> int:
         return self._simulation.generation
 
     def run(self) -> Outcome | None:
-        with suppress(BudgetError, OutOfTimeError):
-            while not self._is_empty() and self._within_limits():
-                length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
-                if outcome := self._watch(length) or self._follow_trend(length):
-                    return outcome
-            if self._is_empty():
-                return Motion(1, 0, 0) if isinstance(self._rule, MultiStateRule) else Ash([])
-            if self.generation == self._limit:
-                # What has only just settled shows no trend, nor do oscillators of many periods.
-                # On a grid, a return of the start may also have been skipped.
-                has_skipped = self._rule.grid and self._watched < self.generation
-                return self._prove(self._limit if has_skipped else _LAST_MAX_PERIOD, step=1)
+        try:
+            return self._run()
+        except (BudgetError, OutOfTimeError) as error:
+            self._error = error.with_traceback(None)  # That would keep the engine's memory alive.
+            return None
+
+    @property
+    def reason(self) -> str:
+        """Why the run ended without a proof, and what would go further."""
+        if self._error:
+            return reason_for(self._error)
+        if self._populations[-1] - self._start.population >= MAX_GROWTH:
+            return f"it has gained over {MAX_GROWTH:,} cells, and no option follows it further"
+        if self.generation < self._limit:
+            enough = max(self._limit - self._travelled, DEFAULT_GENERATIONS)
+            return f"it has too many cells to follow so far: set max_generations above {enough:,}"
+        return "nothing was proved by then: a higher max_generations would go further"
+
+    @property
+    def growth_exponent(self) -> float | None:
+        """The power of the generation that the population has followed, if it has kept rising."""
+        if not self._readings or (self._rule.grid and self._rule.grid.is_finite):
+            return None
+        last = max(self._readings)
+        times = [
+            max((at for at in self._readings if at <= last >> n), default=0) for n in (2, 1, 0)
+        ]
+        if not times[0]:
+            return None
+        lowest = min(self._start.population, *self._readings.values())
+        quarter, half, whole = (self._readings[at] - lowest for at in times)
+        if not 0 < quarter < half < whole:
+            return None
+        return round(log(whole / quarter) / log(last / times[0]), 2)
+
+    def _run(self) -> Outcome | None:
+        while not self._is_empty() and self._within_limits():
+            length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
+            if outcome := self._watch(length) or self._follow_trend(length):
+                return outcome
+        if self._is_empty():
+            return Motion(1, 0, 0) if isinstance(self._rule, MultiStateRule) else Ash([])
+        if self.generation == self._limit:
+            # What has only just settled shows no trend, nor do oscillators of many periods.
+            # On a grid, a return of the start may also have been skipped.
+            has_skipped = self._rule.grid and self._watched < self.generation
+            return self._prove(self._limit if has_skipped else _LAST_MAX_PERIOD, step=1)
         return None
 
     def _is_empty(self) -> bool:
@@ -147,6 +183,7 @@ class StabilizationDetector:
                 return Motion(self.generation, *offset)
             if self._watched == _COMMONEST_PERIOD:  # From here on, it will seldom be back soon.
                 STARTUP_BUDGET.expect(population * generations)
+        self._readings[self.generation] = self._populations[-1]
         return None
 
     def _follow_trend(self, length: int) -> Outcome | None:
@@ -247,6 +284,13 @@ class StabilizationDetector:
         self._simulation.advance(generations, self._on_progress)
         self._populations.clear()
         self._populations.append(self._simulation.population())
+        self._readings[self.generation] = self._populations[-1]
+
+
+def reason_for(error: BudgetError | OutOfTimeError) -> str:
+    if isinstance(error, OutOfTimeError):
+        return "the time ran out: a longer timeout would go further"
+    return "the memory ran out: a larger max_memory would go further"
 
 
 def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:

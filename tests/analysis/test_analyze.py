@@ -64,17 +64,18 @@ def test_the_speed_of_light():
 
 
 @pytest.mark.parametrize("orientation", [0, 3, 6])
-def test_a_gun_is_seen_to_grow_up_to_the_limit(orientation):
+def test_a_gun_grows(orientation):
     gun = orientations(sl.named("gosper-glider-gun"))[orientation]
     found = sl.analyze(gun, max_generations=5001)
     assert (found.kind, found.period, found.growth) == ("grows", 30, 5)
+    assert (found.population_period, found.displacement, found.reason) == (30, (0, 0), None)
     assert (found.generations_run, found.lifespan, found.census) == (5001, None, None)
 
 
 def test_a_gun_that_is_shot_later_does_not_grow():
     gun = sl.named("gosper-glider-gun")
     doomed = gun | glider.shift(-1000, -1001)
-    assert sl.analyze(doomed, max_generations=3000).kind == "grows"
+    assert sl.analyze(doomed, max_generations=3000).kind == "unknown"
     found = sl.analyze(doomed)
     assert found.kind == "settles"
     assert found.final_population == doomed.advance(found.lifespan).population
@@ -87,7 +88,7 @@ def test_known_patterns_of_the_collection(corpus):
         "spacerake": {"kind": "grows", "period": 20, "growth": 5},
         "7enginecordership": {"speed": "c/12 diagonal", "period": 96},
         "switchengine": {"lifespan": 3911, "final_population": 842},
-        "max": {"kind": "unknown"},
+        "puffer2": {"period": 140, "speed": "c/2 orthogonal", "population_period": 210},
     }
     with tarfile.open(corpus / "lifewiki-2019.tar.xz") as archive:
         files = {Path(m.name).stem: archive.extractfile(m).read() for m in archive if m.isfile()}
@@ -216,6 +217,8 @@ def test_at_the_limit(name, limit, kind):
 def test_an_explosion_is_given_up(rule):
     found = sl.analyze(sl.Pattern(soup(16), rule=rule))
     assert found.kind == "unknown"
+    assert 1.9 < found.growth_exponent < 2.1
+    assert "set max_generations above 100,000" in found.reason
     assert 1000 < found.generations_run < settle.DEFAULT_GENERATIONS / 10
 
 

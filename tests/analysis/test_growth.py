@@ -1,6 +1,7 @@
 """Guns, puffers and rakes, and what may stand in their way."""
 
 import random
+import tarfile
 from itertools import product
 
 import pytest
@@ -57,7 +58,7 @@ def test_what_stands_beside_the_lane_or_is_shot_once_leaves_a_gun():
 def test_a_distant_ship_that_will_hit_the_gun_prevents_the_proof():
     doomed = gun | glider.shift(-1000, -1001)
     found = sl.analyze(doomed, max_generations=3000)
-    assert (found.kind, found.mechanism) == ("grows", None)
+    assert (found.kind, found.period, found.growth) == ("unknown", None, 5)
     assert sl.analyze(doomed).kind == "settles"
 
 
@@ -127,14 +128,14 @@ def test_a_target_beside_the_lane_may_be_hit_only_by_a_later_copy():
 def test_an_oscillator_that_plays_no_part_does_not_lengthen_the_period():
     pattern = gun | sl.named("figure-eight").shift(0, 20)
     found = sl.analyze(pattern, max_generations=4000)
-    assert (found.period, found.mechanism) == (120, GOSPER)
+    assert (found.period, found.population_period, found.mechanism) == (30, 120, GOSPER)
 
 
 def test_two_guns_are_one_mechanism_but_a_gun_and_a_rake_are_none():
     pair = sl.analyze(gun | gun.rotate(2).shift(-(10**6), 0), max_generations=2000).mechanism
     assert pair.output == (("xq4_153", 1, (-1, -1)), ("xq4_153", 1, (1, 1)))
     mixed = sl.analyze(gun.flip_horizontal() | SPACE_RAKE.shift(0, -99), max_generations=600)
-    assert (mixed.kind, mixed.mechanism) == ("grows", None)
+    assert (mixed.kind, mixed.mechanism) == ("unknown", None)
 
 
 def test_the_growing_part_leaves_out_what_does_not_belong_to_it():
@@ -142,3 +143,29 @@ def test_the_growing_part_leaves_out_what_does_not_belong_to_it():
     detector = StabilizationDetector(to_data(gun | strays).cells, LIFE, 2000)
     part = sl.Pattern(detector.run().part.cells)
     assert part in (gun.advance(generation) for generation in range(1000))
+
+
+def test_a_wick_that_will_meet_a_block_does_not_grow(corpus):
+    with tarfile.open(corpus / "lifewiki-2019.tar.xz") as archive:
+        member = next(each for each in archive if each.name.endswith("/boatstretcher1.rle"))
+        stretcher = sl.loads(archive.extractfile(member).read())
+    x, y, _, _ = stretcher.advance(104_000).bounds
+    pattern = stretcher | block.shift(x, y)
+    assert pattern.advance(10**6).population == pattern.advance(2 * 10**6).population
+    found = sl.analyze(pattern)
+    assert (found.kind, found.period, found.growth_exponent) == ("unknown", None, 1.0)
+    assert "max_generations" in found.reason
+
+
+def test_steady_growth_without_a_mechanism_is_only_observed():
+    line = sl.Pattern([(0, 0)], rule="B3/S012345678:T0,1")
+    found = sl.analyze(line, max_generations=500)
+    assert (found.kind, found.period, found.mechanism) == ("unknown", None, None)
+    assert (found.population_period, found.growth, found.growth_exponent) == (1, 2, 1.0)
+
+
+def test_the_exponent_is_for_a_population_that_keeps_rising():
+    assert 1.8 < sl.analyze(sl.named("spacefiller"), max_generations=2000).growth_exponent < 2.1
+    assert sl.analyze(glider | block.shift(900, 900), max_generations=999).growth_exponent is None
+    boxed = sl.Pattern([(0, 0)], rule="B3/S012345678:T2000,1")
+    assert sl.analyze(boxed, max_generations=500).growth_exponent is None

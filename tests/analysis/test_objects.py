@@ -109,7 +109,10 @@ def test_memory_progress_and_bad_limits():
     found = sl.analyze(sl.named("diehard"), threads=1, on_progress=heard.append, max_memory="1G")
     assert (heard, found.kind) == (sorted(heard), "dies")
     assert heard[-1] == found.generations_run
-    assert sl.analyze(sl.Pattern(soup(100)), max_memory=1000).kind == "unknown"
+    assert sl.analyze(sl.Pattern(soup(100)), max_memory=1000).reason.endswith(
+        "max_memory would go further"
+    )
+    assert sl.analyze(gun, timeout=0).reason.endswith("timeout would go further")
     for options in {"timeout": -1}, {"timeout": float("nan")}, {"threads": 0}, {"max_memory": 0}:
         with pytest.raises(ValueError, match="or more"):
             sl.analyze(glider, **options)

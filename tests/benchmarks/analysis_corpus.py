@@ -13,7 +13,6 @@ import tarfile
 import time
 import warnings
 from collections import Counter
-from dataclasses import asdict
 from pathlib import Path
 
 import sparselife as sl
@@ -42,12 +41,12 @@ def examine(name, content):
     began = time.process_time()
     analysis = sl.analyze(pattern, timeout=TIMEOUT, threads=1, max_memory="2G")
     seconds = round(time.process_time() - began, 3)
-    return row | asdict(analysis) | {"stated": sorted(stated), "cpu_seconds": seconds}
+    return (
+        row | vars(analysis) | {"objects": None, "stated": sorted(stated), "cpu_seconds": seconds}
+    )
 
 
 def true_period(row):
-    if row.get("mechanism"):
-        return sl.Mechanism(*row["mechanism"]).period
     return row["period"] if row.get("displacement") else None
 
 
@@ -65,8 +64,7 @@ def report(rows):
     growing = [
         row
         for row in rows
-        if row["kind"] == "grows"
-        or (row["kind"] == "unknown" and NAMED_AS_GROWING.search(row["file"]))
+        if row.get("growth") or (row["kind"] == "unknown" and NAMED_AS_GROWING.search(row["file"]))
     ]
     proved = [row for row in growing if row["mechanism"]]
     print(f"guns, puffers and rakes with a mechanism: {share(proved, growing)}")

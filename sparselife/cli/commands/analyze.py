@@ -1,7 +1,7 @@
 """`sparselife analyze`: say what patterns become."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -72,7 +72,7 @@ def analyze(
         parse_any_rule(rule)  # A bad rule is one error, and not one for each file.
     is_batch, status, gap = len(sources) > 1, 0, ""
     for source in sources:
-        label = {"source": source} if is_batch else {}
+        label = {"source": source}
         try:
             pattern = options.read_pattern(source, rule, alive, keep_states)
             pattern = from_data(without_history(to_data(pattern)))
@@ -94,14 +94,23 @@ def analyze(
                 timeout=timeout,
                 on_progress=report,
             )
+        if analysis.reason:
+            analysis = replace(analysis, reason=_with_flags(analysis.reason))
         figures = _statistics(source, pattern, analysis, timeout, max_memory) if stats else None
         if as_json:
             extra = {"statistics": figures and _statistics_facts(figures)} if stats else {}
-            console.out(json.dumps(label | _facts(analysis) | extra))
+            console.out(json.dumps(label | _facts(pattern, analysis) | extra))
         else:
-            console.out(gap + _text(label, pattern, analysis, figures))
+            console.out(gap + _text(label if is_batch else {}, pattern, analysis, figures))
             gap = "\n"
     raise typer.Exit(status)
+
+
+def _with_flags(reason: str) -> str:
+    """Name the library's options as the command line spells them."""
+    for option in "max_generations", "max_memory", "timeout":
+        reason = reason.replace(option, f"--{option.replace('_', '-')}")
+    return reason
 
 
 def _statistics(
@@ -116,7 +125,7 @@ def _statistics(
     from sparselife.analysis.statistics import measure
 
     reason = "they are for a still life, oscillator or spaceship"
-    if analysis.period and analysis.displacement:
+    if analysis.kind != "grows" and analysis.period and analysis.displacement:
         try:
             with budget.limited(timeout, max_memory):
                 return measure(to_data(pattern), Motion(analysis.period, *analysis.displacement))
@@ -128,13 +137,20 @@ def _statistics(
     return None
 
 
-def _facts(analysis: "Analysis") -> dict[str, Any]:
-    mechanism, objects = analysis.mechanism, analysis.objects
-    return vars(analysis) | {
-        "mechanism": mechanism
-        and mechanism._asdict() | {"output": [kind._asdict() for kind in mechanism.output]},
-        "objects": objects and list(map(_object_facts, objects)),
-    }
+def _facts(pattern: Pattern, analysis: "Analysis") -> dict[str, Any]:
+    mechanism = analysis.mechanism
+    codes = [kind.apgcode for kind in mechanism.output] if mechanism else analysis.census or ()
+    names = {code: sparselife.object_name(code, rule=analysis.rule) for code in codes}
+    name = pattern.name or names.get(analysis.apgcode or "")
+    facts = {"name": name, **vars(analysis), "names": names}
+    if mechanism:
+        output = [kind._asdict() | {"name": names[kind.apgcode]} for kind in mechanism.output]
+        facts["mechanism"] = mechanism._asdict() | {"output": output}
+    if analysis.objects:
+        facts["objects"] = [
+            _object_facts(each) | {"name": names[each.apgcode]} for each in analysis.objects
+        ]
+    return facts
 
 
 def _object_facts(final: "FinalObject") -> dict[str, Any]:

@@ -24,6 +24,12 @@ def test_acorn(cli):
 
 def test_json(cli):
     assert json.loads(cli("analyze", "-", "--json", stdin="3o$o$bo!").out) == {
+        "source": "-",
+        "name": "glider",
+        "names": {"xq4_153": "glider"},
+        "population_period": None,
+        "growth_exponent": None,
+        "reason": None,
         "kind": "spaceship",
         "period": 4,
         "displacement": [-1, -1],
@@ -39,6 +45,7 @@ def test_json(cli):
         "objects": [
             {
                 "apgcode": "xq4_153",
+                "name": "glider",
                 "period": 4,
                 "displacement": [-1, -1],
                 "bounds": {"x": 0, "y": 0, "width": 3, "height": 3},
@@ -52,12 +59,19 @@ def test_json(cli):
     ("arguments", "line"),
     [
         (["acorn", "--max-generations", "1e3"], "kind unknown after 1,000 generations"),
-        (["gosper-glider-gun"], "kind gun"),
         (
             ["xs4_33", "--rule", "B1/S012345678:T0,8", "--max-generations", "500"],
-            "kind grows, as observed up to generation 500",
+            "kind unknown after 500 generations",
         ),
-        (["gosper-glider-gun", "--max-generations", "300"], "growth 5 cells in that period"),
+        (["gosper-glider-gun"], "growth 5 cells in that period"),
+        (
+            ["gosper-glider-gun", "--max-generations", "300"],
+            "growth 5 cells in that period, so far",
+        ),
+        (
+            ["acorn", "--timeout", "0"],
+            "reason the time ran out: a longer --timeout would go further",
+        ),
         (["diehard"], "final population 0"),
         (["xq4_153"], "object glider"),
         (["xs8_rr"], "2 block xs4_33"),
@@ -93,7 +107,7 @@ def test_a_mechanism_leads(cli):
         "period": 30,
         "displacement": [0, 0],
         "speed": None,
-        "output": [{"apgcode": "xq4_153", "count": 1, "displacement": [1, 1]}],
+        "output": [{"apgcode": "xq4_153", "name": "glider", "count": 1, "displacement": [1, 1]}],
     }
 
 
@@ -114,6 +128,7 @@ def test_statistics(cli):
     status, out, err = cli("analyze", "diehard", "--stats", "--json")
     assert (status, json.loads(out)["statistics"]) == (0, None)
     assert "no statistics for diehard" in err
+    assert "heat" not in cli("analyze", "gosper-glider-gun", "--stats").out
 
 
 def test_limits(cli):
