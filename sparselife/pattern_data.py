@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.layered import LayeredCells, occupied_cells
+from sparselife.cells.layered import LayeredCells
 from sparselife.errors import RuleError, warn
 from sparselife.rules import LIFE, Grid, Rule
 from sparselife.rules.states import MultiStateRule
@@ -64,18 +64,6 @@ def two_state_cells(data: PatternData, operation: str) -> Cells:
     return data.cells
 
 
-def centred_on_grid(cells: Cells, box: Bounds, rule: Rule) -> Cells:
-    """Place the cells of a source that gives no position, and whose extent is `box`.
-
-    They stay where they are if all lie on the rule's grid. Otherwise the box goes where Golly puts
-    it, so that a board fills a torus of its own size.
-    """
-    if not rule.grid or within_grid(cells, rule) is cells:
-        return cells
-    x, y = corner_on_grid(box.width, box.height, rule.grid)
-    return cells.shift(x - box.x, y - box.y)
-
-
 def placed_on_grid(cells: Cells, rule: Rule, box: Bounds | None = None) -> Cells:
     """Return the cells on the rule's grid, or refuse if one lies outside, and say what would fit.
 
@@ -126,15 +114,6 @@ def within_grid(cells: Cells, rule: Rule) -> Cells:
     if (x, y) in rule.grid and (x + width - 1, y + height - 1) in rule.grid:
         return cells
     return cells.crop(Bounds(*rule.grid.overlap(cells.bounds)))
-
-
-def clipped(cells: Cells, rule: Rule) -> Cells:
-    """Return the cells that lie on the rule's grid, with a warning if any is dropped."""
-    inside = within_grid(cells, rule)
-    if dropped := occupied_cells(cells).population - occupied_cells(inside).population:
-        kind = "cell" if isinstance(cells, LayeredCells) else "live cell"
-        warn(f"dropped {dropped:,} {kind}{'s' * (dropped > 1)} outside the grid of {rule}")
-    return inside
 
 
 def subsets(whole: PatternData, parts: Iterable[Cells]) -> Iterator[PatternData]:

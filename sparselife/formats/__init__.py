@@ -1,7 +1,7 @@
 """Bytes to cells and back."""
 
 from sparselife.formats.detect import is_pattern_text
-from sparselife.formats.reading import load, loads, loads_board, read, read_board
+from sparselife.formats.reading import BoardFile, load, loads, loads_board, read, read_board, unread
 from sparselife.formats.registry import FormatName, format_for, listed_extensions, writable
 from sparselife.formats.writing import dumps, encoded, save, save_board
 
@@ -10,6 +10,7 @@ FORMAT_NAMES = tuple(writable())
 
 __all__ = [
     "FORMAT_NAMES",
+    "BoardFile",
     "FormatName",
     "dumps",
     "encoded",
@@ -23,4 +24,5 @@ __all__ = [
     "read_board",
     "save",
     "save_board",
+    "unread",
 ]

@@ -8,9 +8,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from sparselife.cells import Cell, Cells
+from sparselife.cells import Bounds, Cell, Cells
 from sparselife.errors import FormatError, quoted
 from sparselife.formats import runlength
+from sparselife.formats.metadata import Metadata
+from sparselife.formats.text import numbered_lines
 
 _STRIP = 5
 _DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
@@ -35,6 +37,31 @@ _TO_BODY = [
 def matches(text: str) -> bool:
     """Say whether this has the form of an apgcode, with cells or without."""
     return bool(_OBJECT.fullmatch(text) or _NO_CELLS.fullmatch(text))
+
+
+def read(text: str, metadata: Metadata) -> Cells:
+    """Read a text that holds one apgcode, and perhaps comments."""
+    code = None
+    for number, line in numbered_lines(text):
+        if line[0] in "#!":
+            metadata.plain_comment(line)
+        elif code is None:
+            code = line.rstrip()
+        elif re.fullmatch("[0-9a-z_]+", line.rstrip()) or matches(line.split()[0]):
+            cause = "this is a second apgcode, or the rest of the first: give one, in one line"
+            raise FormatError(cause, line=number)
+        else:
+            metadata.skip(f"the note {quoted(line)}", [line])
+    assert code
+    cells = to_cells(code)
+    if code.startswith("xs") and not code.startswith(f"xs{cells.population}_"):
+        raise FormatError(
+            f"{quoted(code)} has {cells.population} cells, not the number after its xs: "
+            "it was cut short or mistyped"
+        )
+    if cells.bounds:
+        metadata.box = Bounds(0, 0, cells.bounds.right, cells.bounds.bottom)
+    return cells
 
 
 def decode(code: str) -> set[Cell]:

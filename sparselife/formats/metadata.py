@@ -1,31 +1,47 @@
 """What a file says besides its cells: the rule, the generation, a name and comments."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from sparselife.cells import Bounds, Cells
-from sparselife.cells.layered import LayeredCells
+from sparselife.cells import Bounds, Cell, Cells
+from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.limits import parse_integer
 from sparselife.pattern_data import (
     PatternData,
-    centred_on_grid,
-    clipped,
+    corner_on_grid,
     in_state_one,
+    placed_on_grid,
     under_new_rule,
+    within_grid,
 )
-from sparselife.rules import LIFE, Rule, parse_rule
+from sparselife.rules import LIFE, Grid, Rule, parse_rule
 from sparselife.rules.states import HISTORY, MultiStateRule, is_history, parse_any_rule
 from sparselife.support.text import printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
 
-# A tag is one letter: `#Rotor of a gun` is a comment, though `#R23/36` and `#RB36/S23` are rules.
-_TAGGED = re.compile(r"#(?:([A-Za-z])(?:[ \t]|$|(?=[-0-9])|(?<=[Rr])(?=[BbSs][0-9/]))| ?)(.*)")
-_RULE_IN_PROSE = re.compile(r"\brule[ \t]*+[=:][ \t]*+(\S{1,200})", re.IGNORECASE)
+_TAGGED = re.compile(
+    r"""\#(?:([A-Za-z])(?:
+        [ \t] | $ | (?=[-0-9])
+        | (?<=[Rr]) (?=[BbSs][0-9/])  # as in #RB36/S23, though "#Rotor of a gun" has no tag
+        | (?<=[NOD]) (?=[A-Z][a-z.])  # as in #OAnn
+        | (?<=C) (?!XRLE|ell|omm|onw|onv|opy|reat|redit)  # as in #Ctext, but not "#Created by"
+    ) | [ ]? )(.*)""",
+    re.VERBOSE,
+)
+_AUTHOR = "Author: "
+"""A comment that opens like this is an RLE's `#O` line, and plaintext's `!Author:`."""
+
+# These are compiled only when a file needs them, as most have a rule in their header.
+_FACT = r"(?i)(generation|position)[ \t]*+[:=][ \t]*+(.*)"
+_RULE_KEY = r"""(?i)\brule(?:s|string)?["']?[ \t]*+[:=][ \t]*+(?:["']([^"'\n]*+)|(.*))"""
+_RULE_ALONE = r"(?i)\s*+(?:rule\s++)?(b[0-9]++/s[0-9]*+(?::\S++)?)\s*+"
+_END_OF_RULE = r"\s\(|[;)]|,\s++(?![0-9Ss])|\s-\s|\.(?:\s|$)"
+_LIFE_IN_WORDS = r"(?i)(?:(?:conway\S*|standard|normal|classic|default|game of|life|rules)\s*+)++"
+_LONGEST_RULE_NAME = 3  # words, as in "Life without Death"
 _TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
 
 # Rules that add marks to a two-state rule: odd states are alive, even ones dead.
@@ -65,14 +81,24 @@ class Metadata:
     """The mark that the user has named as the live one, for a grid that does not make it plain."""
     keep_states: bool = False
     """Whether the user has asked for the states of a History file."""
+    position: Cell | None = None
+    """Where the top-left corner of `box` lies, if the file says so."""
     box: Bounds | None = None
-    """The extent of a source that gives no position, which may be centred on a bounded grid."""
+    """The whole extent of cells that were read from (0, 0) on, and have yet to be placed."""
+    marks: tuple[str, str, str] | None = None
+    """The separator, the dead mark and the live mark of a plaintext picture."""
+    doubt_of_size: str | None = None
+    """Why the file can't serve as a board, although its live cells are plain."""
     rule_text: str = ""
     generation: int = 0
     name: str | None = None
     comments: list[str] = field(default_factory=list)
+    prose: list[str] = field(default_factory=list)
+    """Lines that are neither comments nor data, such as a title. They may name the rule."""
+    unread: list[str] = field(default_factory=list)
+    """Phrases for what the file holds besides this pattern, and would lose if overwritten."""
     skipped: list[str] = field(default_factory=list)
-    """Lines that are neither comments nor data, such as a title."""
+    """Those of `unread` that the user is told of, once the file is sure to load."""
     has_boundary_cells: bool = False
 
     def stated_rule(self) -> StatedRule:
@@ -92,24 +118,64 @@ class Metadata:
         if tag == "N" and self.name is None:
             self.name = text.strip() or None
         else:
-            self.comments.append(text)
+            self.comments.append(_AUTHOR + text if tag == "O" and text.strip() else text)
 
-    def forget_invalid_rule(self) -> None:
-        """Drop a `#R` line that is no rule, since in a home-made file it is only a comment."""
-        try:
-            parse_stated_rule(self.rule_text)
-        except RuleError:
-            if "/" not in self.rule_text:
-                self.rule_text = ""
+    def plain_comment(self, line: str) -> None:
+        """Keep a line that opens with #, ! or //, where a format leaves its meaning open."""
+        if line.lower().startswith("!name:"):
+            tag, text = "N", line.partition(":")[2]
+        elif re.match(r"#(?:[CDNORr][ \t]|[Rr][BbSs]?[0-9])", line):
+            tag, text = split_tag(line)
+        else:
+            tag, text = "", re.sub("^(?:#|!|//) ?", "", line)
+        if tag in ("R", "r") and ("/" in text or is_rule(text)):
+            self.rule_text = text
+        elif tag == "N" or not self.take_fact(text.strip()):
+            self.comment(tag, text)
 
-    def warn_of_named_rule(self) -> None:
-        """Warn if the file names a rule other than Life that will not be used."""
-        stated = f"rule = {self.rule_text}"
-        _warn_of_other_rule([stated, self.name or "", *self.comments, *self.skipped])
+    def take_fact(self, line: str) -> bool:
+        """Take in a line such as `Rule: B36/S23` or `Generation: 7`, and say whether it is one."""
+        if line.lower().startswith("rule") and (rule := _rule_named_in(line)):
+            self.rule_text = self._only_rule([self.rule_text, rule] if self.rule_text else [rule])
+            return True
+        if not (fact := re.fullmatch(_FACT, line.rstrip())):
+            return False
+        key, value = fact[1].lower(), fact[2]
+        if key == "generation" and value.isascii() and value.isdigit():
+            self.generation = parse_integer(value, "the generation")
+            return True
+        if key == "position" and (position := parse_position(value)):
+            self.position = position
+            return True
+        return False
+
+    def skip(self, what: str, lines: Sequence[str] = ()) -> None:
+        """Note a part of the file that holds none of the pattern's cells."""
+        self.skipped.append(what)
+        self.unread.append(what)
+        self.prose += lines
+
+    def find_rule_in_text(self) -> None:
+        """Use the rule that a comment or a title names, if the file has no other."""
+        if not self.rule_text.strip():
+            named = _rules_named_in([self.name or "", *self.comments, *self.prose])
+            self.rule_text = self._only_rule(named) if named else ""
+
+    def _only_rule(self, named: list[str]) -> str:
+        first, *others = named
+        for other in others:
+            if not self.override and parse_stated_rule(other) != parse_stated_rule(first):
+                raise FormatError(
+                    f"the text names two rules, {quoted(first)} and {quoted(other)}: "
+                    "choose one with --rule (rule= in Python)"
+                )
+        return first
 
     def pattern_data(self, cells: Cells) -> PatternData:
         """Put the cells together with the rest, and warn of whatever is lost."""
+        self.find_rule_in_text()
         rule, states = self.stated_rule()
+        own_grid = rule.grid if self.rule_text.strip() else None
         if not isinstance(cells, LayeredCells):
             cells = in_state_one(cells, rule)
         if states > 2 and not isinstance(rule, MultiStateRule):
@@ -119,23 +185,61 @@ class Metadata:
             if states == _STATES["history"] and not self.override:
                 message += "; --keep-states, or keep_states=True, keeps every state"
             warn(message)
-        if not (self.rule_text.strip() or self.override):
-            self.warn_of_named_rule()
         if self.override:
             cells, rule = under_new_rule(cells, rule, self.override), self.override
-        if self.box:
-            cells = centred_on_grid(cells, self.box, rule)
-        comments = tuple(self.comments)
-        return PatternData(clipped(cells, rule), rule, self.generation, self.name, comments)
+        cells = self._placed(cells, rule, own_grid)
+        return PatternData(cells, rule, self.generation, self.name, tuple(self.comments))
+
+    def _placed(self, cells: Cells, rule: Rule, own_grid: Grid | None) -> Cells:
+        """Clip the cells to the file's own grid, as Golly does. Another grid must hold them all."""
+        box, corner = self.box, self.position
+        if box and not corner and own_grid and rule.grid in (own_grid, None):
+            corner = corner_on_grid(box.width, box.height, own_grid)
+        if box and corner:
+            cells, box = cells.shift(*corner), None
+        if rule.grid == own_grid:
+            inside = within_grid(cells, rule)
+            if dropped := occupied_cells(cells).population - occupied_cells(inside).population:
+                self.skip(f"{dropped:,} cell{'s' * (dropped > 1)} outside the grid of {rule}")
+            return inside
+        if box and cells.bounds:  # The size in an RLE's header may be too small.
+            box = Bounds(
+                0, 0, max(box.width, cells.bounds.right), max(box.height, cells.bounds.bottom)
+            )
+        return placed_on_grid(cells, rule, box)
 
 
-def _warn_of_other_rule(lines: list[str]) -> None:
-    """Warn of a rule named in prose: a paste may lose a line break, and a picture has no header."""
-    for text in _RULE_IN_PROSE.findall("\n".join(lines)):
-        with suppress(RuleError):
-            if parse_stated_rule(text).rule != LIFE:
-                warn(f"the text names the rule {quoted(text)} where no rule is read; using Life")
-                return
+def _rules_named_in(lines: Sequence[str]) -> list[str]:
+    likely = (line for line in lines if "rule" in line.lower() or "/" in line)
+    return list(filter(None, map(_rule_named_in, likely)))
+
+
+def _rule_named_in(line: str) -> str | None:
+    """Return what a line of text gives as the rule. It may be no valid one, and is then refused."""
+    if alone := re.fullmatch(_RULE_ALONE, line):
+        return alone[1]
+    if not (key := re.search(_RULE_KEY, line)):
+        return None
+    text = key[1] or re.split(_END_OF_RULE, key[2] or "", maxsplit=1)[0]
+    words = re.sub(" ?/ ?", "/", " ".join(text.split())).split()
+    if not words or is_rule(text):
+        return text.strip() or None
+    if re.fullmatch(_LIFE_IN_WORDS, text):
+        return str(LIFE)
+    if re.search("[0-9]/|/[0-9]", words[0]):
+        return words[0]
+    # What remains is a name that we lack, or else a sentence: "Rule: lonely cells die out".
+    is_a_name = key[1] or (len(words) <= _LONGEST_RULE_NAME and not line[: key.start()].strip())
+    opens_with_rule = words[0].lower() != "life" and is_rule(words[0])
+    return text if is_a_name or opens_with_rule else None
+
+
+def is_rule(text: str) -> bool:
+    try:
+        parse_stated_rule(text)
+    except RuleError:
+        return False
+    return True
 
 
 def split_tag(line: str) -> tuple[str, str]:
@@ -156,6 +260,17 @@ def parse_generation(text: str, line: int) -> int:
     return parse_integer(text, "the generation")
 
 
+def stated_lines(data: PatternData, tag: str, *, position: bool = True) -> Iterator[str]:
+    """Yield the lines for `take_fact` that a pattern needs in order to run the same again."""
+    # Life is spelt out where a comment would otherwise pass for the rule.
+    if data.rule != LIFE or _rules_named_in("".join(comment_lines(data, "", "")).splitlines()):
+        yield f"{tag}Rule: {data.rule}\n"
+    if data.generation:
+        yield f"{tag}Generation: {data.generation}\n"
+    if position and data.rule.grid and (bounds := data.cells.bounds):
+        yield f"{tag}Position: {bounds.x},{bounds.y}\n"
+
+
 def comment_lines(data: PatternData, name_tag: str, comment_tag: str) -> Iterator[str]:
     """Yield the name and the comments as lines that no program will take for anything else."""
     if name := " ".join((data.name or "").splitlines()).strip():
@@ -164,7 +279,10 @@ def comment_lines(data: PatternData, name_tag: str, comment_tag: str) -> Iterato
         yield from (f"{comment_tag} {line}\n" for line in rest)
     for comment in data.comments:
         for line in _safe_lines(comment):
-            yield f"{comment_tag} {line}\n" if line else f"{comment_tag}\n"
+            if line.startswith(_AUTHOR) and (author := line.removeprefix(_AUTHOR)).strip():
+                yield f"!{line}\n" if comment_tag == "!" else f"#O {author}\n"
+            else:
+                yield f"{comment_tag} {line}\n" if line else f"{comment_tag}\n"
 
 
 def _safe_lines(text: str) -> Iterator[str]:

@@ -1,27 +1,45 @@
 """The one way in for every format: from text, bytes, a file or a stream."""
 
+import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import IO
+from typing import IO, NamedTuple
 
 from sparselife import limits
-from sparselife.errors import FormatError, LimitError, RuleError, quoted
-from sparselife.formats import detect, homemade, registry
+from sparselife.cells import Bounds, Cells
+from sparselife.errors import FormatError, LimitError, RuleError, SparseLifeWarning, quoted, warn
+from sparselife.formats import boards, detect, registry
 from sparselife.formats.boards import Board
-from sparselife.formats.homemade import binary
-from sparselife.formats.homemade.marks import checked_mark
 from sparselife.formats.metadata import Metadata
 from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
-from sparselife.pattern_data import PatternData
+from sparselife.pattern_data import PatternData, two_state_cells
 from sparselife.rules import Rule
 
+Source = str | IO[bytes]
 
-def load(path: Path, *, alive: str | None = None, keep_states: bool = False) -> PatternData:
+# A file that opens like this is no image or archive, and needs none of the home-made readers.
+_OPENINGS_OF_TEXT = (b"#", b"!", b"x =", b"x=")
+
+
+class BoardFile(NamedTuple):
+    """A board, and what its file says of it."""
+
+    board: Board
+    rule: Rule | None
+    """The rule that the user or else the file names. Its grid, if any, gives the edges."""
+    generation: int
+    name: str | None
+    comments: tuple[str, ...]
+
+
+def load(
+    path: Path, *, rule: Rule | None = None, alive: str | None = None, keep_states: bool = False
+) -> PatternData:
     with path.open("rb") as stream:
-        return read(stream, str(path), alive=alive, keep_states=keep_states)
+        return read(stream, str(path), rule=rule, alive=alive, keep_states=keep_states)
 
 
 def loads(
@@ -32,18 +50,11 @@ def loads(
     keep_states: bool = False,
 ) -> PatternData:
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
-    if isinstance(data, bytes | bytearray | memoryview):
-        return read(BytesIO(data), None, rule=rule, alive=alive, keep_states=keep_states)
-    if not isinstance(data, str):
-        raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
-    if not _chunk_reader(data[:BLOCK]):
-        limits.check_bytes(len(data))
-    metadata = Metadata(override=rule, alive=checked_mark(alive), keep_states=keep_states)
-    return metadata.pattern_data(detect.read(to_text(data), metadata))
+    return read(_source(data), None, rule=rule, alive=alive, keep_states=keep_states)
 
 
 def read(
-    stream: IO[bytes],
+    source: Source,
     file: str | None,
     *,
     rule: Rule | None = None,
@@ -55,39 +66,114 @@ def read(
     `rule` takes the place of the file's own, and `alive` names the live mark of a grid.
     A History file keeps its states only with `keep_states`, or if `rule` is a History rule too.
     """
-    metadata = Metadata(override=rule, alive=checked_mark(alive), keep_states=keep_states)
+    metadata = Metadata(override=rule, alive=_checked_mark(alive), keep_states=keep_states)
     with _naming(file):
-        blocks = read_blocks(stream)
-        first = next(blocks, b"")
-        blocks = chain([first], blocks)
-        if read_chunks := _chunk_reader(first.decode("utf-8", "replace")):
-            return metadata.pattern_data(read_chunks(text_chunks(blocks), metadata))
-        data = joined(blocks)
-        if content := binary.parse(data, metadata.alive):
-            return metadata.pattern_data(content.cells(metadata))
-        return metadata.pattern_data(detect.read(to_text(data), metadata))
+        pattern = _pattern(_content(source, metadata), metadata)
+    _warn_of_skipped(metadata)
+    return pattern
+
+
+def loads_board(
+    data: str | bytes, *, alive: str | None = None, rule: Rule | None = None
+) -> BoardFile:
+    return read_board(_source(data), None, alive=alive, rule=rule)
 
 
 def read_board(
-    stream: IO[bytes], file: str, *, alive: str | None = None, has_rule: bool = False
-) -> Board:
-    """Read the board in a stream, with the notation that it is in.
+    source: Source, file: str | None, *, alive: str | None = None, rule: Rule | None = None
+) -> BoardFile:
+    """Read a board in the notation that it came in. A pattern on a finite grid is one too.
 
-    `has_rule` says that the user has chosen a rule, so that the file's needs no warning.
+    `rule` takes the place of the file's own, but keeps the file's grid if it has none itself.
     """
+    metadata = Metadata(override=rule, alive=_checked_mark(alive))
     with _naming(file):
-        data = joined(read_blocks(stream))
-        if content := binary.parse(data, checked_mark(alive)):
-            return homemade.as_board(content)
-        return loads_board(data, alive=alive, has_rule=has_rule)
+        content = _content(source, metadata)
+        metadata.find_rule_in_text()
+        stated = metadata.stated_rule().rule if metadata.rule_text.strip() else None
+        if rule and stated and stated.grid:
+            metadata.override = rule.on(stated.grid)
+        board = _board(content, metadata, stated)
+    _warn_of_skipped(metadata)
+    rule = rule if rule and rule.grid else metadata.override or stated
+    return BoardFile(board, rule, metadata.generation, metadata.name, tuple(metadata.comments))
 
 
-def loads_board(text: str | bytes, *, alive: str | None = None, has_rule: bool = False) -> Board:
-    metadata = Metadata(alive=checked_mark(alive))
-    board = detect.read_board(to_text(text), metadata)
-    if not has_rule:
-        metadata.warn_of_named_rule()
-    return board
+def unread(path: Path, *, alive: str | None = None, rule: Rule | None = None) -> list[str]:
+    """List what a file holds besides its cells, rule, generation, name and comments."""
+    metadata = Metadata(override=rule, alive=_checked_mark(alive), keep_states=True)
+    silence = warnings.catch_warnings(action="ignore", category=SparseLifeWarning)
+    with path.open("rb") as stream, _naming(str(path)), silence:
+        content = _content(stream, metadata)
+        metadata.find_rule_in_text()
+        if metadata.stated_rule().rule.grid and not rule:  # Cells may lie outside it.
+            _pattern(content, metadata)
+    return list(dict.fromkeys(metadata.unread))
+
+
+def _warn_of_skipped(metadata: Metadata) -> None:
+    if metadata.skipped:
+        warn(f"skipped {' and '.join(metadata.skipped)}")
+
+
+def _source(data: str | bytes) -> Source:
+    if isinstance(data, bytes | bytearray | memoryview):
+        return BytesIO(data)
+    if not isinstance(data, str):
+        raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
+    return data
+
+
+def _checked_mark(alive: str | None) -> str | None:
+    if alive is None:
+        return None
+    from sparselife.formats.homemade.fields import checked_mark
+
+    return checked_mark(alive)
+
+
+def _content(source: Source, metadata: Metadata) -> Cells | Board:
+    """Run the reader that the source needs, which notes all else in `metadata`."""
+    if isinstance(source, str):
+        if not _chunk_reader(source[:BLOCK]):
+            limits.check_bytes(len(source))
+        return detect.read(to_text(source), metadata)
+    blocks = read_blocks(source)
+    first = next(blocks, b"")
+    blocks = chain([first], blocks)
+    if read_chunks := _chunk_reader(first.decode("utf-8", "replace")):
+        return read_chunks(text_chunks(blocks), metadata)
+    data = joined(blocks)
+    if not data.startswith(_OPENINGS_OF_TEXT):
+        from sparselife.formats.homemade import binary
+
+        if (content := binary.read(data, metadata)) is not None:
+            return content
+    return detect.read(to_text(data), metadata)
+
+
+def _pattern(content: Cells | Board, metadata: Metadata) -> PatternData:
+    return metadata.pattern_data(content.cells(metadata) if isinstance(content, Board) else content)
+
+
+def _board(content: Cells | Board, metadata: Metadata, stated: Rule | None) -> Board:
+    """Return the whole of the file's grid if that is finite, or else the rows as they stand."""
+    notation = boards.Notation(*metadata.marks) if metadata.marks else boards.PLAINTEXT
+    if isinstance(content, Board):
+        notation = content.notation
+    if stated and stated.grid and stated.grid.is_finite:
+        cells = two_state_cells(_pattern(content, metadata), "a board")
+        return boards.from_cells(cells, Bounds(*stated.grid.overlap((0, 0, 0, 0))), notation)
+    if metadata.doubt_of_size:
+        raise FormatError(metadata.doubt_of_size)
+    if isinstance(content, Board):
+        return content.padded()
+    if metadata.marks and metadata.box:
+        return boards.from_cells(content, metadata.box, notation)
+    raise FormatError(
+        "a board is rows of 0 and 1 or of other marks, but this pattern has no edges: "
+        "use `sparselife run`, or convert it to CSV"
+    )
 
 
 def _chunk_reader(opening: str) -> registry.ChunkReader | None:

@@ -10,11 +10,11 @@ from typing import Literal, NamedTuple
 
 from sparselife.cells import Cells
 from sparselife.errors import ArgumentError, quoted
-from sparselife.formats import boards, homemade, life105, life106, macrocell, plaintext, rle
+from sparselife.formats import boards, macrocell, plaintext, rle
 from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
 
-Reader = Callable[[str, Metadata], Cells]
+Reader = Callable[[str, Metadata], Cells | boards.Board]
 ChunkReader = Callable[[Iterable[str], Metadata], Cells]
 Writer = Callable[[PatternData], Iterator[str]]
 
@@ -31,17 +31,31 @@ class Format(NamedTuple):
     read: Reader
     write: Writer | None = None
     holds_rule: bool = False
-    """Whether its files keep the rule, and with it the states of a multi-state rule."""
+    """Whether its files keep the rule, with its grid, and the generation."""
+    holds_states: bool = False
     read_chunks: ChunkReader | None = None
     """Marks the format as streamed: its files have no size limit, and are never in memory whole.
     This reads them from chunks of whole lines, and must limit its own use of memory."""
 
 
+def read_homemade(text: str, metadata: Metadata) -> Cells | boards.Board:
+    from sparselife.formats import homemade  # It takes long to import, and few files need it.
+
+    return homemade.read(text, metadata)
+
+
 FORMATS = [
-    Format("rle", (".rle",), None, rle.read, rle.write, holds_rule=True),
-    Format("cells", (".cells",), None, plaintext.read, plaintext.write),
-    Format("life105", (), r"#Life[ \t]*+1\.05", life105.read),
-    Format("life106", (".lif", ".life"), r"#Life[ \t]*+1\.06", life106.read, life106.write),
+    Format("rle", (".rle",), None, rle.read, rle.write, holds_rule=True, holds_states=True),
+    Format("cells", (".cells",), None, plaintext.read, plaintext.write, holds_rule=True),
+    Format("life105", (), r"#Life[ \t]*+1\.05", plaintext.read_life105),
+    Format(
+        "life106",
+        (".lif", ".life"),
+        r"#Life[ \t]*+1\.06",
+        plaintext.read_life106,
+        plaintext.write_life106,
+        holds_rule=True,
+    ),
     Format(
         "mc",
         (".mc",),
@@ -49,9 +63,10 @@ FORMATS = [
         macrocell.read,
         macrocell.write,
         holds_rule=True,
+        holds_states=True,
         read_chunks=macrocell.read_chunks,
     ),
-    Format("csv", (".csv",), None, homemade.read, boards.write_csv),
+    Format("csv", (".csv",), None, read_homemade, boards.write_csv),
 ]
 
 

@@ -10,7 +10,7 @@ from contextlib import suppress
 from itertools import chain
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells
+from sparselife.cells import Bounds, Cells
 from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.formats import runlength, size_checks
@@ -25,9 +25,8 @@ from sparselife.formats.metadata import (
 )
 from sparselife.formats.rle_body import checked_body
 from sparselife.formats.runlength import states
-from sparselife.formats.text import error_at, numbered_lines
+from sparselife.formats.text import error_at, numbered_lines, second_pattern
 from sparselife.pattern_data import PatternData
-from sparselife.rules import Grid
 from sparselife.rules.states import MultiStateRule
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
@@ -39,14 +38,16 @@ _HEADER = re.compile(
     rf"\s*+{_SIZES}(?:{_OTHER_KEY.pattern})*+[\s,]*+(?:rule\s*+=(?P<rule>.*+)|(?=#)|(?!.*=))",
     re.ASCII | re.IGNORECASE,
 )
-_WORDS_AND_HEADER = re.compile(
-    rf"^(?![ \t]*+[#!])([^\n$]*?)\b(?={_SIZES})", re.MULTILINE | re.ASCII | re.IGNORECASE
+# These are compiled only when a file needs them.
+_WORDS_AND_HEADER = rf"(?aim)^(?![ \t]*+[#!])([^\n$]*?)\b(?={_SIZES})"
+_END_OF_ROW = r"[bo.A-X][0-9]*+[$!]"
+_COMMENTS_AND_HEADER = (
+    rf"(?am)^[ \t]*+(#.*?)(?={_SIZES}(?:[\s,]*+[Rr]ule\s*+=.*?\s)?[\s0-9bo.A-X]*+[$!])"
 )
-_END_OF_ROW = re.compile(r"[bo.A-X][0-9]*+[$!]")
 _GOLLY_REACH = 1 << 31
-_END = re.compile(r"^[ \t]*+#.*+|(!)", re.MULTILINE)
-_NO_COMMENT = re.compile(r"^(?![ \t]*+#).++", re.MULTILINE)
-_BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$)[0-9bo$]++!", re.MULTILINE)
+_END = r"(?m)^[ \t]*+#.*+|(!)"
+_NO_COMMENT = r"(?m)^(?![ \t]*+#).++"
+_BARE_BODY = re.compile(r"^[ \t]*+(?=[0-9bo]*+\$|[0-9]++o)[0-9bo$]++!", re.MULTILINE)
 _BODY_WORD = re.compile(r"\s(?:[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
 _ITEMS = re.compile(r"\s*+(?:[\s0-9]*+[bo.ABO][\s0-9bo.ABO]*+)?")
 _STATE_ITEMS = re.compile(r"[\s0-9]*+(?:(?:[bo.]|[p-y]?[A-X])[\s0-9]*+)++")
@@ -60,36 +61,74 @@ def read(text: str, metadata: Metadata) -> Cells:
     header = HEADER_START.search(text)
     above = header.start() if header else _end_of_comments(text)
     if _BARE_BODY.search(text, 0, above):
-        warn("there is more than one pattern; the one above the header was skipped")
-    position = _read_comments(text[:above], metadata)
+        raise second_pattern(text.count("\n", 0, above) + 1)
+    _read_comments(text[:above], metadata)
     size, start = _read_header(text, above, metadata) if header else ((0, 0), above)
     text, comments = _without_comments(text, start)
     header_rule = metadata.rule_text
-    position_below = _read_comments(comments, metadata)
+    _read_comments(comments, metadata)
     metadata.rule_text = header_rule or metadata.rule_text
+    metadata.find_rule_in_text()
 
     body = _read_body(text, start, metadata)
+    corner = metadata.position or (0, 0)
     rule = metadata.stated_rule().rule
-    corner = position or position_below or _default_corner(size, rule.grid)
     if isinstance(rule, MultiStateRule):
         cells: Cells = states.decode(body, corner, rule.states)
     else:
         cells = runlength.decode(body, corner)
-    if not (position or position_below) and metadata.override:
-        metadata.box = Bounds(*corner, *size) if all(size) else cells.bounds
-    if all(size) and cells.bounds and _outgrows(cells.bounds, Bounds(*corner, *size)):
+    box = Bounds(*corner, *size)
+    if not metadata.position:
+        metadata.box = box
+    if all(size) and text.find("!", start) < 0:
+        _require_whole(body, cells, box)
+    if all(size) and cells.bounds and box.union(cells.bounds) != box:
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
     return cells
 
 
+def _require_whole(body: str, cells: Cells, box: Bounds) -> None:
+    """The format lets the closing ! be left out, but then the data must fill the header's size."""
+    # Rows of dead cells may end the data. Written out, they count as they stand.
+    tail = body[len(body.rstrip("0123456789$b.")) :].rstrip("0123456789$")
+    empty_rows = sum(int(count or 1) for count in re.findall(r"([0-9]{0,20})\$", tail))
+    bounds = cells.bounds or Bounds(box.x, box.y, 0, 1)
+    is_wide_enough = bounds.right >= box.right or tail.endswith(("b", "."))
+    if bounds.bottom + empty_rows < box.bottom or not is_wide_enough:
+        raise FormatError(
+            f"this was cut short: it has no closing !, and does not fill the header's "
+            f"x = {box.width}, y = {box.height}"
+        )
+
+
 def has_header_after_words(text: str) -> bool:
     """Say whether a header with a body stands in the middle of a line, as in a chat."""
-    words = "=" in text and _WORDS_AND_HEADER.search(text)
-    return bool(words and _END_OF_ROW.search(text, words.end()))
+    words = "=" in text and re.search(_WORDS_AND_HEADER, text)
+    return bool(words and re.search(_END_OF_ROW, text[words.end() :]))
 
 
 def read_after_words(text: str, metadata: Metadata) -> Cells:
-    return read(_WORDS_AND_HEADER.sub(lambda words: " " * len(words[0]), text, count=1), metadata)
+    words = re.search(_WORDS_AND_HEADER, text)
+    assert words
+    _keep_prose(words[0], metadata)
+    return read(text[: words.start()] + " " * len(words[0]) + text[words.end() :], metadata)
+
+
+def with_line_breaks(text: str) -> str:
+    """Mend a paste that has run the comments and the header together in one line."""
+    comments = "=" in text and re.search(_COMMENTS_AND_HEADER, text)
+    if not comments or HEADER_START.search(text):
+        return text
+    line, _, below = text[comments.end() :].partition("\n")
+    if "!" in line and _BARE_BODY.search(below):  # The comment only quotes another pattern.
+        return text
+    lines = re.split(r"[ \t]*+(?=#(?:[NOCDPRr] |CXRLE ))", comments[1].rstrip())
+    return text[: comments.start()] + "\n".join([*filter(None, lines), text[comments.end() :]])
+
+
+def _keep_prose(line: str, metadata: Metadata) -> None:
+    metadata.prose.append(line)
+    metadata.unread.append(f"the text {quoted(line.strip())}")
 
 
 def _end_of_comments(text: str) -> int:
@@ -97,36 +136,34 @@ def _end_of_comments(text: str) -> int:
     return match.end() if match else 0
 
 
-def _read_comments(text: str, metadata: Metadata) -> Cell | None:
-    """Take in the `#` lines, and return the position if one gives it."""
-    position = None
+def _read_comments(text: str, metadata: Metadata) -> None:
     for number, line in numbered_lines(text):
         if line.startswith("#CXRLE"):
-            position = _read_extension(line, number, metadata) or position
+            _read_extension(line, number, metadata)
         elif line.startswith("#"):
             tag, rest = split_tag(line)
             if tag in ("P", "R") and (corner := parse_position(rest)):
-                position = position or corner
+                metadata.position = metadata.position or corner
             elif tag in ("R", "r"):
                 metadata.rule_text = rest
             else:
                 metadata.comment(tag, rest)
         else:
-            metadata.skipped.append(line)
-    return position
+            _keep_prose(line, metadata)
 
 
-def _read_extension(line: str, number: int, metadata: Metadata) -> Cell | None:
-    """Read Golly's line `#CXRLE Pos=x,y Gen=n`, in which either key may be missing."""
-    _, *parts = re.split(r"(pos|gen)\s*+=", line, flags=re.ASCII | re.IGNORECASE)
-    values = dict(zip(map(str.lower, parts[0::2]), parts[1::2], strict=True))
-    if "gen" in values:
-        metadata.generation = parse_generation(values["gen"], number)
-    if "pos" not in values:
-        return None
-    if position := parse_position(values["pos"]):
-        return position
-    raise FormatError(f"Pos is two integers, not {quoted(values['pos'].strip())}", line=number)
+def _read_extension(line: str, number: int, metadata: Metadata) -> None:
+    """Read Golly's line `#CXRLE Pos=x,y Gen=n`. Either key may be missing, and others skipped."""
+    for item in re.split(r"(?<![=\s])\s++(?=[A-Za-z])", line)[1:]:
+        key, _, value = (part.strip() for part in item.partition("="))
+        if key.lower() == "gen":
+            metadata.generation = parse_generation(value, number)
+        elif key.lower() == "pos":
+            metadata.position = parse_position(value)
+            if not metadata.position:
+                raise FormatError(f"Pos is two integers, not {quoted(value)}", line=number)
+        else:
+            metadata.unread.append(f"the key {quoted(key)}")
 
 
 def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, int], int]:
@@ -167,10 +204,11 @@ def _without_comments(text: str, start: int) -> tuple[str, str]:
     if text.find("#", start, text.find("!", start)) < 0:
         return text, ""
     # A ! in a comment ends nothing.
-    end = next((match.start() for match in _END.finditer(text, start) if match[1]), len(text))
+    marks = re.compile(_END).finditer(text, start)
+    end = next((match.start() for match in marks if match[1]), len(text))
     body = text[start:end]
     blanked = COMMENT_LINE.sub(lambda match: " " * len(match[0]), body)
-    comments = "\n" * text.count("\n", 0, start) + _NO_COMMENT.sub("", body)
+    comments = "\n" * text.count("\n", 0, start) + re.sub(_NO_COMMENT, "", body)
     return text[:start] + blanked + text[end:], comments
 
 
@@ -179,37 +217,22 @@ def _read_body(text: str, start: int, metadata: Metadata) -> str:
     body = checked_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
         if body.endswith("0"):  # any other count there is harmless
-            warn(
-                "the data ends in a count with no cells; if its 0 should be an o, some are missing"
-            )
+            cause = "the data ends in a count with no cells: it was cut short, or its 0 is an o"
+            raise error_at(text, end, cause)
         _read_trailing_text(text[end + 1 :], metadata)
     elif body[-1:].isdigit():
         raise error_at(text, len(text.rstrip()) - 1, "the data ends in a count: it was cut short")
-    else:
-        warn("the pattern has no closing !, so it may have been cut short")
     return body.rstrip("0123456789")
 
 
 def _read_trailing_text(text: str, metadata: Metadata) -> None:
+    """All that follows the ! is comment, as the format says. That goes for a second pattern too."""
     if second := HEADER_START.search(text) or _BARE_BODY.search(text):
-        warn("there is more than one pattern; only the first was read")
-        text = text[: second.start()]
+        metadata.skip("a second pattern after the closing !")
+        # The lines that open with # belong to the second pattern, and could name its rule.
+        text = COMMENT_LINE.split(text[: second.start()], maxsplit=1)[0]
     for _, line in numbered_lines(text):
         metadata.comments.append(split_tag(line)[1] if line.startswith("#") else line)
-
-
-def _default_corner(size: tuple[int, int], grid: Grid | None) -> Cell:
-    """Place a pattern as Golly does: centred on a grid if it fits, and otherwise in the corner."""
-    if not grid:
-        return 0, 0
-    width, height = size
-    if 0 < width <= (grid.x.size or width) and 0 < height <= (grid.y.size or height):
-        return -(width // 2), -(height // 2)
-    return grid.x.start, grid.y.start
-
-
-def _outgrows(cells: Bounds, box: Bounds) -> bool:
-    return cells.x + cells.width > box.x + box.width or cells.y + cells.height > box.y + box.height
 
 
 def write(data: PatternData) -> Iterator[str]:

@@ -18,17 +18,16 @@ _END_OF_DOS_FILE = "\x1a"
 
 # What web pages leave in copied text. Comments keep theirs.
 _INVISIBLE = {"\xa0": " ", "\u200b": "", "\ufeff": ""}
-_COMMENT_OR_INVISIBLE = re.compile(rf"^[ \t]*+[#!].*+|[{''.join(_INVISIBLE)}]", re.MULTILINE)
+_COMMENT_OR_INVISIBLE = rf"(?m)^[ \t]*+[#!].*+|[{''.join(_INVISIBLE)}]"
 
 # A fence may name a language, but in a chat the pattern may also start right behind it.
 _LANGUAGE = r"(?![bo0-9]++\s|x[spq][0-9])[a-z][\w+-]*+[ \t]*+$"
-_FENCED = re.compile(
-    rf"^(?![ \t]*+[#!])[^\n]*?(?:(?:```++|~~~++)(?:[ ]?{_LANGUAGE})?|\[code\])"
+_FENCED = (
+    rf"(?ims)^(?![ \t]*+[#!])[^\n]*?(?:(?:```++|~~~++)(?:[ ]?{_LANGUAGE})?|\[code\])"
     r"(.*?)(?:```++|~~~++|\[/code\]|\Z)"
-    r"|\A\s*+`([^`]++)`",
-    re.MULTILINE | re.DOTALL | re.IGNORECASE,
+    r"|\A\s*+`([^`]++)`"
 )
-_QUOTE_MARKS = re.compile(r"^[ \t]*+>[> ]*+", re.MULTILINE)
+_QUOTE_MARKS = r"(?m)^[ \t]*+>[> ]*+"
 
 # Without a handler, Beautiful Soup would print a line about an empty file.
 logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
@@ -104,44 +103,46 @@ def to_text(data: str | bytes) -> str:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.lstrip("\ufeff").rstrip(_END_OF_DOS_FILE)
     if any(character in text for character in _INVISIBLE):
-        text = _COMMENT_OR_INVISIBLE.sub(lambda match: _INVISIBLE.get(match[0], match[0]), text)
+        text = re.sub(_COMMENT_OR_INVISIBLE, lambda found: _INVISIBLE.get(found[0], found[0]), text)
     return text if text.endswith("\n") else text + "\n"
 
 
 def _decoded(data: bytes) -> str:
     from bs4.dammit import UnicodeDammit
 
-    # A byte-order mark comes first. Without the two encodings named here, it would guess wrongly.
-    return UnicodeDammit(data, user_encodings=["utf-8", "latin-1"]).unicode_markup or ""
+    # A byte-order mark comes first. Without the encodings named here, it would guess wrongly.
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 class Paste(NamedTuple):
     pattern: str
     """The pattern's text, on the lines where it was, so that errors can point at them."""
-    rest: str = ""
-    """What follows its code block."""
-    more_blocks: bool = False
-    """Whether a later code block holds a pattern too."""
+    above: str = ""
+    below: str = ""
+    """The text before and after its code block."""
 
 
 def strip_markup(
     text: str, is_pattern: Callable[[str], bool], may_be_pattern: Callable[[str], bool]
 ) -> Paste:
-    """Pick the first code block that may be a pattern, unless the text above it surely is one."""
+    """Pick the code block that may be a pattern, unless the text above it surely is one."""
     if text.lstrip().startswith(">"):
-        text = _QUOTE_MARKS.sub("", text)
+        text = re.sub(_QUOTE_MARKS, "", text)
     if not ("`" in text or "~~~" in text or re.search(r"\[(?i:code)\]", text)):
         return Paste(text)
-    blocks = list(_FENCED.finditer(text))
+    blocks = list(re.finditer(_FENCED, text))
     if not blocks or is_pattern(text[: blocks[0].start()]):
         return Paste(text)
     spans = [block.span(block.lastindex or 0) for block in blocks]
     found = [(start, end) for start, end in spans if may_be_pattern(text[start:end] + "\n")]
     if not found:
         return Paste(text)
+    if len(found) > 1:
+        raise second_pattern(text.count("\n", 0, found[1][0]) + 1)
     start, end = found[0]
     pattern = "\n" * text.count("\n", 0, start) + text[start:end] + "\n"
-    return Paste(pattern, text[end:], more_blocks=len(found) > 1)
+    return Paste(pattern, text[:start], text[end:])
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -167,3 +168,7 @@ def error_at(text: str, offset: int, cause: str) -> FormatError:
     """Return an error that points at the line and column of text[offset]."""
     line_start = text.rfind("\n", 0, offset) + 1
     return FormatError(cause, line=text.count("\n", 0, offset) + 1, column=offset - line_start + 1)
+
+
+def second_pattern(line: int | None) -> FormatError:
+    return FormatError("a second pattern starts here: give each a file of its own", line=line)

@@ -9,7 +9,6 @@ from sparselife.cells.layered import live_cells
 from sparselife.errors import warn
 from sparselife.formats import boards, registry
 from sparselife.formats.boards import Board
-from sparselife.formats.homemade import binary
 from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
@@ -28,6 +27,8 @@ def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
 
 def save_board(board: Board, path: Path) -> None:
     """Write a board in its own notation, unless the extension asks for another."""
+    from sparselife.formats.homemade import binary
+
     extension, notation = registry.extension_of(path), board.notation
     if extension in binary.EXTENSIONS:
         _write_file(path, [binary.write(board, extension)])
@@ -63,7 +64,7 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
     format, size = formats[name], 0
     assert format.write
     written, lost = pattern, f"{pattern.rule} is lost"
-    if isinstance(pattern.rule, MultiStateRule) and not format.holds_rule:
+    if isinstance(pattern.rule, MultiStateRule) and not format.holds_states:
         written = replace(pattern, cells=live_cells(pattern.cells), rule=pattern.rule.beneath)
         lost += " with its states, and only the live cells were written"
     for piece in map(str.encode, format.write(written)):
@@ -71,6 +72,6 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
         if not format.read_chunks:
             limits.check_bytes(size)
         yield piece
-    if pattern.rule != LIFE and not format.holds_rule:
-        keepers = " and ".join(other.name for other in formats.values() if other.holds_rule)
+    if written is not pattern or (pattern.rule != LIFE and not format.holds_rule):
+        keepers = " and ".join(other.name for other in formats.values() if other.holds_states)
         warn(f"the {name} format holds no rule, so {lost}; {keepers} keep it")

@@ -172,10 +172,10 @@ def _reduced(side: Side) -> Side:
 
 
 def _klein_side(side: Side, twisted: bool, suffix: str) -> Side:
-    """Return a side of a Klein bottle. As in Golly, any shift acts as +1, on an even size only."""
+    """Return a side of a Klein bottle. As in Golly, a shift acts as +1, on an even size only."""
     if side.shift and not twisted:
         raise _invalid(suffix, "a Klein bottle can shift only the dimension with the *")
-    return Side(side.size, twisted, shift=int(side.shift != 0 and side.size % 2 == 0))
+    return Side(side.size, twisted, shift=int(side.shift % side.size != 0 and side.size % 2 == 0))
 
 
 def _invalid(suffix: str, advice: str) -> RuleError:

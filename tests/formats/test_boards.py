@@ -25,7 +25,7 @@ ROWS = ["0100", "0010", "1110"]
     ],
 )
 def test_notations(text, separator):
-    rows, notation = loads_board(text)
+    rows, notation = loads_board(text).board
     assert (rows, None if notation.is_literal else notation.separator) == (ROWS, separator)
     assert sl.loads(text) == sl.from_board([list(map(int, row)) for row in ROWS])
 
@@ -39,12 +39,11 @@ def test_notations(text, separator):
         ("0,1,2,3\n0,1,0,0\n0,0,1,0\n1,1,1,0", "title row"),
         (",0,1,2,3\n0,0,1,0,0\n1,0,0,1,0\n2,1,1,1,0", "labels in the first column"),
         ('"","V1","V2","V3","V4"\n"1",0,1,0,0\n"2",0,0,1,0\n"3",1,1,1,0', "labels in the first"),
-        ("0,1,0,0\n\n0,0,1,0\n,,,\n1,1,1,0", "from line 2"),
     ],
 )
 def test_what_is_skipped_is_said(text, message):
     with pytest.warns(sl.SparseLifeWarning, match=message):
-        assert loads_board(text).rows == ROWS
+        assert loads_board(text).board.rows == ROWS
     with pytest.warns(sl.SparseLifeWarning, match=message):
         assert set(sl.loads(text)) == {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 
@@ -61,6 +60,12 @@ def test_a_first_row_with_a_slip_is_no_title(slip):
     [
         ("0,1\n0,1,1", "line 2: this row has 3 cells, but the first has 2"),
         ("0,1,0\n0,,1", "line 2, column 2: a cell is 0 or 1, not empty"),
+        ("0,1,0,0\n\n0,0,1,0\n1,1,1,0", "line 2: this empty row could be dead cells"),
+        ("0,1,0\n,,\n1,1,1", "line 2: this empty row could be dead cells"),
+        (" ***", "an indent or cells"),
+        ("\n***\n\n", "an indent or cells"),
+        ("5 5\n #\n  #\n###", "the sizes above the board are 5"),
+        ("x,y\n3,4", "a list of cells, which has no size"),
         ("0l0\n010", "line 1, column 2: a cell is 0 or 1, not 'l'"),
         ("0;1\n0,5;1", "line 2, column 1: a cell is 0 or 1, not '0,5'"),
         ("[[0,1],[1,2]]", r"row 1, column 1 \(from 0\): a cell is 0 or 1, not 2"),

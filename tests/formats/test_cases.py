@@ -43,6 +43,11 @@ def test_refuses(name):
     assert re.search(EXPECTED[name]["message_matches"], message, re.IGNORECASE)
 
 
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "output_matches" in EXPECTED[name]])
+def test_converts(name):
+    assert re.search(EXPECTED[name]["output_matches"], sl.dumps(sl.load(CASES / name)))
+
+
 @pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
 @pytest.mark.parametrize("name", [name for name in SAMPLES if "cells" in SAMPLES[name]])
 def test_reads_home_made_files(name, either_path):
@@ -56,7 +61,7 @@ def test_reads_home_made_files(name, either_path):
 @pytest.mark.parametrize("name", [name for name in SAMPLES if "board" in SAMPLES[name]])
 def test_steps_home_made_boards(name, cli):
     def rows(text):
-        return [list(map(int, row)) for row in formats.loads_board(text).rows]
+        return [list(map(int, row)) for row in formats.loads_board(text).board.rows]
 
     expected, path = SAMPLES[name], HOME_MADE / name
     assert rows(path.read_text("utf-8")) == expected["board"]
@@ -65,10 +70,9 @@ def test_steps_home_made_boards(name, cli):
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if "refuse" in SAMPLES[name]])
-def test_refuses_or_warns_of_home_made_files(name):
+def test_refuses_home_made_files(name):
     expected = SAMPLES[name]
-    allowed = (sl.SparseLifeError, *[sl.SparseLifeWarning] * expected.get("or_warn", False))
-    with pytest.raises(allowed) as refusal:  # In the tests, a warning is raised.
+    with pytest.raises(sl.SparseLifeError) as refusal:
         sl.load(HOME_MADE / name)
     message = str(refusal.value).removeprefix(str(HOME_MADE / name))
     assert re.search(expected["message_matches"], message, re.IGNORECASE)

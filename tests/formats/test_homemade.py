@@ -12,6 +12,7 @@ import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 import sparselife as sl
 from sparselife import formats, limits
@@ -100,6 +101,22 @@ def short(value):
         "[{y: 0, x: 1}, {x: 2, y: 1}, {x: 0, y: 2}, {x: 1, y: 2}, {x: 2, y: 2}]",
         "[Cell(x=1, y=0), Cell(x=2, y=1), Cell(x=0, y=2), Cell(x=1, y=2), Cell(x=2, y=2)]",
         "\n".join(json.dumps({"row": y, "col": x}) for x, y in sorted(GLIDER)),
+        ",x,\n,,X\nx,x,x",
+        "\t1\n\t\t1\n1\t1\t1",
+        "[ ][X][ ]\n[ ][ ][X]\n[X][X][X]",
+        "░░██░░\n░░░░██\n██████",
+        " #\n  #\n###",
+        ".#\n..#\n###",
+        ".#.\n\n..#\n\n###",
+        "1 0\n2 1\n0 2\n1 2\n2 2",
+        "1 0 # nose\n2 1\n0 2 // tail\n1 2\n2 2",
+        "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)",
+        repr(frozenset(GLIDER)),
+        npy(np.array(sorted(GLIDER))),
+        "# Cells\n.#.\n..#\n###\n# the end",
+        "P2\n3 3\n255\n255 0 255\n255 255 0\n0 0 0",
+        image(np.kron(MATRIX, np.ones((2, 2))) == 0),
+        image(np.kron(np.pad(MATRIX, (0, 2)), np.ones((7, 7))) == 0),
         "P1\n# a comment\n3 3\n010001111",
         image(MATRIX == 0, "PPM"),
         image(MATRIX == 0, "GIF"),
@@ -116,42 +133,24 @@ def test_a_glider_that_is_plain(data):
 @pytest.mark.parametrize(
     ("data", "warning"),
     [
-        (",x,\n,,X\nx,x,x", "empty fields"),
-        ("\t1\n\t\t1\n1\t1\t1", "empty fields"),
         (",A,B,C\n1,,x,\n2,,,x\n3,x,x,x", "labels in the first column"),
         ("| A | B | C |\n|---|---|---|\n|   | X |   |\n|   |   | X |\n| X | X | X |", "title"),
-        ("[ ][X][ ]\n[ ][ ][X]\n[X][X][X]", "empty fields"),
-        ("░░██░░\n░░░░██\n██████", "doubled"),
-        ("[0,1,0]\n[0,0,1]\n[1,1,1]\n\n[0,0,0]\n[1,0,1]", "only the first"),
         (":glider: (c/4; p4) See {LWSS},\n  {MWSS} (1970).\n\t.*.\n\t..*\n\t***\n  More.", "title"),
         ("Cells (0, 2), (2, 2) are corners\n.#.\n..#\n###", "title row"),
-        (" #\n  #\n###", "took spaces"),
-        ("  *\n    *\n* * *", "dead cells or separators"),
-        (".#\n..#\n###", "short rows"),
-        (".#.\n\n..#\n\n###", "from line 2"),
         ("Glider\n------\n.O.\n..O\nOOO", "title row 'Glider'"),
         ("3\n3\n.*.\n..*\n***", "title row '3'"),
         ("3 3\n0 1 0\n0 0 1\n1 1 1", "title row '3 3'"),
-        ("Initial state:\n.#.\n..#\n###\n\nAfter 1 step:\n...\n#.#\n.##", "After 1 step"),
         ('glider = """\n.#.\n..#\n###\n"""', "title row"),
         ("0,1,0\n0,0,1\n1,1,1\n,,\nMade by Ann,,", "Made by Ann"),
         ("   0  1  2\n0  0  1  0\n1  0  0  1\n2  1  1  1", "labels"),
         ("     [,1] [,2] [,3]\n[1,] 0 1 0\n[2,] 0 0 1\n[3,] 1 1 1", "labels"),
         ("name,a,b,c\ntop,0,1,0\nmiddle,0,0,1\nbottom,1,1,1", "labels"),
-        ("[[[0,1,0],[0,0,1],[1,1,1]], [[0,0,0],[1,0,1],[0,1,1]]]", "only the first"),
-        ('{"rule": "B36/S23", "b": [[0,1,0],[0,0,1],[1,1,1]]}', "names the rule"),
-        ("1 0\n2 1\n0 2\n1 2\n2 2", "x first"),
-        ("1 0 # nose\n2 1\n0 2 // tail\n1 2\n2 2", "x first"),
-        ("### Glider\n.#.\n..#\n###", "line 1: took '### Glider' for a comment"),
-        (".#.\n..#\n###\n# # end", "line 4: took '# # end' for a comment"),
-        ("#……#\n.#.\n..#\n###", "line 1: took '#……#' for a comment"),
+        ("Input: [[0,1,0],[0,0,1],[1,1,1]]\nOutput: [[0,0,0],[1,0,1],[0,1,1]]", "output"),
+        ("x,y\n1,0\n2,1\n0,2\n1,2\n2,2\nMade by Ann,", "the note 'Made by Ann'"),
+        ("row,a,b,c\n0,0,1,0\n1,0,0,1\n2,1,1,1", "labels"),
         ("101 is my pattern\n0100\n0010\n1110", "title row '101 is my pattern'"),
         ("5\n1,0\n2,1\n0,2\n1,2\n2,2", "title row '5'"),
-        ("(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)", "x first"),
-        (repr(frozenset(GLIDER)), "x first"),
-        ("id,x,y\n7,1,0\n8,2,1\n9,0,2\n10,1,2\n11,2,2", "ignored 'id'"),
-        (npy(np.array(sorted(GLIDER))), "x first"),
-        (image(MATRIX == 0, "GIF", save_all=True, append_images=[Image.new("1", (3, 3))]), "frame"),
+        ("id,x,y\n7,1,0\n8,2,1\n9,0,2\n10,1,2\n11,2,2", "skipped the column 'id'"),
     ],
     ids=short,
 )
@@ -212,6 +211,49 @@ def test_the_live_mark_can_be_named(data, alive):
         (". # .\n. . #\n# . # last row", "line 3, column 4: 'last row' is no cell"),
         (",#,,\n,,#,\n#,,#,tail", "line 3, column 4: 'tail' is no cell"),
         ("x=1, y=0\nx=2, y=1\nx=0, y=2", "under the heading 'x,y'"),
+        ("[0,1,0]\n[0,0,1]\n[1,1,1]\n\n[0,0,0]\n[1,0,1]", "line 5: a second pattern"),
+        ("[[[0,1,0],[0,0,1],[1,1,1]], [[0,0,0],[1,0,1],[0,1,1]]]", "a second pattern"),
+        (
+            "Initial state:\n.#.\n..#\n###\n\nAfter 1 step:\n...\n#.#\n.##",
+            "line 6: 'After 1 step:' stands between rows",
+        ),
+        ("  *\n    *\n* * *", "dead cells or separators"),
+        ("### Glider\n.#.\n..#\n###", "line 1, column 4: 'Glider' is no cell"),
+        (
+            image(MATRIX == 0, "GIF", save_all=True, append_images=[Image.new("1", (3, 3))]),
+            "several frames",
+        ),
+        (".#..\n..#.\n### last", "line 3, column 4: 'last' is no cell"),
+        ("#~~\n.#.\n..#\n###", "line 1.*'~'"),
+        (".#..\n..#\n###.", "line 2: this row has 3 cells"),
+        ("010\n001\n111\n\n000\n101\n011", "line 4: .*between two boards"),
+        (".O.\n..O\nOOO\n\n...\nO.O\n.OO", "line 4: .*between two boards"),
+        ("!Name: a\n.O.\n..O\nOOO\n\n...\nO.O\n.OO", "line 5: .*between two boards"),
+        ("#.#\n\n#.#", "line 2: .*between two boards"),
+        ("   \n###\n   \n\n # \n # \n # ", "line 4: .*between two boards"),
+        ("# 0\n0 1 0\n0 1 0\n# 1\n0 0 0\n1 1 1", "line 4: '# 1' stands between rows"),
+        ("0,1,0\n0,0,1\nSecond half,,\n1,1,1", "line 3: 'Second half,,' stands between rows"),
+        (",x,\n,,x\n,,\nAfter a step,,\nx,,x", "line 4: .* stands between rows"),
+        ("010\n001\n111\nt=1\n000\n101\n011", "line 4"),
+        ("0 1 0   0 0 0\n0 1 0   1 1 1", "a wide gap"),
+        ("4 3\n010\n001\n111", "cut short"),
+        ("generation,a,b\n0,0,1\n0,1,1\n1,1,1\n1,1,1", "'generation' holds no cells"),
+        ("gen,x,y\n0,1,0\n0,1,1\n1,5,5", "'gen' holds several generations"),
+        ('[{"t": 0, "x": 1, "y": 2}, {"t": 1, "x": 2, "y": 2}]', "several generations"),
+        ("run,x,y\na,1,0\na,1,1\nb,1,1", "a cell comes twice"),
+        ("x,y,on\n1,0,1\n1,1,0\n2,2,1", "'on' could say which cells are live"),
+        ("1 0\n1 1\n1 2\n\n0 1\n1 1\n2 1", "line 5: a second pattern"),
+        ("1 0\n1 2\n# generation 1\n0 1\n2 1", "line 3: a second pattern"),
+        ("20 10\n4 15\n5 15\n6 15", "line 1: '20 10' could be a cell or the size"),
+        ('{"rule": {"birth": [3, 6]}, "b": [[0,1],[1,1]]}', "a rule in an unknown form"),
+        ('{"wrap": true, "cells": [[0,1],[5,1]]}', "has no edges"),
+        (npy(MATRIX) * 2, "several arrays"),
+        (image(np.pad(MATRIX, 3) == 1), "--alive white or --alive black"),
+        (image(np.pad(np.ones((2, 2)), 1) == 1), "--alive white"),
+        (image(np.kron(np.pad(MATRIX, (0, 2)), np.ones((5, 5))) == 1), "--alive white"),
+        (image(np.pad(np.kron(MATRIX, np.ones((4, 4))), 3) == 0), "looks enlarged"),
+        (image(np.pad(np.ones((8, 8)), 8) == 0), "looks enlarged"),
+        (image(np.asarray(Image.fromarray(MATRIX == 0).resize((8, 8)))), "looks enlarged"),
         ("x;y\n1.000;2", "thousands"),
         ("3 4\n5 6\n7\n8 9", "line 3: a cell is two integers"),
         ('[{"x":1,"y":2},{"x":1}]', "cell 1.*lacks"),
@@ -242,9 +284,23 @@ def test_a_set_of_pairs_is_no_board():
     assert read("[(0, 0), (1, 1)]")[0] == {(0, 1), (1, 1)}
 
 
-def test_an_enlarged_or_inverted_image_brings_a_warning():
-    assert "enlarged 4 times" in read(image(np.kron(MATRIX, np.ones((4, 4))) == 0))[1]
-    assert "--alive white" in read(image(np.pad(MATRIX, 3) == 1))[1]
+def test_what_only_looks_enlarged_keeps_its_scale():
+    block = {(2, 2), (3, 2), (2, 3), (3, 3)}
+    assert read(image(np.pad(np.ones((2, 2)), 2) == 0)) == (block, "")
+    assert read("░░░░\n░░░░\n░░██\n░░██") == (block, "")
+    assert read("░░░░░░░░\n░░░░░░░░\n░░░░████\n░░░░████") == (block, "")
+
+
+def test_an_enlarged_image_of_light_cells():
+    pixels = np.kron(np.pad(MATRIX, (0, 2)), np.ones((5, 5))) == 1
+    assert read(image(pixels), "white") == (GLIDER, "")
+
+
+def test_an_image_that_states_its_rule_is_taken_as_it_is():
+    facts = PngInfo()
+    facts.add_text("Rule", "B36/S23")
+    pattern = sl.loads(image(np.pad(np.zeros((1, 1)), 1, constant_values=1) == 0, pnginfo=facts))
+    assert (pattern.population, pattern.rule) == (8, "B36/S23")
 
 
 @pytest.mark.parametrize("data", [npy(MATRIX)[:-8], image(MATRIX == 0)[:45]], ids=short)
@@ -259,18 +315,22 @@ def test_the_limits_hold_before_anything_is_decoded(data, monkeypatch):
     "text",
     ["0,0,0,0\n0,0,0,1\n1,0,0,0", "....\n...O\nO", "....\n...#\n#...", "x = 4, y = 3\n$3bo$o!"],
 )
-def test_a_source_with_no_position_fills_its_own_torus(text):
+def test_a_source_with_no_position_is_placed_by_its_size(text):
     def cells(rule):
         return set(formats.loads(text, rule=parse_rule(rule)).cells)
 
     assert cells("Life:T4,3") == {(1, 0), (-2, 1)}
-    assert cells("Life:T9,9") == cells("Life") == {(3, 1), (0, 2)}
+    assert cells("Life:T9,9") == cells("Life:P20,0") == {(1, 0), (-2, 1)}
+    assert cells("Life") == {(3, 1), (0, 2)}
+    with pytest.raises(sl.RuleError, match="reaches outside the grid"):
+        cells("Life:T3,3")
 
 
 @pytest.mark.parametrize("text", ["x,y\n0,0\n3,0", "#CXRLE Pos=0,0\no2bo!"])
 def test_a_position_is_never_changed(text):
-    with pytest.warns(sl.SparseLifeWarning, match="dropped 1 live cell"):
-        assert set(formats.loads(text, rule=parse_rule("Life:T4,4")).cells) == {(0, 0)}
+    assert set(sl.loads(text, rule="Life:T8,8")) == {(0, 0), (3, 0)}
+    with pytest.raises(sl.RuleError, match="needs a grid of 7,4"):
+        sl.loads(text, rule="Life:T4,4")
 
 
 @quietly
@@ -319,7 +379,7 @@ def test_every_grid_is_read_back(separator, matrix, dead, alive, title):
         dead, alive = "0", "1"
     assume(separator or alive != "█" or matrix[:, 0::2].tolist() != matrix[:, 1::2].tolist())
     text = "".join(separator.join([dead, alive][cell] for cell in row) + "\n" for row in matrix)
-    board = formats.loads_board(title + text)
+    board = formats.loads_board(title + text).board
     assert board.rows == digits(matrix)
     assert sl.loads(title + text) == sl.from_board(matrix)
     if len(dead + alive + separator) <= 3 and separator != ", ":
@@ -350,8 +410,15 @@ NOTATIONS = {
 def test_every_literal_and_binary_board_is_read_back(notation, matrix):
     data = NOTATIONS[notation](matrix)
     data = data if isinstance(data, bytes) else data.encode()
-    assert formats.read_board(io.BytesIO(data), "board").rows == digits(matrix)
-    assert sl.loads(data) == sl.from_board(matrix)
+    is_image = notation in ("png", "gif", "pbm")
+    alive = "black" if is_image and matrix.mean() > 1 / 2 else None
+    try:
+        board = formats.read_board(io.BytesIO(data), "board", alive=alive).board
+    except sl.FormatError as error:  # By chance, a tiny picture may have no thin part.
+        assume(not (is_image and "looks enlarged" in error.cause))
+        raise
+    assert board.rows == digits(matrix)
+    assert sl.loads(data, alive=alive) == sl.from_board(matrix)
 
 
 @quietly
@@ -400,7 +467,7 @@ def test_a_mutated_file_is_a_pattern_or_one_of_our_errors():
     for data, alive in fuzz(seed=1, rounds=3000):
         try:
             cells = formats.loads(data, alive=alive).cells
-            rows = formats.read_board(io.BytesIO(data), "board", alive=alive).rows
+            rows = formats.read_board(io.BytesIO(data), "board", alive=alive).board.rows
         except sl.SparseLifeError:
             continue
         boards_read += 1

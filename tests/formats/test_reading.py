@@ -72,7 +72,7 @@ def test_comments_survive_every_encoding(encoding, format, pack):
     assert (set(pattern), pattern.name, pattern.comments) == (GLIDER, "Gödel", (comment,))
 
 
-def test_bytes_that_are_no_utf_8_are_latin_1_and_nothing_is_guessed():
+def test_bytes_that_are_not_even_windows_1252_are_latin_1():
     data = b"#C \x93a\x94 \x81\xcf\xf0\xe8\xe2\xe5\xf2\no!"
     for mark in (b"", codecs.BOM_UTF8):
         assert sl.loads(mark + data).comments == ("\x93a\x94 \x81Ïðèâåò",)
@@ -94,7 +94,14 @@ def test_bytes_that_are_no_utf_8_are_latin_1_and_nothing_is_guessed():
         ("#Life 1.05\n#R B36/S23\n#N a name\n#P\n.O\n\n..O\n#P 0 2\n***", "B36/S23"),
         ("#P 1 0\n*\n.*\n#P 0 2\n***", "B3/S23"),
         ("# a comment\n. O .\n. . O\nO O O", "B3/S23"),
-        (".o\n!between rows\n..o\nooo", "B3/S23"),
+        (".o\n..o\nooo\n!below the rows", "B3/S23"),
+        ("#N Walker #C note x = 3, y = 3 bo$2bo$3o!", "B3/S23"),
+        ("#C a note x = 3, y = 3, rule = B36/S23 bo$2bo$ 3o!", "B36/S23"),
+        ("#C a note x = 3, y = 3, rule = B36/S23\nbo$2bo$3o!", "B36/S23"),
+        ("#C unlike x = 1, y = 1 o!\nbo$2bo$3o!", "B3/S23"),
+        ("#CXRLE Zoom=4 Pos = 0, 0 Gen=0 Theme=dark\nbo$2bo$3o!", "B3/S23"),
+        ("x = 3, y = 3\nbo$2bo$3o", "B3/S23"),
+        ("x = 4, y = 4\nbo$2bo$3ob$4b", "B3/S23"),
         ("xq4_456", "B3/S23"),
         ("x = -3, y = -3\nbo$2bo$3o!", "B3/S23"),
         ("x = 3, y = 3, h = -1, v = 2, rule = B36/S23\nbo$2bo$3o!", "B36/S23"),
@@ -112,7 +119,7 @@ def test_spellings_of_a_glider(text, rule, either_path):
 def test_notes_are_kept_from_everywhere_in_an_rle():
     pattern = sl.loads("#N Dot\n#O Ann\n#free\nx = 1, y = 1\n#C inside\no! after\n#CXRLE Gen=4\n")
     assert (pattern.name, pattern.generation) == ("Dot", 0)
-    assert pattern.comments == ("Ann", "free", "inside", "after", "CXRLE Gen=4")
+    assert pattern.comments == ("Author: Ann", "free", "inside", "after", "CXRLE Gen=4")
 
 
 @pytest.mark.parametrize(
@@ -122,12 +129,7 @@ def test_notes_are_kept_from_everywhere_in_an_rle():
         ("x = 2, y = 1, rule = Life History\nFA!", {(1, 0)}, "may evolve differently"),
         ("[M2]\n#R LifeHistory\n1 1 2 6 3\n2 0 0 0 1", {(0, 1), (1, 2)}, "evolve differently"),
         ("[M2]\n*$\n4 0 0 0 1\n**$", {(-4, -3), (-3, -3)}, "cut short"),
-        ("o!\n2o$2o!", {(0, 0)}, "more than one"),
-        ("```\nO\n```\nor\n```\nOO\n```", {(0, 0)}, "more than one"),
-        ("```\nO\n```\nx = 2, y = 1\n2o!", {(0, 0)}, "more than one"),
-        ("2o$2o!\nx = 1, y = 1\no!", {(0, 0)}, "above the header"),
-        ("xs4_3", {(0, 0), (0, 1)}, "has 2 cells"),
-        ("xs1_1\nxs4_33", {(0, 0)}, "only that was read"),
+        ("o!\n2o$2o!", {(0, 0)}, "a second pattern after the closing !"),
     ],
 )
 def test_warns(text, cells, message, either_path):
@@ -164,6 +166,20 @@ def test_warns(text, cells, message, either_path):
         ("[M2]\n0 0 0 0 0", "1 or more", 2, None),
         ("Dear Bob, good to know!", "no known format", 1, 1),
         ("#C nothing else", "only comments", None, None),
+        ("xs4_3", "has 2 cells.*cut short", None, None),
+        ("xs1_1\nxs4_33", "a second apgcode", 2, None),
+        ("x = 3, y = 3\nbo$2bo$", "cut short", None, None),
+        ("x = 3, y = 3\nbo$2bo", "cut short", None, None),
+        ("x = 5, y = 1\n3o", "cut short", None, None),
+        ("x = 3, y = 3\n2o$2o$30!", "cut short, or its 0 is an o", 2, 9),
+        ("```\nO\n```\nor\n```\nOO\n```", "a second pattern", 5, None),
+        ("```\nO\n```\nx = 2, y = 1\n2o!", "a second pattern", 4, None),
+        ("2o$2o!\nx = 1, y = 1\no!", "a second pattern", 2, None),
+        ("3o!\nx = 1, y = 1\no!", "a second pattern", 2, None),
+        ("!Name: a\nOO\nOO\n!Name: b\nOOO", "stands between rows", 4, None),
+        ("#Life 1.06\n0 0\n#Life 1.06\n1 1", "a second pattern", 3, None),
+        ("#Life 1.05\n**\n#Life 1.05\n.*", "a second pattern", 3, None),
+        ("#C Rule: B2/S\n#C Rule: HighLife\no!", "names two rules", None, None),
         ("xs4_33y", "cut short", None, None),
         ('{"cells": []}', "list of rows", 1, 1),
         (RLE.encode("utf-16-le"), "byte-order mark", None, None),
@@ -258,11 +274,6 @@ def test_lines_out_of_their_usual_place(text, rule, corner):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("rule = B36/S23\nx = 2, y = 2\n2o$2o!", "names the rule 'B36/S23'"),
-        ("#C a block x = 2, y = 2, rule = B36/S23\n2o$2o!", "names the rule"),
-        ("!Rule: HighLife\nOO\nOO", "names the rule"),
-        ("x = 3, y = 3\n2o$2o$30!", "should be an o"),
-        ("!Name: a\nOO\nOO\n!Name: b\nOOO", "more than one pattern"),
         ("2 2\n11\n11", "skipped the title row '2 2'"),
         (",0,1\n0,1,1\n1,1,1", "labels in the first column"),
         ('"V1" "V2"\n"1" 1 1\n"2" 1 1', "labels in the first column"),

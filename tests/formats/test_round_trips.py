@@ -43,12 +43,13 @@ def test_rle_and_macrocell_hold_everything(format, cells, rule, generation):
     assert (set(back), back.rule, back.generation) == (cells, pattern.rule, generation)
 
 
-@pytest.mark.parametrize("format", ["rle", "mc"])
+@pytest.mark.parametrize("format", ["rle", "mc", "cells", "life106"])
 @given(grid=finite_grids(), rule=rules(b0=True), seed=st.integers(0, 99))
 def test_a_grid_and_the_position_on_it(format, grid, rule, seed):
     suffix, width, height = grid
     pattern = sl.Pattern(grid_soup(width, height, seed, 0.1), rule=f"{rule}:{suffix}")
-    assert sl.loads(sl.dumps(pattern, format=format)) == pattern
+    back = sl.loads(sl.dumps(pattern.replace(generation=seed), format=format))
+    assert (back, back.generation) == (pattern, seed)
 
 
 @pytest.mark.parametrize("format", FORMAT_NAMES)
@@ -108,9 +109,10 @@ def test_rle_lines_are_short_and_break_no_item(either_path):
 def test_names_and_comments_survive(format):
     comments = ("", "  indented\tand trailing ", "café\xa0☃", "Name: no", "XRLE Pos=5,5", "R 2/2")
     comments += ("x = 1, y = 1", "[code]o![/code]", "```", "#P 1 1", "!", "#FRAME 1 2")
+    comments += ("Rule: B2/S", "B36/S23", "Generation: 4", "Position: 5,5", "Author: Ann")
     for name in (None, "A name: x = 1"):
         back = sl.loads(sl.dumps(GLIDER.replace(name=name, comments=comments), format=format))
-        assert (back, back.name, back.comments) == (GLIDER, name, comments)
+        assert (back, back.name, back.comments, back.generation) == (GLIDER, name, comments, 0)
 
 
 odd_text = st.lists(
@@ -129,13 +131,6 @@ def test_text_never_becomes_data(format, name, comments):
     assert text.splitlines() == text[:-1].split("\n")
     assert "\x1b" not in text
     assert max(map(len, text.splitlines())) < 2100
-
-
-@pytest.mark.parametrize("format", ["cells", "life106"])
-@pytest.mark.parametrize("rule", ["B36/S23", "B3/S23:T9,9"])
-def test_losing_the_rule_warns(format, rule):
-    with pytest.warns(sl.SparseLifeWarning, match=f"{rule} is lost"):
-        sl.dumps(GLIDER.replace(rule=rule), format=format)
 
 
 @pytest.mark.parametrize(

@@ -56,10 +56,14 @@ def board(
     path = None if output == "-" else Path(output)
     if path:
         files.check_writable(path)
-    start = _read_board(source, alive, has_rule=rule is not None)
+    start, own_rule, *_ = _read_board(source, alive)
     rows = [row.encode().translate(_TO_STATES) for row in start.rows]
     after = next_board(
-        rows, generations, edges=edges, rule="B3/S23" if rule is None else rule, engine=engine
+        rows,
+        generations,
+        edges=edges,
+        rule=str(own_rule or "B3/S23") if rule is None else rule,
+        engine=engine,
     )
     digits = [bytes(row).translate(_TO_DIGITS).decode() for row in after]
     answer = start._replace(rows=digits)
@@ -70,15 +74,15 @@ def board(
             console.out_file("".join(boards.write(answer)))
 
 
-def _read_board(source: str, alive: str | None, *, has_rule: bool) -> boards.Board:
+def _read_board(source: str, alive: str | None) -> formats.BoardFile:
     if source == "-":
         stream = options.standard_input()
-        return formats.read_board(stream, options.STANDARD_INPUT, alive=alive, has_rule=has_rule)
+        return formats.read_board(stream, options.STANDARD_INPUT, alive=alive)
     if options.is_file(source):
         with Path(source).open("rb") as stream:
-            return formats.read_board(stream, source, alive=alive, has_rule=has_rule)
+            return formats.read_board(stream, source, alive=alive)
     if options.is_folder(source):
         raise CommandError(f"{source} is a folder, not a board")
     if formats.is_pattern_text(source):
-        return formats.loads_board(source, alive=alive, has_rule=has_rule)
+        return formats.loads_board(source, alive=alive)
     raise CommandError(f"no such file: {quoted(source, 200)}; a literal looks like [[0,1],[1,1]]")

@@ -1,25 +1,28 @@
 """Boards in binary files: images through Pillow, and NumPy's .npy. Others are refused by name.
 
-An image has two colours and a pixel for each cell, and the darker colour is alive.
+An image has two colours, of which the darker is alive, and a pixel or a square for each cell.
 """
 
 from __future__ import annotations
 
+import math
 import re
 import warnings
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from sparselife import limits
-from sparselife.errors import FormatError, LimitError, SparseLifeError, quoted, warn
+from sparselife.cells import Cells, PlainCells
+from sparselife.errors import FormatError, LimitError, SparseLifeError, quoted
 from sparselife.formats.boards import CSV, Board, check_area
-from sparselife.formats.homemade.cell_list import CellList
+from sparselife.formats.homemade import table
+from sparselife.formats.metadata import Metadata
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
     from PIL.Image import Image
 
-PLAIN_PBM = re.compile(r"\s*+P1\s++(?:#.*+\s++)*+[1-9][0-9]*+\s++[1-9][0-9]*+\s")
+PLAIN_IMAGE = re.compile(r"\s*+P[123]\s++(?:#.*+\s++)*+[1-9][0-9]*+\s++[1-9][0-9]*+\s")
 EXTENSIONS = (".npy", ".png", ".pbm", ".gif")
 
 _NPY = b"\x93NUMPY"
@@ -49,16 +52,14 @@ _OTHERS = {
     rb"\x80[\x02-\x05]": "a Python pickle, which could run code: write the array with numpy.save",
     rb"MATLAB 5|\x89HDF|PAR1\x15|SQLite format 3\0": f"a MATLAB, HDF5 or database file: {_AS_CSV}",
 }
-_LEAST_ZOOM = 3
-_LEAST_AREA_TO_DOUBT = 25
 
 
-def parse(data: bytes, alive: str | None) -> Board | CellList | None:
+def read(data: bytes, metadata: Metadata) -> Board | Cells | None:
     """Return what a binary file holds, or None if the bytes are to be read as text."""
     if data.startswith(_NPY):
-        return _parse_npy(data, alive)
+        return _read_npy(data, metadata)
     if _IMAGE.match(data):
-        return parse_image(data, alive)
+        return read_image(data, metadata)
     for signature, description in _OTHERS.items():
         if re.match(signature, data, re.DOTALL):
             raise FormatError(f"this is {description}")
@@ -88,7 +89,7 @@ def _board(is_alive: NDArray[Any]) -> Board:
     return Board([row.tobytes().decode() for row in is_alive.astype("uint8") + ord("0")], CSV)
 
 
-def _parse_npy(data: bytes, alive: str | None) -> Board | CellList:
+def _read_npy(data: bytes, metadata: Metadata) -> Board | Cells:
     import numpy as np
     from numpy.lib import format as npy
 
@@ -103,38 +104,105 @@ def _parse_npy(data: bytes, alive: str | None) -> Board | CellList:
                     f"a board is a 2D array of numbers, not of shape {shape} and type {dtype}"
                 )
             check_area(max(shape[0], 1) * max(shape[1], 1))
-            array = np.load(BytesIO(data), allow_pickle=False)
+            file.seek(0)
+            array = np.load(file, allow_pickle=False)
     except SparseLifeError:
         raise
     except Exception as error:  # A damaged header can raise whatever Python's parser does.
         raise FormatError("the .npy file is damaged or cut short") from error
+    if file.read(len(_NPY)) == _NPY:
+        raise FormatError("this file holds several arrays: give each a file of its own")
 
+    alive = metadata.alive
     live_value = int(alive) if alive and re.fullmatch("-?[0-9]{1,18}", alive) else 1
     faults = np.argwhere((array != 0) & (array != live_value))
     if not len(faults):
         return _board(array == live_value)
-    if shape[1] == 2 and dtype.kind in "iu":  # as from numpy.argwhere
-        return CellList([(x, y) for x, y in array.tolist()], is_guess=True)
     y, x = faults[0]
-    cause = f"a cell is 0 or {live_value}, not {quoted(array[y, x].item())}"
-    raise FormatError(f"row {y}, column {x} (from 0): {cause}; --alive names another live value")
+    value = quoted(array[y, x].item())
+    cause = f"row {y}, column {x} (from 0): a cell is 0 or {live_value}, not {value}"
+    if shape[1] != 2 or dtype.kind not in "iu":
+        raise FormatError(f"{cause}; --alive names another live value")
+    metadata.doubt_of_size = f"{cause}, so this is a list of cells, which has no size"
+    return PlainCells(map(tuple, array.tolist()))
 
 
-def parse_image(data: bytes, alive: str | None) -> Board:
-    """Read an image. `alive` may be "white", for light cells on a dark ground."""
-    import numpy as np
-
+def read_image(data: bytes, metadata: Metadata) -> Board:
+    """Read an image. The live mark may be "black" or "white"."""
+    alive = metadata.alive
     if alive not in (None, "black", "white"):
         raise FormatError(f"the live mark of an image is black or white, not {quoted(alive)}")
     with _decoded_image(data) as image:
-        is_alive = _darker_pixels(image) ^ (alive == "white")
-    if alive is None and is_alive.size > _LEAST_AREA_TO_DOUBT and is_alive.mean() > 3 / 4:
-        warn("most of the image is dark, and so alive; for light cells, give --alive white")
-    edges = [np.flatnonzero(np.diff(side).any(axis=0)) + 1 for side in (is_alive, is_alive.T)]
-    zoom = np.gcd.reduce([*is_alive.shape, *edges[0], *edges[1]])
-    if zoom >= _LEAST_ZOOM and is_alive.any():
-        warn(f"each pixel was read as a cell, but the image looks enlarged {zoom} times")
-    return _board(is_alive)
+        is_dark = _darker_pixels(image)
+        facts = [line for line in _lines_of_text(image, data) if metadata.take_fact(line)]
+    is_alive = is_dark ^ (alive == "white")
+    if facts:  # We wrote it, with a dark pixel for each live cell.
+        return _board(is_alive)
+    if alive is None and _may_be_light_on_dark(_unzoomed(is_dark)):
+        raise FormatError(
+            "the image is mostly dark, so its live cells could be the light or the dark ones: "
+            "give --alive white or --alive black (alive= in Python)"
+        )
+    return _board(_true_to_scale(is_alive))
+
+
+def _lines_of_text(image: Image, data: bytes) -> list[str]:
+    """Return the lines of a PNG's text chunks, a GIF's comment or a PBM's comments."""
+    header = re.match(rb"P[1-6](?:\s++#.*+)*+", data)
+    lines = header[0].decode(errors="replace").replace("#", "").splitlines() if header else []
+    for key, value in image.info.items():
+        if key == "comment" and isinstance(value, bytes):
+            lines += value.decode(errors="replace").splitlines()
+        elif isinstance(value, str):
+            lines += [f"{key}: {value}", *value.splitlines()]
+    return [line.strip() for line in lines]
+
+
+def _bands(pixels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Find the bands of equal rows and of equal columns: their widths, and which are not empty."""
+    import numpy as np
+
+    widths, are_filled = [], []
+    for lines in (pixels, pixels.T):
+        starts = np.flatnonzero(np.r_[True, np.diff(lines, axis=0).any(axis=1)])
+        widths.append(np.diff(starts, append=len(lines)))
+        are_filled.append(lines[starts].any(axis=1))
+    return np.concatenate(widths), np.concatenate(are_filled)
+
+
+def _unzoomed(pixels: NDArray[Any]) -> NDArray[Any]:
+    """Return a pixel for each square of the largest size of which the image is made."""
+    widths, _ = _bands(pixels)
+    zoom = math.gcd(*widths.tolist())
+    return pixels[::zoom, ::zoom]
+
+
+def _may_be_light_on_dark(is_dark: NDArray[Any]) -> bool:
+    dark = int(is_dark.sum())
+    light = is_dark.size - dark
+    has_dark_border = bool(is_dark[[0, -1]].all() and is_dark[:, [0, -1]].all())
+    # Half the cells of a soup are alive, so a small excess must be three times what chance gives.
+    is_mostly_dark = dark >= 2 * light or dark - light > 3 * is_dark.size**0.5
+    return light > 0 and (has_dark_border or is_mostly_dark)
+
+
+def _true_to_scale(is_alive: NDArray[Any]) -> NDArray[Any]:
+    """Return a pixel for each cell. Life patterns have thin parts, so one with none is enlarged."""
+    widths, are_filled = _bands(is_alive)
+    thicknesses = widths[are_filled]
+    if not len(thicknesses) or thicknesses.min() < 2:
+        return is_alive
+    if thicknesses.max() == 2 and table.is_only_blocks(_board(is_alive).rows):
+        return is_alive
+    # A square that stands alone could be one cell, a block or more, so it gives no scale.
+    cells = _unzoomed(is_alive)
+    has_neighbours = (cells[1:] & cells[:-1]).any() or (cells[:, 1:] & cells[:, :-1]).any()
+    if cells.shape != is_alive.shape and cells.sum() > 2 and has_neighbours:
+        return cells
+    raise FormatError(
+        "the image looks enlarged, but the size of a cell is not plain: "
+        "crop and resize it to one pixel for each cell, or save the board as CSV"
+    )
 
 
 def _decoded_image(data: bytes) -> Image:
@@ -155,7 +223,7 @@ def _decoded_image(data: bytes) -> Image:
     except Exception as error:  # Pillow's decoders raise errors of many types.
         raise FormatError("the image is damaged or cut short") from error
     if is_animated:
-        warn("the image has several frames; only the first was read")
+        raise FormatError("the image has several frames: save the one that you want as PNG")
     return image
 
 
@@ -180,4 +248,4 @@ def _darker_pixels(image: Image) -> NDArray[Any]:
 
 
 def _too_many_colours() -> FormatError:
-    return FormatError("an image must have two colours, a dark and a light, and a pixel a cell")
+    return FormatError("an image must have two colours, a dark and a light, with no grid lines")

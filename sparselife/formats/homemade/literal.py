@@ -1,62 +1,125 @@
-"""A literal: rows in nested brackets, parentheses or braces, with any text before or after.
+"""Rows from nested brackets: JSON, Python, C, Java and what NumPy prints, with any text around.
 
-The first such matrix is read. Its rows are a board's, or else the pairs of a list of cells.
+Brackets, parentheses and braces all nest alike. The name of a type before one, as in `array(` or
+`vec![`, says nothing about the shape and is passed over.
 """
 
 import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from sparselife.errors import FormatError, warn
-from sparselife.formats.boards import JSON, Board, Notation
-from sparselife.formats.homemade import cell_list, grid, marks
-from sparselife.formats.homemade.brackets import Matrix, Row, Scanner
-from sparselife.formats.homemade.cell_list import CellList
-from sparselife.formats.homemade.lines import BOXED_CELLS
-from sparselife.formats.homemade.marks import ALIVE, KNOWN, mark_of
+from sparselife.cells import Cells
+from sparselife.errors import FormatError, quoted
+from sparselife.formats.boards import JSON, Board
+from sparselife.formats.homemade import fields, pairs, table
+from sparselife.formats.homemade.fields import ALIVE, KNOWN, Line, Row
 from sparselife.formats.metadata import Metadata
+from sparselife.formats.text import error_at, second_pattern
 
 START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?:[\w.]++\()?[\[({]\s*+[\[\](){0-9\"']")
 """How a literal opens, perhaps with its name, as in LeetCode's `Input: board = [[0, 1]]`."""
 
 _EMPTY = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?[\[(]\s*+[\])];?\s*+")
 _DECORATION = re.compile(r"np\.(True|False)_|([01](?:\.0*+)?)(?:[fFLu]|[iu][0-9]++)")
-_RULE = re.compile(r"""["']rule["']\s*+:\s*+["']([^"'\n]++)""", re.IGNORECASE)
+_KEY = re.compile(r"""(["']?)\b(\w++)\1[ \t]*+[:=]\s*+("[^"\n]*+"|'[^'\n]*+'|\w*+)""")
+_RULE_KEYS = ("rule", "rules", "rulestring", "birth", "born", "survive", "survival")
+_TOPOLOGIES = {"dead": "P", "wrap": "T", "torus": "T", "toroidal": "T", "periodic": "T"}
+
+_DEEPEST = 100
+_NAME = r"(?:new[ ]\w++(?:\[,?\])*+\s*+|[A-Za-z_][\w.!]*+)"
+_STRING = r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?"""
+_OUTSIDE = re.compile(r"^[ \t]*+(?:#(?!\{)|!|//).*+|(?P<open>[\[({])|(?P<close>\])", re.MULTILINE)
+_TOKEN = re.compile(
+    rf"""(?://.*+|/\*(?s:.*?)(?:\*/|\Z)|\#(?=\s*+[^\W\d_]{{2}}|\ \d).*+|\#(?=\{{))
+    |(?P<name>{_NAME})?(?P<open>[\[({{])
+    |(?P<close>[\])}}])
+    |(?P<end_of_row>;)
+    |(?P<gap>,\s*+(?=,))
+    |(?P<word>{_STRING}|[^\s\[\](){{}},;:="]++)(?P<key>[ \t]*+[:=])?""",
+    re.VERBOSE,
+)
+# Most rows hold plain numbers alone, and are split at once.
+_PLAIN_ROW = re.compile(r"(?:[-+0-9. \t\n]|,(?!\s*+,))*+(?=[\])}])")
+_END_OF_LINE = re.compile(r"[,; \t]*+(?:\n|#|//)")
+_BETWEEN_ROWS = re.compile(r"[-,;\s]++")
 
 
-def parse(text: str, metadata: Metadata) -> Board | CellList | None:
-    """Return what the first literal in a text holds, or None if there is no literal."""
-    if not any(bracket in text for bracket in "[({") or BOXED_CELLS.search(text):
+class _List(NamedTuple):
+    values: list[str]
+    keys: list[str]
+    """The key of each value in an object; empty for a list."""
+    bracket: str
+
+    @property
+    def is_list_of_strings(self) -> bool:
+        are_strings = all(value.startswith(('"', "'")) for value in self.values)
+        return bool(self.values) and are_strings and not self.keys
+
+
+class _Matrix(NamedTuple):
+    items: list[_List | str]
+    """The rows, and any stray values among them."""
+    bracket: str
+
+
+class _Placed(NamedTuple):
+    literal: _Matrix | _List
+    start: int
+    end: int
+
+
+def read(text: str, metadata: Metadata) -> Board | Cells | None:
+    """Return what the literal in a text holds, or None if there is none."""
+    if not any(bracket in text for bracket in "[({") or fields.BOXED_CELLS.search(text):
         return None
     if _EMPTY.fullmatch(text):
         return Board([], JSON)
-    scanner, alive = Scanner(text), metadata.alive
-    found: list[Matrix | Row] = [m for m in scanner.matrices if _holds_cells(m, alive)]
-    found = found or [row for row in scanner.lists_of_strings if _is_picture(row, alive)]
+    if not (placed := _find_literal(text, metadata)):
+        return None
+    literal, start, end = placed
+    content: Board | Cells
+    if isinstance(literal, _Matrix):
+        content = _read_matrix(literal, metadata)
+    else:
+        lines = [Line(number, value[1:-1]) for number, value in enumerate(literal.values, 1)]
+        content = table.read(lines, metadata, in_quotes=True)
+        content = content._replace(notation=content.notation._replace(is_literal=True))
+    # The key of the literal itself is no loss.
+    before = re.sub(r'"\w++"\s*+:\s*+\Z', "", text[:start])
+    _read_keys(f"{before}\n{text[end:]}", content, metadata)
+    return content
+
+
+def _find_literal(text: str, metadata: Metadata) -> _Placed | None:
+    scanner, alive = _Scanner(text), metadata.alive
+    found = [placed for placed in scanner.found if _holds_cells(placed.literal, alive)]
+    found = found or [placed for placed in scanner.found if _is_picture(placed.literal, alive)]
     # One row in brackets is common in code and prose, as in `zeros((5, 5))`.
-    if larger := [literal for literal in found if len(literal[0]) > 1]:
+    if larger := [placed for placed in found if len(placed.literal[0]) > 1]:
         found = larger
     elif not (found and (START.match(text) or text.strip().count("\n") < 2)):
         return None
-    if len(found) > 1:
-        warn("there is more than one board; only the first was read")
-    metadata.skipped += [f"rule = {rule}" for rule in _RULE.findall(text)]
-
-    if isinstance(found[0], Matrix):
-        rows = _checked_rows(found[0])
-        return _cell_list(rows, found[0].bracket, alive) or _board(rows, alive)
-    board = grid.parse("".join(f"{value[1:-1]}\n" for value in found[0].values), metadata)
-    return board._replace(notation=board.notation._replace(is_literal=True))
+    first, *others = found
+    is_exercise = len(others) == 1 and re.search(r"(?i)\binput\b", text[: first.start])
+    if is_exercise and re.search(r"(?i)\boutput\b", text[first.end : others[0].start]):
+        metadata.skip("the exercise's output")
+    elif others:
+        raise second_pattern(text.count("\n", 0, others[0].start) + 1)
+    return first
 
 
 def _mark(value: str) -> str:
     decorated = _DECORATION.fullmatch(value) if len(value) > 1 else None
-    return mark_of(decorated[1] or decorated[2] if decorated else value)
+    return fields.mark_of(decorated[1] or decorated[2] if decorated else value)
 
 
-def _holds_cells(matrix: Matrix, alive: str | None) -> bool:
+def _holds_cells(matrix: _Matrix | _List, alive: str | None) -> bool:
     """Say whether this is meant as cells, unlike a list of authors or of tags."""
-    rows = [item for item in matrix.items if isinstance(item, Row)]
+    if not isinstance(matrix, _Matrix):
+        return False
+    rows = [item for item in matrix.items if isinstance(item, _List)]
     if rows[0].keys:
-        return cell_list.find_columns(rows[0].keys) is not None
+        return pairs.find_columns(rows[0].keys) is not None
     seen = {_mark(value) for row in rows[:10] for value in row.values}
     if not seen:
         return len(rows) == len(matrix.items) and matrix.bracket == "["
@@ -65,15 +128,17 @@ def _holds_cells(matrix: Matrix, alive: str | None) -> bool:
     return is_mostly_cells or (len(rows) > 1 and len(seen) < 4 and alive is not None)
 
 
-def _is_picture(row: Row, alive: str | None) -> bool:
-    """Say whether a list of strings draws one row in each."""
-    drawn = {mark for value in row.values for mark in value[1:-1]}
+def _is_picture(strings: _Matrix | _List, alive: str | None) -> bool:
+    """Say whether this is a list of strings that draws one row in each."""
+    if not isinstance(strings, _List):
+        return False
+    drawn = {mark for value in strings.values for mark in value[1:-1]} - {" "}
     has_life = bool(drawn & (ALIVE | {alive}))
-    return has_life and max(map(len, row.values)) > 3 and marks.are_marks(drawn - {" "}, alive)
+    return has_life and max(map(len, strings.values)) > 3 and fields.are_marks(drawn, alive)
 
 
-def _checked_rows(matrix: Matrix) -> list[Row]:
-    rows = []
+def _read_matrix(matrix: _Matrix, metadata: Metadata) -> Board | Cells:
+    lists = []
     for y, item in enumerate(matrix.items):
         if "..." in ([item] if isinstance(item, str) else item.values):
             raise FormatError(
@@ -82,44 +147,186 @@ def _checked_rows(matrix: Matrix) -> list[Row]:
             )
         if isinstance(item, str):
             raise FormatError(f"row {y} (from 0): a row is a list of cells, not {item[:40]!r}")
-        rows.append(item)
-    return rows
+        lists.append(item)
+    if lists[0].keys:
+        return _read_objects(lists, metadata)
+    if metadata.alive is None and all(len(row.values) == 2 for row in lists):
+        values = [list(map(fields.unquoted, row.values)) for row in lists]
+        is_set = matrix.bracket == "{" and lists[0].bracket != "{"  # A board's rows have an order.
+        if all(map(pairs.is_pair, values)) and (is_set or pairs.go_beyond_a_board(values)):
+            return pairs.to_cells(_rows(values), pairs.Columns(), metadata, is_bare=True)
+    marks = [list(map(_mark, row.values)) for row in lists]
+    return table.from_literal(_rows(marks), metadata.alive)
 
 
-def _cell_list(rows: list[Row], bracket: str, alive: str | None) -> CellList | None:
-    records = [[value.strip("\"'") for value in row.values] for row in rows]
-    if not rows[0].keys:
-        if alive is not None or not all(map(cell_list.is_pair, records)):
-            return None
-        is_set = bracket == "{" and rows[0].bracket != "{"  # A board's rows have an order.
-        if not (is_set or cell_list.go_beyond_a_board(records)):
-            return None
-    cells, columns, keys = [], cell_list.Columns(), rows[0].keys[:0]
-    for index, (row, record) in enumerate(zip(rows, records, strict=True)):
-        try:
-            if row.keys != keys:
-                keys, named = row.keys, cell_list.find_columns(row.keys)
-                if not named:
-                    raise FormatError("this cell lacks its x or its y")
-                columns = named
-            if cell := columns.cell(record):
-                cells.append(cell)
-        except FormatError as error:
-            raise FormatError(f"cell {index} (from 0): {error.cause}") from None
-    columns.warn_of_ignored()
-    return CellList(cells, is_guess=not keys)
+def _read_objects(objects: list[_List], metadata: Metadata) -> Cells:
+    """Read objects such as `{"x": 1, "y": 2}` as a table with their keys for headings."""
+    headings = list(dict.fromkeys(key for item in objects for key in item.keys))
+    columns = pairs.find_columns(headings) or pairs.Columns()
+    needed = [headings[index] for index in columns[:3] if isinstance(index, int)]
+    values = []
+    for index, item in enumerate(objects):
+        if missing := [key for key in needed if key not in item.keys]:
+            raise FormatError(f"cell {index} (from 0): this cell lacks its {quoted(missing[0])}")
+        by_key = dict(zip(item.keys, item.values, strict=True))
+        values.append([fields.unquoted(by_key.get(key, "")) for key in headings])
+    return pairs.to_cells(_rows(values), columns, metadata, is_bare=False)
 
 
-def _board(rows: list[Row], alive: str | None) -> Board:
-    marked = [list(map(_mark, row.values)) for row in rows]
-    chosen = marks.choose(marked, alive)
-    states: list[str] = []
-    for y, row in enumerate(marked):
-        if not chosen.states.keys() >= set(row):
-            x = next(x for x, mark in enumerate(row) if mark not in chosen.states)
-            cause = chosen.complaint(row[x], quote=rows[y].values[x][:1] in ('"', "'"))
-            raise FormatError(f"row {y}, column {x} (from 0): {cause}")
-        states.append("".join(map(chosen.states.__getitem__, row)))
-        if len(row) != len(states[0]):
-            raise FormatError(f"row {y} (from 0): {grid.ragged(states[-1], states[0])}")
-    return Board(states, Notation(",", chosen.dead or " ", chosen.alive, is_literal=True))
+def _rows(values: list[list[str]]) -> list[Row]:
+    return [Row(index, row, in_literal=True) for index, row in enumerate(values)]
+
+
+def _read_keys(text: str, content: Board | Cells, metadata: Metadata) -> None:
+    """Take the rule, the generation and the edges from the text around a literal."""
+    topologies = []
+
+    def take(item: re.Match[str]) -> str:
+        key, value, is_json = item[2].lower(), fields.unquoted(item[3]), bool(item[1])
+        if key in _RULE_KEYS[:3] and value != item[3]:
+            metadata.take_fact(f"rule: {item[3]}")
+        elif key in _RULE_KEYS and is_json and value != "null" and not metadata.override:
+            raise FormatError(
+                f'the key {quoted(key)} gives a rule in an unknown form: write "rule": "B3/S23", '
+                "or give --rule (rule= in Python)"
+            )
+        elif key in ("edges", "boundary", "topology") and value.lower() in (*_TOPOLOGIES, "open"):
+            topologies.append(_TOPOLOGIES.get(value.lower()))
+        elif _TOPOLOGIES.get(key) == "T" and value.lower() == "true":
+            topologies.append("T")
+        elif key in _RULE_KEYS or not metadata.take_fact(f"{key}: {value}"):
+            metadata.unread += [f"the key {quoted(item[2])}"] * is_json
+            return "" if is_json else item[0]
+        return ""
+
+    rest = _KEY.sub(take, text)
+    if re.search(r"\w", rest):
+        metadata.unread.append("the text around the literal")
+        metadata.prose += rest.split("\n")
+    metadata.find_rule_in_text()
+    topology = next(filter(None, topologies), None)
+    if topology and ":" not in metadata.rule_text:
+        if not isinstance(content, Board):
+            raise FormatError("a list of cells has no edges: give its rule a grid, as in Life:T8,8")
+        _, _, width, height = content.box
+        metadata.rule_text = f"{metadata.rule_text or 'Life'}:{topology}{width},{height}"
+
+
+@dataclass
+class _Group:
+    """A bracket that is still open."""
+
+    bracket: str
+    is_call: bool
+    key: str | None
+    start: int
+    items: list[_List | str] = field(default_factory=list)
+    named: dict[str, str] = field(default_factory=dict)
+    ended_rows: list[_List] = field(default_factory=list)
+    """The rows that a semicolon has ended, as in MATLAB."""
+    holds_matrix: bool = False
+
+    def end_row(self) -> None:
+        values = []
+        while self.items and isinstance(value := self.items[-1], str):
+            values.append(value)
+            self.items.pop()
+        if values:
+            self.ended_rows.append(_List(values[::-1], [], self.bracket))
+
+    def closed(self) -> _Matrix | _List | str:
+        if self.ended_rows:
+            self.end_row()
+            if self.items or any(len(row.values) > 1 for row in self.ended_rows):
+                return _Matrix([*self.ended_rows, *self.items], self.bracket)
+            # In F# and OCaml, a semicolon separates the values of one row.
+            return _List([row.values[0] for row in self.ended_rows], [], self.bracket)
+        if self.is_call and len(self.items) == 1:  # as in `np.int64(1)` or `array([0, 1])`
+            return self.items[0]
+        values = [item for item in self.items if isinstance(item, str)]
+        if len(values) < len(self.items):
+            return _Matrix(self.items, self.bracket)
+        if self.named and not values:
+            return _List(list(self.named.values()), list(self.named), self.bracket)
+        return _List(values, [], self.bracket)
+
+
+class _Scanner:
+    """Collects a text's matrices and lists of strings, in the order in which they close."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+        self.found: list[_Placed] = []
+        self._outer_rows: list[tuple[_List, int, int]] = []
+        position = 0
+        while token := _OUTSIDE.search(text, position):
+            position = token.end()
+            if token["close"] and (self.found or len(self._outer_rows) > 1):
+                raise error_at(text, token.start(), "this bracket closes nothing")
+            if token["open"]:
+                found, position = self._scan(token.start())
+                if isinstance(found, _List) and not text.startswith(",", token.end()):
+                    self._add_outer_row(found, token.start(), position)
+        self._end_outer_rows()
+
+    def _add_outer_row(self, row: _List, start: int, end: int) -> None:
+        """Rows with no bracket around them make a matrix too, as with one list a line."""
+        rows, text = self._outer_rows, self._text
+        if rows:
+            # A blank line starts another matrix, unless there is one after every row.
+            after_first = rows[0][2], rows[1][1] if len(rows) > 1 else start
+            last_end = rows[-1][2]
+            is_apart = text.count("\n", last_end, start) > 1 and text.count("\n", *after_first) < 2
+            if is_apart or not _BETWEEN_ROWS.fullmatch(text, last_end, start):
+                self._end_outer_rows()
+        self._outer_rows.append((row, start, end))
+
+    def _end_outer_rows(self) -> None:
+        """Keep the rows so far as a matrix, unless they stand in the middle of a sentence."""
+        rows, self._outer_rows = self._outer_rows, []
+        if len(rows) > 1 and _END_OF_LINE.match(self._text, end := rows[-1][2]):
+            self.found.append(_Placed(_Matrix([row for row, _, _ in rows], ""), rows[0][1], end))
+
+    def _scan(self, position: int) -> tuple[_Matrix | _List | str | None, int]:
+        """Read the bracket that opens here, and return its content and its end."""
+        text, key = self._text, None
+        stack: list[_Group] = []
+        while token := _TOKEN.search(text, position):
+            position = token.end()
+            if token["open"]:
+                if len(stack) == _DEEPEST:
+                    raise FormatError("a board is a list of rows, but these lists nest far deeper")
+                is_call = token["open"] == "(" and bool(token["name"])
+                stack.append(_Group(token["open"], is_call, key, token.start()))
+                key = None
+                if plain := _PLAIN_ROW.match(text, position):
+                    stack[-1].items += plain[0].replace(",", " ").split()
+                    position = plain.end()
+            elif token["close"]:
+                found, key = self._close(stack, position), None
+                if not stack:
+                    return found, position
+            elif token["key"]:
+                key = token["word"].strip("\"'")
+            elif token["end_of_row"] and stack[-1].bracket == "[":
+                stack[-1].end_row()
+            elif token["word"] and key is not None:
+                stack[-1].named[key], key = token["word"], None
+            elif token["word"] or token["gap"]:
+                stack[-1].items.append(token["word"] or "")
+        # Prose may leave a bracket open, but not one that starts with a row.
+        if any(group.items and isinstance(group.items[0], _List) for group in stack):
+            raise error_at(text, len(text.rstrip()), "a bracket is still open: this was cut short")
+        return None, len(text)
+
+    def _close(self, stack: list[_Group], end: int) -> _Matrix | _List | str | None:
+        group = stack.pop()
+        found = None if group.holds_matrix else group.closed()
+        if isinstance(found, _Matrix) or (isinstance(found, _List) and found.is_list_of_strings):
+            self.found.append(_Placed(found, group.start, end))
+        if stack and group.key is None:
+            if isinstance(found, _List | str):
+                stack[-1].items.append(found)
+            else:
+                stack[-1].holds_matrix = True
+        return found

@@ -91,17 +91,16 @@ def test_the_advent_of_code_example(cli):
     [(",,,\n,1,1,1\n,,,", ",,1,\n,,1,\n,,1,\n"), ("    \n ***\n    ", "  * \n  * \n  * \n")],
 )
 def test_blank_rows_and_columns_count_where_blanks_are_dead(cli, board, answer):
-    status, out, err = cli("board", "-", stdin=board)
-    assert (status, out, "for dead cells" in err) == (0, answer, True)
+    assert cli("board", "-", stdin=board) == (0, answer, "")
 
 
 def test_the_live_mark_can_be_named(cli):
     assert cli("board", "OOO\n***", "--alive", "*") == (0, "O*O\nO*O\n", "")
 
 
-def test_a_rule_in_the_file_is_not_passed_over_in_silence(cli):
-    assert "names the rule 'B2/S'" in cli("board", "#R B2/S\n.O\nOO").err
-    assert cli("board", "#R B2/S\n.O\nOO", "--rule", "B2/S") == (0, "..\n..\n", "")
+def test_a_rule_in_the_file_is_used(cli):
+    assert cli("board", "#R B2/S\n.O\nOO") == (0, "..\n..\n", "")
+    assert cli("board", "#R B2/S\n.O\nOO", "--rule", "Life") == (0, "OO\nOO\n", "")
 
 
 @pytest.mark.parametrize(

@@ -26,9 +26,9 @@ def test_a_file_can_be_converted_onto_itself(cli):
     assert sl.load("a.rle") == sl.named("block").replace(rule="B36/S23")
 
 
-def test_a_lost_rule_is_a_warning(cli):
-    status, _, err = cli("convert", "glider", "a.cells", "--rule", "B36/S23")
-    assert (status, err.startswith("warning:"), "B36/S23 is lost" in err) == (0, True, True)
+def test_plaintext_keeps_the_rule(cli):
+    assert cli("convert", "glider", "a.cells", "--rule", "B36/S23").status == 0
+    assert sl.load("a.cells").rule == "B36/S23"
 
 
 @pytest.mark.parametrize(

@@ -60,10 +60,9 @@ def test_the_rule_option_sets_the_files_rule_aside(cli, old):
 
 
 @pytest.mark.parametrize("source", ["glider", "xq4_153", "-"])
-def test_a_new_grid_clips_with_a_warning_only_what_it_cannot_hold(cli, source):
+def test_a_new_grid_must_hold_the_pattern(cli, source):
     status, out, err = cli("info", source, "--rule", "B3/S23:T2,2", stdin="bo$2bo$3o!")
-    assert (status, "rule        B3/S23:T2,2" in out) == (0, True)
-    assert err.startswith("warning: dropped")
+    assert (status, out, "reaches outside the grid" in err) == (2, "", True)
     status, out, err = cli("info", source, "--rule", "B3/S23:T4,4", stdin="bo$2bo$3o!")
     assert (status, "population  5" in out, err) == (0, True, "")
 

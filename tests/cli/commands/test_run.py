@@ -158,7 +158,7 @@ def test_an_interrupted_run_resumes_to_the_same_cells(cli, engine, name, status)
     assert 0 < sl.load(saved).generation < 999
 
     assert cli(*resume_command(stopped.stderr)).status == 0
-    assert sl.load("a b.rle") == sl.named("acorn").replace(rule=rule).advance(999)
+    assert sl.load("a b.rle") == sl.loads(sl.dumps(sl.named("acorn")), rule=rule).advance(999)
 
 
 @pytest.mark.parametrize("arguments", ["run glider -g 4", "--help", "board [[1]]"])

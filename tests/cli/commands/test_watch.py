@@ -85,17 +85,17 @@ def test_it_ends_and_restores_the_terminal_while_an_engine_is_stuck(terminal, en
 
 
 def test_a_piped_pattern_is_saved_and_a_warning_outlasts_the_screen(terminal, tmp_path):
-    text = b"x = 3, y = 1, rule = B36/S23\n3o!"
+    text = b"#CXRLE Pos=0,4294967296\nx = 3, y = 1, rule = B36/S23\n3o!"
     viewer = terminal("-m", "sparselife", "watch", "-", "--paused", piped=text)
     viewer.expect("B36/S23")
     viewer.type("s")
     viewer.expect("Esc cancels")
-    viewer.type("a.cells\r")
-    viewer.expect("saved a.cells")
+    viewer.type("a.rle\r")
+    viewer.expect("saved a.rle")
     viewer.type("q")
     assert viewer.status_once_restored() == 0
-    viewer.expect("saved a.cells\r\nwarning: ")
-    assert sl.load(tmp_path / "a.cells").cells == {(0, 0), (1, 0), (2, 0)}
+    viewer.expect("saved a.rle\r\nwarning: ")
+    assert sl.load(tmp_path / "a.rle").cells == {(x, 2**32) for x in range(3)}
 
 
 def test_alone_it_opens_a_blank_board_and_a_second_ctrl_c_gives_up_the_edits(terminal):
