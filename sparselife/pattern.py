@@ -459,10 +459,10 @@ class Pattern:
         grid = self._data.rule.grid
         return animation.Animation(frame_source, grid, style, options)
 
-    def play(self, *, theme: ThemeName | str = "light") -> Player:
+    def play(self, *, theme: ThemeName | str = "auto") -> Player:
         """Make a web page that plays the pattern, to `save` or to show in a notebook.
 
-        `theme` is "light" or "dark".
+        `theme` is "light" or "dark", or "auto" to follow the reader's system.
         """
         return Player(self._data, theme)
 

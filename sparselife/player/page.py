@@ -3,30 +3,24 @@
 import html
 import json
 import re
+import secrets
+import sys
+import zlib
 from os import PathLike
 from pathlib import Path
 from string import Template
 
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pattern_data import PatternData
-from sparselife.player.encoding import encode
+from sparselife.player.encoding import encode_pattern, encode_rules
 from sparselife.support.files import atomic_write
 
-THEMES = ("light", "dark")
+THEMES = ("auto", "light", "dark")
 
 _WEB = Path(__file__).with_name("web")
 _IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
-_DOC_COMMENT = re.compile(r"^ */\*\*.*?\*/\n", re.MULTILINE | re.DOTALL)
-
-# The frame keeps players apart from each other, and its sandbox keeps them from the notebook.
-# A viewer that does not trust a notebook drops the frame and the style, which uncovers the hint.
-_IN_NOTEBOOK = Template(
-    '<iframe title="A Life pattern to play" sandbox="allow-scripts" allow="clipboard-write *" '
-    'style="display:block;box-sizing:border-box;width:100%;max-width:960px;height:480px;'
-    'border:1px solid #8884;border-radius:10px" srcdoc="$page"></iframe>'
-    "<style>p.sparselife-untrusted{display:none}</style>"
-    '<p class="sparselife-untrusted">Run this cell or trust the notebook to see the player.</p>'
-)
+_COMMENT = re.compile(r"^ *(?:/\*(?s:.*?)\*/|//.*)\n", re.MULTILINE)
+_INDENT = re.compile(r"^\s+", re.MULTILINE)
 
 
 class Player:
@@ -34,13 +28,16 @@ class Player:
 
     def __init__(self, data: PatternData, theme: str) -> None:
         if not isinstance(theme, str) or theme not in THEMES:
-            raise ArgumentError(f"there is no theme {quoted(theme)}: choose {' or '.join(THEMES)}")
+            raise ArgumentError(f"there is no theme {quoted(theme)}: choose auto, light or dark")
+        pattern, rules = _as_script(encode_pattern(data)), _as_script(encode_rules(data.rule))
+        self._id = f"{zlib.crc32((pattern + rules).encode()):08x}"
         self._page = Template(_read("page.html")).substitute(
             theme=theme,
             style=_read("page.css"),
             script=joined_modules("main.js"),
-            # Without "<", no name or comment can end the script element that holds it.
-            pattern=json.dumps(encode(data)).replace("<", r"\u003c"),
+            id=self._id,
+            pattern=pattern,
+            rules=rules,
         )
 
     def save(self, path: str | PathLike[str]) -> None:
@@ -52,7 +49,12 @@ class Player:
             file.write(self._page.encode())
 
     def _repr_html_(self) -> str:
-        return _IN_NOTEBOOK.substitute(page=html.escape(self._page))
+        """Return a sandboxed frame, which keeps the player from the notebook and other players.
+
+        A viewer that does not trust a notebook drops the frame, which uncovers a hint.
+        """
+        key = f"{self._id}-{_running_cell() or secrets.token_hex(8)}"
+        return Template(_read("frame.html")).substitute(page=html.escape(self._page), key=key)
 
     def __repr__(self) -> str:
         return "<Player: save it as an HTML file, or show it in a notebook>"
@@ -62,8 +64,7 @@ def joined_modules(*names: str) -> str:
     """The modules and all that they import as one module, each after its imports.
 
     A page in one file has nowhere to import from. So the import lines go, and the modules share
-    one scope, in which a name that two of them define is a syntax error. The doc comments go too,
-    since they would be a third of every page.
+    one scope, in which a name that two of them define is a syntax error.
     """
     sources: dict[str, str] = {}
 
@@ -72,7 +73,7 @@ def joined_modules(*names: str) -> str:
             source = _read(name)
             for imported in _IMPORT.findall(source):
                 add(imported)
-            sources[name] = _DOC_COMMENT.sub("", _IMPORT.sub("", source))
+            sources[name] = _IMPORT.sub("", source)
 
     for name in names:
         add(name)
@@ -80,4 +81,17 @@ def joined_modules(*names: str) -> str:
 
 
 def _read(name: str) -> str:
-    return (_WEB / name).read_text("utf-8")
+    """Return a file without its comments and indents, which would be half of every page."""
+    return _INDENT.sub("", _COMMENT.sub("", (_WEB / name).read_text("utf-8")))
+
+
+def _as_script(value: object) -> str:
+    # Without "<", no name or comment can end the script element that holds it.
+    return json.dumps(value, separators=(",", ":")).replace("<", r"\u003c")
+
+
+def _running_cell() -> str | None:
+    """Name the notebook's cell that is running, so that its edits outlast running it again."""
+    shell = sys.modules["IPython"].get_ipython() if "IPython" in sys.modules else None
+    cell = getattr(shell, "parent_header", {}).get("metadata", {}).get("cellId")
+    return cell and f"{zlib.crc32(str(cell).encode()):08x}"

@@ -1,32 +1,50 @@
+import json
 import os
 from itertools import count
 
 import pytest
 
-from tests.player.browser import CHROMIUM, PlayerPage, launched_chromium
+from sparselife.pattern import to_data
+from sparselife.player.encoding import encode_pattern, encode_rules
+from sparselife.player.page import joined_modules
+from tests.player.browser import CHROMIUM, FUNCTIONS, PlayerPage, launched_chromium
 
 
-@pytest.fixture(scope="module")
-def browser():
-    """Playwright keeps an event loop running, which must end before other modules start theirs."""
+@pytest.fixture(scope="package")
+def context():
+    """Playwright keeps an event loop running, which must end before other tests start theirs."""
     if not CHROMIUM:
         verdict = pytest.fail if os.environ.get("SPARSELIFE_REQUIRE_BROWSER") else pytest.skip
         verdict("needs Chromium on the PATH")
     with launched_chromium() as chromium:
-        yield chromium
+        yield chromium.new_context(
+            has_touch=True,
+            offline=True,
+            permissions=["clipboard-read", "clipboard-write"],
+            reduced_motion="reduce",
+        )
 
 
-@pytest.fixture(scope="module")
-def shared_tab(browser):
-    """One tab for a whole module, since starting a renderer costs more than most tests."""
-    context = browser.new_context(
-        viewport={"width": 800, "height": 500},
-        has_touch=True,
-        offline=True,
-        permissions=["clipboard-read", "clipboard-write"],
-        reduced_motion="reduce",
-    )
+@pytest.fixture(scope="package")
+def shared_tab(context):
+    """One tab for all pages, since starting a renderer costs more than most tests."""
     return context.new_page()
+
+
+@pytest.fixture(scope="package")
+def call(context):
+    """Calls one of FUNCTIONS with a pattern, the rules of its page and options."""
+    tab = context.new_page()
+    modules = joined_modules("rules.js", "timeline.js", "rle.js", "painter.js")
+    tab.add_script_tag(content=modules + FUNCTIONS, type="module")
+    tab.wait_for_function("() => globalThis.call !== undefined")
+
+    def called(name, pattern, **options):
+        data = to_data(pattern)
+        arguments = [name, json.dumps(encode_pattern(data)), encode_rules(data.rule), options]
+        return json.loads(tab.evaluate("(text) => call(text)", json.dumps(arguments)))
+
+    return called
 
 
 @pytest.fixture

@@ -1,47 +1,28 @@
 """The page in Chromium, driven by mouse, keyboard and touch."""
 
-import io
 import re
 
 import pytest
-from PIL import Image
 
 import sparselife as sl
-from tests.player.browser import PlayerPage
+from tests.player.browser import CELL
 from tests.strategies import grid_soup
 
 GLIDER = sl.named("glider")
 GUN = sl.named("gosper-glider-gun")
-CELL = 24  # pixels, when a small pattern is fitted
 INK = {"light": (0x11, 0x18, 0x27), "dark": (0xF0, 0xF6, 0xFC)}
-
-
-def middle(player):
-    box = player.frame.locator("#board").bounding_box()
-    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
 def inked(player, size=CELL, theme="light"):
     """The live cells on the screen, counted from the one in the middle of the board."""
-    player.settle()
-    x, y = middle(player)
-    image = Image.open(io.BytesIO(player.page.screenshot())).convert("RGB")
+    (x, y), image = player.middle, player.screenshot()
     near = [(i, j) for i in range(-4, 5) for j in range(-3, 4)]
     return {(i, j) for i, j in near if image.getpixel((x + i * size, y + j * size)) == INK[theme]}
 
 
-def drag(player, start, end):
-    """Both points are in cells of the usual size from the middle of the board."""
-    (x, y), mouse = middle(player), player.page.mouse
-    mouse.move(x + start[0] * CELL, y + start[1] * CELL)
-    mouse.down()
-    mouse.move(x + end[0] * CELL, y + end[1] * CELL)
-    mouse.up()
-
-
 def touch(player, *moments):
     """Each moment lists where the fingers are, in cells from the middle of the board."""
-    (x, y), session = middle(player), player.page.context.new_cdp_session(player.page)
+    (x, y), session = player.middle, player.page.context.new_cdp_session(player.page)
     fingers = 0
     for moment in [*moments, []]:
         kind = "touchStart" if len(moment) > fingers else "touchMove" if moment else "touchEnd"
@@ -99,11 +80,19 @@ def test_the_gun_at_10_to_the_30(play):
     far = GUN.advance(10**30)
     player = play(far)
     assert player.number("population") == far.population
-    assert player.text("generation") == "1.000e+30"
+    assert player.text("generation") == "1.000e+30 …000"
+    player.press("n")
+    assert player.text("generation") == "1.000e+30 …001"
+    player.frame.tap("#counts")
+    assert player.text("generation") == f"{10**30 + 1:,}"
+    player.press("b", "e")
+    assert player.text("generation") == "1.000e+30 …000"
+    player.click("Go to the origin")
+    assert "1 dot" not in player.text("view-note")
     player.go_to("2e30")
     assert player.number("population") == far.advance(10**30).population
     player.click("Copy RLE")
-    assert "at most 1,000,000 live cells" in player.text("message")
+    assert "at most 1,000,000 cells" in player.text("message")
 
 
 def test_an_endless_jump_can_be_stopped(play):
@@ -119,10 +108,10 @@ def test_an_endless_jump_can_be_stopped(play):
 def test_the_picture_is_the_cells_as_they_are_panned_and_zoomed(play, theme, distance):
     player = play(GLIDER.shift(distance, distance), theme=theme)
     assert inked(player, theme=theme) == set(GLIDER.shift(-1, -1))
-    drag(player, (0, 0), (2, -1))
+    player.drag((0, 0), (2, -1))
     assert inked(player, theme=theme) == set(GLIDER.shift(1, -2))
     player.click("Zoom out")
-    player.page.mouse.move(*middle(player))
+    player.page.mouse.move(*player.middle)
     player.page.mouse.wheel(0, 240)
     player.settle()
     player.press("t")
@@ -142,39 +131,96 @@ def test_fit_takes_the_bulk_and_then_everything(play):
 
 def test_the_view_follows_a_spaceship_until_it_is_moved(play):
     player = play(GLIDER)
+    player.drag((0, 0), (0.1, 0.1))  # This is only a slip of the hand.
+    player.press(*"]]]] ")
+    player.wait_beyond(200)
+    player.press(" ")
+    assert player.text("view-note") == ""
     player.go_to(4000)
     assert inked(player) == set(GLIDER.shift(-1, -1))
-    player.press("ArrowUp")
-    player.go_to(8000)
+    player.press("ArrowDown")
+    player.go_to("+4")
+    assert inked(player) == set(GLIDER.shift(0, -2))
+    player.press(" ")
+    player.wait_beyond(4200)
+    player.press(" ")
     assert player.text("view-note") == "5 cells out of view"
+    player.press("r")
+    assert inked(player) == set(GLIDER.shift(-1, -1))
+
+
+def test_a_fast_ship_is_in_view_in_every_frame(play, tab):
+    tab.emulate_media(reduced_motion="no-preference")
+    try:
+        player = play(GLIDER)
+        player.press(*"]]]] ")
+        notes = tab.evaluate(
+            """async () => {
+              const notes = new Set();
+              while (generation.title < 160) {
+                await new Promise(requestAnimationFrame);
+                notes.add(document.getElementById("view-note").textContent);
+              }
+              return [...notes];
+            }"""
+        )
+        player.press(" ")
+    finally:
+        tab.emulate_media(reduced_motion="reduce")
+    assert (player.text("rate"), notes) == ("256/s", [""])
+
+
+def test_the_theme_is_the_systems_unless_one_is_asked_for(play, tab):
+    glider = set(GLIDER.shift(-1, -1))
+    player = play(GLIDER)
+    tab.emulate_media(color_scheme="dark")
+    try:
+        player.settle()
+        assert inked(player, theme="dark") == glider
+        assert inked(play(GLIDER, theme="light")) == glider
+    finally:
+        tab.emulate_media(color_scheme="light")
 
 
 def test_dragging_draws_and_erases_and_each_stroke_is_undone(play):
     dot = sl.Pattern([(0, 0)], rule="B3/S23:P7,7")
     player = play(dot)
     player.click("Draw")
-    drag(player, (-2, 2), (6, 2))
+    player.drag((-2, 2), (6, 2))
     drawn = dot | sl.Pattern([(x, 2) for x in range(-2, 4)], rule=dot.rule)
     assert player.copied() == drawn
-    drag(player, (0, 0), (3, 3))
+    player.drag((0, 0), (3, 3))
     assert set(player.copied()) == set(drawn) - {(0, 0), (2, 2)}
     player.click("Undo")
     assert player.copied() == drawn
     player.press("Control+z")
     assert player.copied() == dot
     assert player.button("Undo").is_disabled()
+    player.press("Control+Shift+Z")
+    assert player.copied() == drawn
+    player.click("Clear")
+    assert player.copied() == sl.Pattern(rule=dot.rule)
+    assert player.button("Redo").is_disabled()
+    player.press("u")
+    assert player.copied() == drawn
 
 
 def test_an_edit_by_keyboard_stays_in_the_history(play):
     blinker = sl.Pattern([(-1, 0), (0, 0), (1, 0)])
     edited = sl.Pattern([(0, -1), (0, 0), (0, 1), (1, 0)])
     player = play(blinker)
-    for keys in "nnn", ["d", "ArrowRight", "Enter"], "nn", "r":
+    for keys in "nnn", ["d", "ArrowRight", "Enter", "Shift+Enter"], "nn", "r":
         player.press(*keys)
         player.settle()  # Drawing and resetting act on the generation that is shown.
     assert (player.number("generation"), player.copied()) == (3, edited)
     player.press("r")
+    player.wait_for_message("The start is generation 0")
+    assert player.copied() == edited
+    player.press(*"g0", "Enter")
     assert player.copied() == blinker
+    player.press("g", "Escape", "r")
+    assert player.copied() == edited
+    player.go_to(0)
     player.go_to(9)
     assert player.copied() == edited.advance(6)
     player.press(*"-----", "Enter")
@@ -183,19 +229,20 @@ def test_an_edit_by_keyboard_stays_in_the_history(play):
 
 def test_fingers_on_a_phone(play, tab):
     tab.set_viewport_size({"width": 320, "height": 560})
-    player = play(GLIDER)
+    player = play(GLIDER.replace(name=GUN.name))
     boxes = tab.evaluate(
-        """[...document.querySelectorAll("body > :not(dialog) :is(button, input)")]
+        """[...document.querySelectorAll(":is(button, input):not(dialog *, #original)")]
            .map((control) => control.getBoundingClientRect().toJSON())"""
     )
-    assert len(boxes) == 15
+    assert len(boxes) == 20
     assert all(0 <= box["left"] <= box["right"] <= 320 and box["bottom"] <= 560 for box in boxes)
-    assert all(min(box["width"], box["height"]) >= 36 for box in boxes)
+    assert all(min(box["width"], box["height"]) >= 44 for box in boxes)
+    assert tab.locator("h1").evaluate("(name) => name.scrollWidth <= name.clientWidth")
 
     touch(player, [(0, 0)], [(1, 1)])
     assert inked(player) == set(GLIDER)
     player.button("Draw").tap()
-    touch(player, [(-3, -2)], [(-1, -2)])
+    touch(player, [(-3, -2)], [(-1, -2)], [(-1, -2), (4, 2)])  # A second finger spares it.
     drawn = GLIDER | sl.Pattern([(-3, -2), (-2, -2), (-1, -2)])
     touch(player, [(-4, 0)], [(-4, 0), (4, 0)], [(-2, 0), (2, 0)])
     assert player.copied() == drawn
@@ -214,7 +261,7 @@ def test_a_tap_counts_right_after_a_quick_swipe(play, monkeypatch):
 def test_every_control_has_a_label(play):
     tree = play(GLIDER).frame.locator("body").aria_snapshot()
     labels = re.findall(r'- (?:button|slider|textbox|application)( "[^"]+")?', tree)
-    assert len(labels) == 16
+    assert len(labels) == 21
     assert all(labels)
 
 
@@ -229,26 +276,13 @@ def test_names_and_comments_stay_text(play):
     assert (copied, copied.name, copied.comments) == (GLIDER, name, shown)
 
 
-def test_players_in_one_notebook_keep_apart(tab, tmp_path):
-    outputs = GLIDER.play()._repr_html_() + GUN.play(theme="dark")._repr_html_()
-    (tmp_path / "notebook.html").write_text(
-        f"<!doctype html><meta charset=utf-8>{outputs}", "utf-8"
-    )
-    tab.set_viewport_size({"width": 800, "height": 1000})
-    tab.goto((tmp_path / "notebook.html").as_uri())
-    first, second = (PlayerPage(tab, frame) for frame in tab.main_frame.child_frames)
-    first.click("Step")
-    second.click("Step")
-    second.press("n", "n")
-    assert (first.number("generation"), second.number("generation")) == (1, 3)
-    assert not tab.get_by_text("trust the notebook").first.is_visible()
-
-
 def test_without_a_clipboard_the_rle_is_shown(play):
     player = play(GUN)
     player.frame.evaluate("Object.defineProperty(navigator, 'clipboard', {value: undefined})")
     player.press("c")
-    assert sl.loads(player.frame.get_by_role("textbox", name="RLE").input_value()) == GUN
+    assert (
+        sl.loads(player.frame.get_by_role("textbox", name="RLE", exact=True).input_value()) == GUN
+    )
     player.press("n")
     player.click("Close")
     assert player.number("generation") == 0

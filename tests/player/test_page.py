@@ -26,7 +26,7 @@ def test_a_notebook_shows_the_page_that_is_saved(tmp_path):
     [frame] = BeautifulSoup(player._repr_html_(), "html.parser").find_all("iframe")
     assert isinstance(player, sl.Player)
     assert frame["srcdoc"] == (tmp_path / "a.HTM").read_text("utf-8")
-    assert frame["sandbox"] == ["allow-scripts"]
+    assert frame["sandbox"] == ["allow-scripts", "allow-downloads", "allow-modals"]
 
 
 def test_another_extension_is_refused_and_its_file_kept(tmp_path):
@@ -38,20 +38,19 @@ def test_another_extension_is_refused_and_its_file_kept(tmp_path):
 
 @pytest.mark.parametrize("theme", ["blue", None, ["dark"]])
 def test_an_unknown_theme_is_refused(theme):
-    with pytest.raises(ValueError, match="choose light or dark"):
+    with pytest.raises(ValueError, match="choose auto, light or dark"):
         sl.named("glider").play(theme=theme)
 
 
 def test_themes_are_those_of_pictures():
     css = (WEB / "page.css").read_text("utf-8")
     colours = re.findall(r"--(?:board|sparse|middling|cell): (#\w+)", css)
-    assert tuple(THEMES) == page.THEMES
+    assert ("auto", *THEMES) == page.THEMES
     assert colours == [c for theme in THEMES.values() for c in (theme.background, *theme.ramp)]
 
 
-@pytest.mark.parametrize(("limit", "value"), [("MAX_NODES", 100), ("MAX_LEAVES", 4)])
-def test_too_intricate_a_pattern_is_refused(monkeypatch, limit, value):
-    monkeypatch.setattr(encoding, limit, value)
+def test_too_intricate_a_pattern_is_refused(monkeypatch):
+    monkeypatch.setattr(encoding, "MAX_NODES", 400)
     sl.Pattern(soup(64) | soup(64, corner=(64, 0))).play()  # Equal squares count once.
     with pytest.raises(sl.LimitError, match="too intricate for the player"):
         sl.Pattern(soup(128)).play()

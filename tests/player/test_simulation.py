@@ -1,6 +1,5 @@
 """The player's modules without its page, against the library's exact cells."""
 
-import json
 from collections import Counter
 
 import pytest
@@ -8,77 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.cells import thresholds
-from sparselife.cells.array_tree import ArrayQuadtree
-from sparselife.pattern import to_data
-from sparselife.player.encoding import encode
-from sparselife.player.page import joined_modules
 from sparselife.support.text import parse_count
+from tests.player.browser import read_back
 from tests.strategies import clusters, finite_grids, grid_soup, rules, soup
 
-FUNCTIONS = """
-async function run(pattern, { generations, milliseconds = 1000, maxNodes }) {
-  const { start, table, grid, details } = await decodePattern(pattern);
-  const simulation = new Simulation(start, table, grid, maxNodes);
-  simulation.target += BigInt(generations);
-  const deadline = performance.now() + 60_000;
-  let slices = 0;
-  for (; simulation.isBusy && performance.now() < deadline; slices++) {
-    simulation.work(milliseconds, () => [start]);
-  }
-  const [first, last] = [start, simulation.current].map((snapshot) => toRle(snapshot, details));
-  return { first, last, slices, nodes: start.tree.nodes.count };
-}
-
-async function editRunUndo(pattern, { maxNodes }) {
-  const { start, table, grid, details } = await decodePattern(pattern);
-  const timeline = new Timeline(new Simulation(start, table, grid, maxNodes));
-  const reach = (generation) => {
-    for (timeline.goTo(generation); timeline.isBusy; ) timeline.work(1000);
-    return toRle(timeline.current, details);
-  };
-  reach(10n);
-  timeline.beginEdit();
-  timeline.setCell({ x: -15n, y: 20n }, true);
-  reach(200n);
-  const edited = reach(11n);
-  timeline.undo();
-  return [edited, reach(10n), reach(1n)];
-}
-
-async function dots(pattern, { box, level }) {
-  const { start } = await decodePattern(pattern);
-  const [left, top, right, bottom] = box.map(BigInt);
-  const { corner, columns, populations } = dotsIn(start.tree, { left, top, right, bottom }, level);
-  const cropped = start.tree.cropped({ left, top, right, bottom }).population;
-  return {
-    corner: [String(corner.x), String(corner.y)],
-    columns,
-    populations: [...populations],
-    cropped: Number(cropped),
-  };
-}
-
-globalThis.functions = { run, editRunUndo, dots, parseGeneration };
-"""
 FAR = 10**40
 RULES = ["B3/S23", "B36/S125", "B2-a/S12", "B2/S34H", "B13/S012V", "B1/S1", "B0123/S018", "B02/S3"]
 GRIDS = ["P11,8", "T11,8", "T11+3,8", "T11,8-2", "K11*,8", "K11,8*", "K10*+1,8", "C11,8", "S9"]
-
-
-@pytest.fixture(scope="module")
-def call(shared_tab):
-    """Calls one of FUNCTIONS with a pattern and options."""
-    modules = joined_modules("loading.js", "simulation.js", "timeline.js", "rle.js", "dots.js")
-    shared_tab.add_script_tag(content=modules + FUNCTIONS, type="module")
-    shared_tab.wait_for_function("globalThis.functions")
-
-    def called(name, pattern, **options):
-        arguments = json.dumps([encode(to_data(pattern)), options])
-        script = f"async (text) => JSON.stringify(await functions.{name}(...JSON.parse(text)))"
-        return json.loads(shared_tab.evaluate(script, arguments))
-
-    return called
 
 
 @pytest.fixture(scope="module")
@@ -169,19 +104,26 @@ def test_the_history_survives_garbage_collection(call):
     start = sl.Pattern(soup(48))
     edited = start.advance(10) | sl.Pattern([(-15, 20)])
     found = map(sl.loads, call("editRunUndo", start, maxNodes=6000))
-    assert list(found) == [edited.advance(1), start.advance(10), start.advance(1)]
+    assert list(found) == [edited.advance(1), *map(start.advance, [10, 200, 1]), edited.advance(2)]
 
 
-def test_a_tree_that_the_library_keeps_in_arrays(check, monkeypatch):
-    monkeypatch.setattr(thresholds, "repays_numpy", lambda *_: True)
-    pattern = sl.Pattern(soup(150, 20, corner=(-70, 3))).advance(1, engine="hashlife")
-    assert isinstance(to_data(pattern).cells.placed_tree.tree, ArrayQuadtree)
-    check(pattern, 1)
+@pytest.mark.parametrize("start", [127, 128, 150])
+def test_a_step_back_replays_only_a_few_generations(call, start):
+    pattern = sl.Pattern(soup(12), rule="B36/S23")
+    for back, step in enumerate(call("stepBack", pattern, start=start, steps=20), 1):
+        assert step["replayed"] <= back
+        assert read_back(step["rle"]) == pattern.advance(start - back)
+
+
+def test_snapshots_make_way_when_memory_is_short(call):
+    pattern = sl.Pattern(soup(48))
+    [step] = call("stepBack", pattern, start=100, steps=1, maxNodes=9000)
+    assert read_back(step["rle"]) == pattern.advance(99)
 
 
 def test_an_edge_that_grows_too_full_says_so(call):
     line = sl.loads("x = 70000, y = 1\n70000o!").replace(rule="B3/S23:T0,3")
-    with pytest.raises(Exception, match="Too many live cells lie on the edge"):
+    with pytest.raises(Exception, match="Too many cells lie on the edge"):
         call("run", line, generations="2")
 
 
@@ -210,8 +152,7 @@ def test_dots_count_their_cells(call, cells, level, start):
     assert found["cropped"] == sum(box[0] <= x < box[2] and box[1] <= y < box[3] for x, y in cells)
 
 
-@pytest.mark.usefixtures("call")
-def test_generations_are_typed_as_on_the_command_line(shared_tab):
+def test_generations_are_typed_as_on_the_command_line(call):
     def in_library(text):
         try:
             return str(parse_count(text))
@@ -220,7 +161,4 @@ def test_generations_are_typed_as_on_the_command_line(shared_tab):
 
     texts = ["0", " 007 ", "1,000", "1_000", "1e30", "1.50E+1", "2^40", "3**4", "2^511", "1^999"]
     texts += ["", "x", "1.5", "1,00", "1.25e1", "0x10", "2^512", "1e999999999999", "9" * 200]
-    script = """(texts) => texts.map((text) => {
-      try { return String(functions.parseGeneration(text, 0n)); } catch ({ name }) { return name; }
-    })"""
-    assert shared_tab.evaluate(script, texts) == list(map(in_library, texts))
+    assert call("generations", sl.Pattern(), texts=texts) == list(map(in_library, texts))

@@ -1,18 +1,12 @@
 """The player under rules with more than two states, against the library's exact states."""
 
-import io
-import json
 import re
 
 import pytest
-from PIL import Image
 
 import sparselife as sl
-from sparselife.pattern import to_data
-from sparselife.player.encoding import encode
-from sparselife.player.page import joined_modules
-from tests.player.test_controls import CELL, drag, middle
-from tests.player.test_simulation import FAR, FUNCTIONS, GRIDS
+from tests.player.browser import CELL
+from tests.player.test_simulation import FAR, GRIDS
 from tests.states import CASES, end_of, start_of, state_soup
 
 STATE_COUNTS = {"LifeHistory": 7, "B2/S34HHistory": 7, "B13/S012VHistory": 7, "345/2/5": 5}
@@ -24,21 +18,6 @@ def states_in(rle):
     lines = [line for line in rle.splitlines() if not re.match("#[NC] ", line)]
     assert not any(re.search("[p-y]$", line) for line in lines[2:])
     return start_of({"rle": "\n".join(lines)})
-
-
-@pytest.fixture(scope="module")
-def call(shared_tab):
-    """Calls one of FUNCTIONS, in a tab that the tests of the page leave alone."""
-    tab = shared_tab.context.new_page()
-    modules = joined_modules("loading.js", "simulation.js", "timeline.js", "rle.js", "dots.js")
-    tab.add_script_tag(content=modules + FUNCTIONS, type="module")
-    tab.wait_for_function("globalThis.functions")
-
-    def called(name, pattern, **options):
-        script = f"(text) => functions.{name}(...JSON.parse(text))"
-        return tab.evaluate(script, json.dumps([encode(to_data(pattern)), options]))
-
-    return called
 
 
 @pytest.fixture(scope="module")
@@ -91,11 +70,12 @@ def test_a_far_generation_comes_from_the_cycle(call):
     assert states_in(outcome["last"]) == dict(glider.advance(53).states)
 
 
-@pytest.mark.parametrize("options", [{"maxNodes": 1500}, {"milliseconds": -1}])
+@pytest.mark.parametrize("options", [{"maxNodes": 5000}, {"milliseconds": -1}])
 def test_garbage_collection_and_interruptions_change_nothing(check, options):
     walls = {(x, y): 6 for x in range(-20, 20, 9) for y in range(-20, 20, 9)}
     soup = state_soup(40, 40, 6, corner=(-20, -20))
-    check(sl.Pattern(soup | walls, rule="B34/S34History:T40,40"), 60, **options)
+    outcome = check(sl.Pattern(soup | walls, rule="B34/S34History:T40,40"), 60, **options)
+    assert outcome["nodes"] < 10_000 if "maxNodes" in options else outcome["slices"] > 60
 
 
 def test_drawing_over_a_wall_removes_it_until_that_is_undone(call):
@@ -103,24 +83,19 @@ def test_drawing_over_a_wall_removes_it_until_that_is_undone(call):
     blinker = {(-15, y): 5 for y in (17, 18, 19)}
     start = sl.Pattern(blinker | {(-15, 20): 6, (0, 0): 6}, rule="LifeHistory")
     edited = sl.Pattern(dict(start.advance(10).states) | {(-15, 20): 1}, rule=start.rule)
-    expected = [edited.advance(1), start.advance(10), start.advance(1)]
+    expected = [edited.advance(1), *map(start.advance, [10, 200, 1]), edited.advance(2)]
     found = call("editRunUndo", start, maxNodes=600)
     assert list(map(states_in, found)) == [dict(each.states) for each in expected]
-
-
-def screenshot(player):
-    player.settle()
-    return Image.open(io.BytesIO(player.page.screenshot())).convert("RGB")
 
 
 @pytest.mark.parametrize("rule", ["LifeHistory", "/2/7"])
 def test_the_colours_are_those_of_pictures(play, rule):
     pattern = sl.Pattern(dict(ROW.states), rule=rule)
     player = play(pattern)
-    x, y = middle(player)
+    x, y = player.middle
     for theme, size, keys in [("light", CELL, ""), ("dark", CELL, "t"), ("dark", CELL // 4, "--")]:
         player.press(*keys)
-        image = screenshot(player)
+        image = player.screenshot()
         picture = pattern.to_image(window=(-4, 0, 9, 1), cell_size=1, theme=theme)
         shown = [image.getpixel((x + i * size, y)) for i in range(-4, 5)]
         assert shown == [picture.getpixel((i, 0)) for i in range(9)]
@@ -130,27 +105,23 @@ def test_zoomed_out_there_are_two_tones(play):
     halves = {(x, y): 3 if x < 0 else 4 for x in range(-40, 40) for y in range(-20, 20)}
     player = play(sl.Pattern(halves, rule="LifeHistory"))
     player.press(*"----")
-    (x, y), image = middle(player), screenshot(player)
+    (x, y), image = player.middle, player.screenshot()
     assert "1 dot is" in player.text("view-note")
     tones = [image.getpixel((x + dx, y)) for dx in (-6, 6)]
     assert tones == [(0x15, 0x80, 0x3D), (0xB9, 0xCD, 0xF6)]
 
 
-def test_drawing_undoing_and_copying(play):
-    def copied():
-        player.frame.evaluate("message.textContent = ''")
-        player.click("Copy RLE")
-        player.frame.wait_for_selector("#message:text('Copied')")
-        return states_in(player.page.evaluate("navigator.clipboard.readText()"))
-
+def test_drawing_in_a_chosen_state(play):
     player = play(ROW)
     assert player.number("population") == 3
     player.click("Draw")
-    drag(player, (1, 0), (1, 0))
+    player.drag((1, 0), (1, 0))
     drawn = dict(ROW.states) | {(1, 0): 1}
-    assert copied() == drawn
-    drag(player, (0, 0), (-1, 0))
-    assert copied() == {cell: state for cell, state in drawn.items() if cell[0] not in (0, -1)}
-    player.click("Undo", "Step")
-    player.settle()
-    assert copied() == dict(sl.Pattern(drawn, rule=ROW.rule).advance(1).states)
+    assert player.copied().states == drawn
+    player.frame.get_by_label("State to draw").select_option("6")
+    player.drag((0, 1), (1, 1))
+    player.drag((3, 0), (2, 0))  # This starts on a cell in the chosen state, and so it erases.
+    drawn |= {(0, 1): 6, (1, 1): 6}
+    del drawn[3, 0], drawn[2, 0]
+    player.click("Step")
+    assert player.copied() == sl.Pattern(drawn, rule=ROW.rule).advance(1)

@@ -77,7 +77,10 @@ def render(
     cell_size: Annotated[
         int | None, options.count_option("--cell-size", positive=True, help="A cell in pixels.")
     ] = None,
-    theme: Annotated[str, typer.Option("--theme", metavar="NAME", help="light or dark.")] = "light",
+    theme: Annotated[
+        str | None,
+        typer.Option("--theme", metavar="NAME", help="light or dark. A page follows its reader."),
+    ] = None,
     grid_lines: Annotated[
         bool,
         options.advanced_option("--grid-lines/--no-grid-lines", help="Lines between large cells."),
@@ -103,7 +106,7 @@ def render(
         "window": None if window is None else _parse_window(window),
         "size": None if size is None else _parse_size(size),
         "cell_size": cell_size,
-        "theme": theme,
+        "theme": "light" if theme is None else theme,
         "grid_lines": grid_lines,
         "fit": fit,
         "caption": caption,
@@ -122,7 +125,7 @@ def render(
         limits.checked_integer(start.generation + last, "the last frame's generation")
         _animate(_advanced(start, generations, running), output, frames, looks | running)
     elif kind == "html":
-        output.save(_advanced(start, generations, running).play(theme=theme).save, kind)
+        output.save(_advanced(start, generations, running).play(theme=theme or "auto").save, kind)
     else:
         _draw(_advanced(start, generations, running), output, kind, style)
 

@@ -49,12 +49,19 @@ export class Camera {
     return this.#glide !== null;
   }
 
-  /**
-   * The cells that are at least partly on the canvas.
-   * @returns {Box}
-   */
+  /** The cells that are at least partly on the canvas. */
   get visible() {
-    const [first, last] = [this.cellAt(0, 0), this.cellAt(this.width, this.height)];
+    return this.within(0);
+  }
+
+  /**
+   * The cells that are at least partly on the canvas, less that share of it along each edge.
+   * @type {(margin: number) => Box}
+   */
+  within(margin) {
+    const [first, last] = [margin, 1 - margin].map((share) =>
+      this.cellAt(share * this.width, share * this.height),
+    );
     return { left: first.x, top: first.y, right: last.x + 1n, bottom: last.y + 1n };
   }
 

@@ -6,7 +6,7 @@
  * @typedef {object} GestureHandlers
  * @property {(at: Point) => boolean} press Returns whether a stroke has begun. If not, a drag pans.
  * @property {(to: Point) => void} stroke
- * @property {() => void} cancelStroke
+ * @property {(isMeant: boolean) => void} endStroke
  * @property {(dx: number, dy: number) => void} pan
  * @property {(doublings: number, at: Point) => void} zoom
  */
@@ -15,12 +15,19 @@
 const WHEEL_PER_DOUBLING = [240, 6, 1];
 /** A touchpad reports a pinch as a wheel with Ctrl held down, in much smaller amounts. */
 const PINCH_GAIN = 3;
+/** A pointer that has moved less than this many CSS pixels has only slipped. */
+const SLIP = 8;
 
 /** @type {(canvas: HTMLCanvasElement, handlers: GestureHandlers) => void} */
 export function listenForGestures(canvas, handlers) {
   /** @type {Map<number, Point>} */
   const pointers = new Map();
   let isStroke = false;
+  /**
+   * Where the first pointer went down, for as long as it has only slipped.
+   * @type {MouseEvent | null}
+   */
+  let press = null;
 
   /** @type {(event: MouseEvent) => Point} */
   const pointOf = ({ clientX, clientY }) => {
@@ -32,13 +39,16 @@ export function listenForGestures(canvas, handlers) {
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     pointers.set(event.pointerId, pointOf(event));
-    // A second finger shows that the first was the start of a pinch, and not meant to draw.
-    if (isStroke) handlers.cancelStroke();
-    isStroke = pointers.size === 1 && event.button === 0 && handlers.press(pointOf(event));
+    // A second finger ends a stroke. If that has hardly moved, it was the start of a pinch.
+    if (isStroke) handlers.endStroke(!press);
+    press = pointers.size === 1 ? event : null;
+    isStroke = press?.button === 0 && handlers.press(pointOf(event));
   });
 
   canvas.addEventListener("pointermove", (event) => {
     if (!pointers.has(event.pointerId)) return;
+    if (press && Math.hypot(event.x - press.x, event.y - press.y) >= SLIP) press = null;
+    if (press && !isStroke) return;
     const before = spanOf([...pointers.values()]);
     pointers.set(event.pointerId, pointOf(event));
     const after = spanOf([...pointers.values()]);
@@ -50,6 +60,7 @@ export function listenForGestures(canvas, handlers) {
 
   canvas.addEventListener("lostpointercapture", (event) => {
     pointers.delete(event.pointerId);
+    if (isStroke) handlers.endStroke(true);
     isStroke = false;
   });
 

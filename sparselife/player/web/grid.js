@@ -6,7 +6,7 @@
 import { smaller } from "./numbers.js";
 import { holds } from "./tree.js";
 
-/** @import { Box, Cell, Tree } from "./tree.js" */
+/** @import { Box, Cell, CellInState, Tree } from "./tree.js" */
 /**
  * One dimension, as in rules/grid.py. The size 0 is unbounded.
  * @typedef {{size: bigint, twisted: boolean, shift: bigint}} Side
@@ -14,29 +14,40 @@ import { holds } from "./tree.js";
 
 /** An unbounded side is given edges this far away, which no cell can reach. */
 const UNREACHABLE = 1n << 600n;
-/** page.py refuses a pattern that starts with more live cells than this on one edge. */
+/** encoding.py refuses a pattern that starts with more cells than this on one edge. */
 const MAX_EDGE_CELLS = 1n << 16n;
 
-/** The pattern has outgrown what the player can do. The message is meant for the user. */
-export class LimitError extends Error {}
+/** The spellings that the library and Golly write. It takes others, and gives one of these. */
+const SPELLINGS = [
+  /^P\d+(,\d+)?$/,
+  /^T\d+(,\d+)?$/,
+  /^T(?!0)\d+([+-]\d+,(?!0)\d+|,(?!0)\d+[+-]\d+)$/,
+  /^K(?!0)\d+(\*,(?!0)\d+|,(?!0)\d+\*?)$/,
+  /^K(?!0)(\d*[02468]\*\+1,(?!0)\d+|\d+,(?!0)\d*[02468]\*\+1)$/,
+  /^C(?!0)\d+(,(?!0)\d+)?$/,
+  /^S(?!0)\d+$/,
+];
 
 export class Grid {
   #topology;
   #x;
   #y;
-  #corners;
 
-  /**
-   * @param {string} topology The letter in the rule: P, T, K, C or S.
-   * @param {Side} x
-   * @param {Side} y
-   * @param {{ghost: Cell, source: Cell}[]} corners The ghosts beyond the corners.
-   */
-  constructor(topology, x, y, corners) {
+  /** @param {string} suffix What follows the colon in a rule, such as T30,20. */
+  constructor(suffix) {
+    if (!SPELLINGS.some((spelling) => spelling.test(suffix))) {
+      throw new RangeError(`The grid ${suffix} is not written like T30,20, K30*,20 or S30.`);
+    }
+    const topology = suffix[0];
+    const [x, y = { ...x }] = [...suffix.matchAll(/(\d+)(\*?)([+-]\d+)?/g)].map((side) => ({
+      size: BigInt(side[1]),
+      twisted: side[2] === "*" || topology === "C",
+      shift: BigInt(side[3] ?? 0) % (BigInt(side[1]) || 1n),
+    }));
+    if (topology === "K") y.twisted = !x.twisted;
     this.#topology = topology;
     this.#x = x;
     this.#y = y;
-    this.#corners = corners;
     const [[left, right], [top, bottom]] = [x, y].map(({ size }) =>
       size ? [-(size / 2n), size - size / 2n] : [-UNREACHABLE, UNREACHABLE],
     );
@@ -51,6 +62,16 @@ export class Grid {
   }
 
   /**
+   * Where a file that gives only its size begins: it is centred, as in Golly.
+   * @type {(width: bigint, height: bigint) => Cell}
+   */
+  cornerFor(width, height) {
+    const [columns, rows] = [this.#x.size, this.#y.size];
+    const fits = width && height && width <= (columns || width) && height <= (rows || height);
+    return { x: -((fits ? width : columns) / 2n), y: -((fits ? height : rows) / 2n) };
+  }
+
+  /**
    * The grid, taking an unbounded dimension from the box.
    * @type {(box: Box) => Box}
    */
@@ -61,7 +82,7 @@ export class Grid {
   }
 
   /**
-   * The least number of dead cells between the live ones and an edge.
+   * The least number of empty cells between the others and an edge.
    * For that many generations the grid behaves like the plane.
    * @param {Tree} tree
    */
@@ -84,19 +105,19 @@ export class Grid {
   surrounded(tree) {
     const ghosts = this.#topology === "P" ? [] : this.#ghosts(tree);
     const covering = this.isFinite ? tree.covering(this.box) : tree;
-    return ghosts.reduce((result, ghost) => result.withCell(ghost, true), covering);
+    return covering.withCells(ghosts);
   }
 
-  /** @type {(tree: Tree) => Cell[]} */
+  /** @type {(tree: Tree) => CellInState[]} */
   #ghosts(tree) {
     const { left, top, right, bottom } = this.box;
-    /** @type {(edge: Partial<Box>, ghostOf: (cell: Cell) => Cell) => Cell[]} */
+    /** @type {(edge: Partial<Box>, ghostOf: (cell: Cell) => Cell) => CellInState[]} */
     const along = (edge, ghostOf) => {
       const strip = tree.cropped({ ...this.box, ...edge });
-      if (strip.population > MAX_EDGE_CELLS) {
-        throw new LimitError("Too many live cells lie on the edge of the grid.");
+      if (strip.size > MAX_EDGE_CELLS) {
+        throw new RangeError("Too many cells lie on the edge of the grid.");
       }
-      return strip.cells().map(ghostOf);
+      return strip.cells().map((cell) => ({ ...ghostOf(cell), state: cell.state }));
     };
     const [north, south] = [{ bottom: top + 1n }, { top: bottom - 1n }];
     const [west, east] = [{ right: left + 1n }, { left: right - 1n }];
@@ -115,8 +136,27 @@ export class Grid {
             along(west, ({ y }) => ({ x: right, y: carried(this.#y, y, -1n) })),
             along(east, ({ y }) => ({ x: left - 1n, y: carried(this.#y, y, 1n) })),
           ];
-    const corners = this.#corners.filter(({ source }) => tree.has(source));
-    return [...edges.flat(), ...corners.map(({ ghost }) => ghost)];
+    const corners = this.isFinite ? this.#corners() : [];
+    const beyond = corners.map(({ ghost, source }) => ({ ...ghost, state: tree.stateAt(source) }));
+    return [...edges.flat(), ...beyond];
+  }
+
+  /** The four ghosts beyond the corners and the cells that they copy, as in `beyond_corner`. */
+  #corners() {
+    const { left, top, right, bottom } = this.box;
+    return [-1n, 1n].flatMap((dx) =>
+      [-1n, 1n].map((dy) => {
+        const [nearX, farX] = dx < 0n ? [left, right - 1n] : [right - 1n, left];
+        const [nearY, farY] = dy < 0n ? [top, bottom - 1n] : [bottom - 1n, top];
+        const ghost = { x: nearX + dx, y: nearY + dy };
+        if ("CS".includes(this.#topology)) return { ghost, source: { x: nearX, y: nearY } };
+        const source =
+          this.#y.twisted || this.#y.shift
+            ? { x: farX, y: carried(this.#y, ghost.y, dx) }
+            : { x: carried(this.#x, ghost.x, dy), y: farY };
+        return { ghost, source };
+      }),
+    );
   }
 }
 
@@ -128,5 +168,5 @@ function carried({ size, twisted, shift }, coordinate, direction) {
   if (!size) return coordinate;
   const along = coordinate + size / 2n;
   const landed = twisted ? size - 1n - shift - along : along + direction * shift;
-  return ((landed + size) % size) - size / 2n;
+  return ((landed + 2n * size) % size) - size / 2n;
 }

@@ -1,41 +1,29 @@
-/** Gosper's HashLife, for any rule on the 3×3 neighbourhood. */
+/** Gosper's HashLife, for any rule on the 3×3 neighbourhood and any number of states. */
 
-import { LEAF_COUNT, LEAF_LEVEL, leafAcross, leafDown } from "./nodes.js";
+import { NE, NW, SE, SW } from "./nodes.js";
 
-/** @import { Nodes } from "./nodes.js" */
+/** @import { Transitions } from "./rules.js" */
 /** @import { Tree } from "./tree.js" */
 
 /** How many results are computed between two questions whether to stop. */
 const RESULTS_PER_CHECK = 512;
 const INTERRUPTED = Symbol("interrupted");
+/** Where each quadrant of a square of 2×2 cells lies in a block of 4×4, which is kept row by row. */
+const IN_BLOCK = [0, 1, 4, 5];
 
 export class HashLife {
   #nodes;
-  /** The middle 2×2 cells of each leaf a generation later, in the top-left corner of a leaf. */
-  #leafResults = new Uint8Array(LEAF_COUNT);
+  #next;
+  #emptyBecomes;
+  #block = new Uint8Array(16);
   #mustStop = () => false;
   #computed = 0;
 
-  /**
-   * @param {Nodes} nodes
-   * @param {number[]} table The next state of each neighbourhood, numbered as in rules/rule.py.
-   */
-  constructor(nodes, table) {
+  /** @param {Transitions} transitions */
+  constructor({ nodes, next, emptyBecomes }) {
     this.#nodes = nodes;
-    // The table numbers cells from the bottom right, and a leaf from the top left.
-    const mirrored = [0, 4, 2, 6, 1, 5, 3, 7];
-    for (let leaf = 0; leaf < LEAF_COUNT; leaf++) {
-      for (const bit of [0, 1, 4, 5]) {
-        const rows = leaf >> bit;
-        const [top, centre] = [mirrored[rows & 7], mirrored[(rows >> 4) & 7]];
-        this.#leafResults[leaf] |= table[64 * top + 8 * centre + mirrored[(rows >> 8) & 7]] << bit;
-      }
-    }
-  }
-
-  /** Whether the rule has B0. It then takes single generations, and only on a finite grid. */
-  get fillsEmptySpace() {
-    return this.#leafResults[0] !== 0;
+    this.#next = next;
+    this.#emptyBecomes = emptyBecomes;
   }
 
   /**
@@ -60,15 +48,13 @@ export class HashLife {
    * @type {(node: number, level: number, logStep: number) => number}
    */
   #result(node, level, logStep) {
-    if (node === 0) return this.fillsEmptySpace ? this.#full(level - 1) : 0;
+    if (node === 0) return this.#emptyBecomes && this.#filled(level - 1);
     const nodes = this.#nodes;
     const ownLogStep = Math.min(logStep, level - 2);
     if (nodes.resultLogSteps[node] === ownLogStep) return nodes.results[node];
 
     const result =
-      level === LEAF_LEVEL + 1
-        ? this.#fromLeaves(node, ownLogStep)
-        : this.#fromGrandchildren(node, level, ownLogStep);
+      level === 2 ? this.#fromCells(node) : this.#fromGrandchildren(node, level, ownLogStep);
     nodes.results[node] = result;
     nodes.resultLogSteps[node] = ownLogStep;
     if (++this.#computed % RESULTS_PER_CHECK === 0 && this.#mustStop()) throw INTERRUPTED;
@@ -82,22 +68,26 @@ export class HashLife {
    */
   #fromGrandchildren(node, level, logStep) {
     const nodes = this.#nodes;
+    const isLongest = logStep === level - 2;
     /** @type {(nw: number, ne: number, sw: number, se: number) => number} */
     const later = (nw, ne, sw, se) => this.#result(nodes.join(nw, ne, sw, se), level - 1, logStep);
     /** @type {typeof later} */
     const first = (nw, ne, sw, se) =>
-      logStep === level - 2 ? later(nw, ne, sw, se) : nodes.middle(nw, ne, sw, se, level - 2);
+      isLongest ? later(nw, ne, sw, se) : nodes.middle(nw, ne, sw, se);
 
-    const [a, b, c, d] = nodes.children(node).map((child) => nodes.children(child));
-    const nw = first(a[0], a[1], a[2], a[3]);
-    const north = first(a[1], b[0], a[3], b[2]);
-    const ne = first(b[0], b[1], b[2], b[3]);
-    const west = first(a[2], a[3], c[0], c[1]);
-    const centre = first(a[3], b[2], c[1], d[0]);
-    const east = first(b[2], b[3], d[0], d[1]);
-    const sw = first(c[0], c[1], c[2], c[3]);
-    const south = first(c[1], d[0], c[3], d[2]);
-    const se = first(d[0], d[1], d[2], d[3]);
+    const a = nodes.children(nodes.child(node, NW));
+    const b = nodes.children(nodes.child(node, NE));
+    const c = nodes.children(nodes.child(node, SW));
+    const d = nodes.children(nodes.child(node, SE));
+    const nw = first(a[NW], a[NE], a[SW], a[SE]);
+    const north = first(a[NE], b[NW], a[SE], b[SW]);
+    const ne = first(b[NW], b[NE], b[SW], b[SE]);
+    const west = first(a[SW], a[SE], c[NW], c[NE]);
+    const centre = first(a[SE], b[SW], c[NE], d[NW]);
+    const east = first(b[SW], b[SE], d[NW], d[NE]);
+    const sw = first(c[NW], c[NE], c[SW], c[SE]);
+    const south = first(c[NE], d[NW], c[SE], d[SW]);
+    const se = first(d[NW], d[NE], d[SW], d[SE]);
     return nodes.join(
       later(nw, north, west, centre),
       later(north, ne, centre, east),
@@ -107,45 +97,29 @@ export class HashLife {
   }
 
   /**
-   * The same two rounds for a node of four leaves, where the squares are 2×2 cells in bits.
-   * @type {(node: number, logStep: number) => number}
+   * The middle 2×2 cells of a node of 4×4, a generation later. Only here is the rule asked.
+   * @param {number} node
    */
-  #fromLeaves(node, logStep) {
-    const results = this.#leafResults;
-    /** @type {(nw: number, ne: number, sw: number, se: number) => number} */
-    const later = (nw, ne, sw, se) => results[leafOf(nw, ne, sw, se)];
-    /** @type {(leaf: number) => number} */
-    const first = (leaf) => (logStep ? results[leaf] : (leaf >> 5) & 0x33);
-
-    const [a, b, c, d] = this.#nodes.children(node);
-    const north = first(leafAcross(a, b));
-    const west = first(leafDown(a, c));
-    const centre = first(this.#nodes.middle(a, b, c, d, LEAF_LEVEL));
-    const east = first(leafDown(b, d));
-    const south = first(leafAcross(c, d));
-    return leafOf(
-      later(first(a), north, west, centre),
-      later(north, first(b), centre, east),
-      later(west, centre, first(c), south),
-      later(centre, east, south, first(d)),
-    );
+  #fromCells(node) {
+    const nodes = this.#nodes;
+    const block = this.#block;
+    for (let quadrant = NW; quadrant <= SE; quadrant++) {
+      const child = nodes.child(node, quadrant);
+      for (let part = NW; part <= SE; part++) {
+        block[2 * IN_BLOCK[quadrant] + IN_BLOCK[part]] = nodes.child(child, part);
+      }
+    }
+    const next = this.#next;
+    return nodes.join(next(block, 5), next(block, 6), next(block, 9), next(block, 10));
   }
 
   /**
-   * The node of that level in which every cell is alive.
+   * What an empty node of that level becomes under a rule that fills empty space.
    * @type {(level: number) => number}
    */
-  #full(level) {
-    if (level === LEAF_LEVEL) return LEAF_COUNT - 1;
-    const child = this.#full(level - 1);
+  #filled(level) {
+    if (level === 0) return this.#emptyBecomes;
+    const child = this.#filled(level - 1);
     return this.#nodes.join(child, child, child, child);
   }
-}
-
-/**
- * The leaf that is made of four squares of 2×2 cells.
- * @type {(nw: number, ne: number, sw: number, se: number) => number}
- */
-function leafOf(nw, ne, sw, se) {
-  return nw | (ne << 2) | (sw << 8) | (se << 10);
 }

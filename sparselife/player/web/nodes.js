@@ -1,52 +1,41 @@
 /**
  * The squares of a quadtree, each stored once and known by a number.
  *
- * Layout: a node of level n is a square of 2^n cells a side. A leaf has level 2, and its number is
- * its 16 cells, where bit 4 * y + x is the cell (x, y). Any higher number is an index into the
- * arrays below, and stands for four children: north-west, north-east, south-west and south-east.
+ * Layout: a node of level n is a square of 2^n cells a side. A node of level 0 is a cell, and its
+ * number is its state. Any number from FIRST_SQUARE on is an index into the arrays below, and
+ * stands for four children: north-west, north-east, south-west and south-east.
  *
  * Invariants: 0 is the empty square of every level. Equal squares have equal numbers. A number
  * stays valid until a `collect` whose roots do not reach it.
  */
 
-export const LEAF_LEVEL = 2;
-export const LEAF_COUNT = 1 << 16;
+export const FIRST_SQUARE = 256;
 export const [NW, NE, SW, SE] = [0, 1, 2, 3];
 
-/**
- * The leaf that lies half in `west` and half in `east`.
- * @param {number} west
- * @param {number} east
- */
-export const leafAcross = (west, east) => ((west >> 2) & 0x3333) | ((east << 2) & 0xcccc);
+const FIRST_CAPACITY = 1 << 15;
 
-/**
- * The leaf that lies half in `north` and half in `south`.
- * @param {number} north
- * @param {number} south
- */
-export const leafDown = (north, south) => (north >> 8) | ((south << 8) & 0xff00);
-
+/** A store serves one rule, since it knows which cells are live and what becomes of them. */
 export class Nodes {
-  /** How many nodes above the leaves are stored. */
+  /** How many nodes above level 0 are stored. */
   count = 0;
-  /** The number of live cells in each node, which is rounded above 2^53. */
-  populations = new Float64Array(2 * LEAF_COUNT);
+  /** The number of cells in any state but 0 in each node, which is rounded above 2^53. */
+  occupied = new Float64Array(FIRST_CAPACITY).fill(1, 1, FIRST_SQUARE);
+  /** The number of live cells in each node, which is rounded in the same way. */
+  live = new Float64Array(FIRST_CAPACITY);
   /** HashLife's cache: what the middle of each node becomes. */
-  results = new Int32Array(2 * LEAF_COUNT);
+  results = new Int32Array(FIRST_CAPACITY);
   /** The result is that many generations later, as a power of two; -1 if there is no result. */
-  resultLogSteps = new Int16Array(2 * LEAF_COUNT);
+  resultLogSteps = new Int16Array(FIRST_CAPACITY);
 
-  #children = new Int32Array(8 * LEAF_COUNT);
+  #children = new Int32Array(4 * FIRST_CAPACITY);
   /** A hash table of node numbers, with linear probing, which is at most half full. */
-  #table = new Int32Array(4 * LEAF_COUNT);
-  /** No number below this one is free. A free number has a population of 0. */
-  #firstFree = LEAF_COUNT;
+  #table = new Int32Array(2 * FIRST_CAPACITY);
+  /** No number below this one is free. A free number has no occupied cells. */
+  #firstFree = FIRST_SQUARE;
 
-  constructor() {
-    for (let leaf = 1; leaf < LEAF_COUNT; leaf++) {
-      this.populations[leaf] = this.populations[leaf >> 1] + (leaf & 1);
-    }
+  /** @param {number[]} liveStates */
+  constructor(liveStates) {
+    for (const state of liveStates) this.live[state] = 1;
   }
 
   /** @type {(node: number, quadrant: number) => number} */
@@ -65,18 +54,19 @@ export class Nodes {
    */
   join(nw, ne, sw, se) {
     if ((nw | ne | sw | se) === 0) return 0;
-    if (LEAF_COUNT + this.count === this.populations.length) this.#grow();
+    if (FIRST_SQUARE + this.count === this.occupied.length) this.#grow();
     const slot = this.#slot(nw, ne, sw, se);
     if (this.#table[slot]) return this.#table[slot];
 
-    const populations = this.populations;
-    while (populations[this.#firstFree]) this.#firstFree++;
+    const { occupied, live } = this;
+    while (occupied[this.#firstFree]) this.#firstFree++;
     const node = this.#firstFree++;
     this.#children[4 * node + NW] = nw;
     this.#children[4 * node + NE] = ne;
     this.#children[4 * node + SW] = sw;
     this.#children[4 * node + SE] = se;
-    populations[node] = populations[nw] + populations[ne] + populations[sw] + populations[se];
+    occupied[node] = occupied[nw] + occupied[ne] + occupied[sw] + occupied[se];
+    live[node] = live[nw] + live[ne] + live[sw] + live[se];
     this.resultLogSteps[node] = -1;
     this.#table[slot] = node;
     this.count++;
@@ -84,11 +74,10 @@ export class Nodes {
   }
 
   /**
-   * The node in the middle of four that have the given level, which is its level too.
-   * @type {(nw: number, ne: number, sw: number, se: number, level: number) => number}
+   * The node in the middle of four others, which has their level.
+   * @type {(nw: number, ne: number, sw: number, se: number) => number}
    */
-  middle(nw, ne, sw, se, level) {
-    if (level === LEAF_LEVEL) return leafDown(leafAcross(nw, ne), leafAcross(sw, se));
+  middle(nw, ne, sw, se) {
     return this.join(
       this.child(nw, SE),
       this.child(ne, SW),
@@ -102,18 +91,18 @@ export class Nodes {
    * @param {number[]} roots
    */
   collect(roots) {
-    const reached = new Uint8Array(this.populations.length).fill(1, 0, LEAF_COUNT);
+    const reached = new Uint8Array(this.occupied.length).fill(1, 0, FIRST_SQUARE);
     const mark = (/** @type {number} */ node) => {
       if (reached[node]) return;
       reached[node] = 1;
       for (let quadrant = NW; quadrant <= SE; quadrant++) mark(this.child(node, quadrant));
     };
     roots.forEach(mark);
-    for (let node = LEAF_COUNT; node < reached.length; node++) {
-      if (!reached[node]) this.populations[node] = 0;
+    for (let node = FIRST_SQUARE; node < reached.length; node++) {
+      if (!reached[node]) this.occupied[node] = 0;
       if (!reached[this.results[node]]) this.resultLogSteps[node] = -1;
     }
-    this.#firstFree = LEAF_COUNT;
+    this.#firstFree = FIRST_SQUARE;
     this.#rebuildTable();
   }
 
@@ -124,7 +113,7 @@ export class Nodes {
   #slot(nw, ne, sw, se) {
     const table = this.#table;
     const children = this.#children;
-    const hash = mixed(mixed(mixed(mixed(nw) + ne) + sw) + se);
+    const hash = hashOf(nw, ne, sw, se);
     for (let slot = hash & (table.length - 1); ; slot = (slot + 1) & (table.length - 1)) {
       const at = 4 * table[slot];
       if (at === 0) return slot;
@@ -134,7 +123,8 @@ export class Nodes {
   }
 
   #grow() {
-    this.populations = doubled(this.populations, Float64Array);
+    this.occupied = doubled(this.occupied, Float64Array);
+    this.live = doubled(this.live, Float64Array);
     this.results = doubled(this.results, Int32Array);
     this.resultLogSteps = doubled(this.resultLogSteps, Int16Array);
     this.#children = doubled(this.#children, Int32Array);
@@ -142,10 +132,10 @@ export class Nodes {
   }
 
   #rebuildTable() {
-    this.#table = new Int32Array(2 * this.populations.length);
+    this.#table = new Int32Array(2 * this.occupied.length);
     this.count = 0;
-    for (let node = LEAF_COUNT; node < this.populations.length; node++) {
-      if (!this.populations[node]) continue;
+    for (let node = FIRST_SQUARE; node < this.occupied.length; node++) {
+      if (!this.occupied[node]) continue;
       const [nw, ne, sw, se] = this.children(node);
       this.#table[this.#slot(nw, ne, sw, se)] = node;
       this.count++;
@@ -154,12 +144,13 @@ export class Nodes {
 }
 
 /**
- * One round of a multiplicative hash, with the well-mixed high bits folded into the low ones.
- * @param {number} value
+ * A sum of products with large odd numbers, whose well-mixed high bits are folded into the low ones.
+ * @type {(nw: number, ne: number, sw: number, se: number) => number}
  */
-function mixed(value) {
-  const product = Math.imul(value, 0x9e3779b1);
-  return product ^ (product >>> 15);
+function hashOf(nw, ne, sw, se) {
+  const north = Math.imul(nw, 0x9e3779b1) + Math.imul(ne, 0x85ebca77);
+  const sum = (north + Math.imul(sw, 0xc2b2ae3d) + Math.imul(se, 0x27d4eb2f)) | 0;
+  return sum ^ (sum >>> 15);
 }
 
 /**

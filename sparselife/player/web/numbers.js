@@ -1,7 +1,7 @@
 /** Numbers of any size as people type and read them, like support/numbers.py. */
 
-const LONGEST_IN_FULL = 10n ** 15n;
-const MAX_INTEGER_BITS = 512n;
+export const LONGEST_IN_FULL = 10n ** 15n;
+export const MAX_INTEGER_BITS = 512n;
 const IN_FULL = new Intl.NumberFormat("en");
 const SCIENTIFIC = new Intl.NumberFormat("en", {
   notation: "scientific",
@@ -23,9 +23,12 @@ export const floorLog2 = (positive) => positive.toString(2).length - 1;
  * @param {bigint} number
  */
 export function brief(number) {
-  if (number < LONGEST_IN_FULL) return IN_FULL.format(number);
+  if (number < LONGEST_IN_FULL) return inFull(number);
   return SCIENTIFIC.format(number).replace("E", "e+");
 }
+
+/** @param {bigint} number */
+export const inFull = (number) => IN_FULL.format(number);
 
 /**
  * The generation that a text names: 5000, 5,000, 1.5e9 or 2**40, or with a sign, a distance from

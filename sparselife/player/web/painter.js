@@ -1,19 +1,25 @@
-/** Draws cells on the canvas, in the colours that page.css gives it. */
-
-import { colouring } from "./colours.js";
-import { dotsIn, fullness } from "./dots.js";
-import { LayeredTree } from "./layers.js";
+/** Draws cells on the canvas, at a cost that follows the canvas and not the cells. */
 
 /** @import { Camera } from "./camera.js" */
-/** @import { Colouring } from "./colours.js" */
-/** @import { Dots } from "./dots.js" */
 /** @import { Grid } from "./grid.js" */
-/** @import { Cell, Tree } from "./tree.js" */
+/** @import { Rule, Theme, Transitions } from "./rules.js" */
+/** @import { Box, Cell, Tree } from "./tree.js" */
+/**
+ * `nodes` has the node that each dot shows, row by row. The first dot begins at `corner`.
+ * @typedef {{corner: Cell, columns: number, rows: number, nodes: Int32Array}} Dots
+ */
 
 /** From these sizes of a cell in CSS pixels, there are lines between cells, and rounded corners. */
 const LINED_SIZE = 5;
 const ROUNDED_SIZE = 10;
 const SHADES = 64;
+/** The strength of a tone in a dot that has only one cell of it. */
+const LONE_CELL = 0.7;
+/** A node of up to 2^this dots a side is placed with plain numbers, which are faster. */
+const PLAIN_LEVELS = 24;
+
+/** Allocating this anew would be the largest cost of a frame. */
+let dotBuffer = new Int32Array(0);
 
 export class Painter {
   #camera;
@@ -22,8 +28,6 @@ export class Painter {
   #dotContext = contextOf(document.createElement("canvas"));
   #dotImage = new ImageData(1, 1);
   #style;
-  /** Red, green, blue and alpha of each shade, from a lone cell in a dot to a full dot. */
-  #shades = new Uint32Array(SHADES);
 
   /**
    * @param {HTMLCanvasElement} canvas
@@ -37,17 +41,17 @@ export class Painter {
 
   /**
    * @param {Tree} tree
-   * @param {Grid | null} grid
+   * @param {Rule} rule
    * @param {Cell | null} cursor The cell that the keyboard would change.
    */
-  paint(tree, grid, cursor) {
+  paint(tree, { grid, transitions }, cursor) {
     const camera = this.#camera;
-    const colours = tree instanceof LayeredTree ? colouring(tree, camera, this.#rgb) : null;
+    const colourOf = this.#colouring(transitions);
     const dots = dotsIn(tree, camera.visible, camera.level);
     this.#context.fillStyle = this.#colour("board");
     this.#context.fillRect(0, 0, camera.width, camera.height);
-    if (camera.cellSize < ROUNDED_SIZE) this.#paintSquareDots(dots, colours);
-    else this.#paintRoundedCells(dots, colours);
+    if (camera.cellSize < ROUNDED_SIZE) this.#paintSquareDots(dots, colourOf);
+    else this.#paintRoundedCells(dots, colourOf);
     if (camera.cellSize >= LINED_SIZE) this.#paintLines(dots);
     if (grid) this.#paintEdges(grid);
     if (cursor) this.#paintCursor(cursor);
@@ -64,34 +68,45 @@ export class Painter {
     return [1, 3, 5].map((start) => Number.parseInt(hex.slice(start, start + 2), 16));
   };
 
-  #mixShades() {
-    const stops = ["sparse", "middling", "cell"].map(this.#rgb);
-    const bytes = new Uint8ClampedArray(this.#shades.buffer).fill(255);
-    for (let channel = 0; channel < 3; channel++) {
-      const [low, middle, high] = stops.map((stop) => stop[channel]);
-      for (let shade = 0; shade < SHADES; shade++) {
-        const part = (2 * shade) / (SHADES - 1) - 1;
-        bytes[4 * shade + channel] = middle + part * (part < 0 ? middle - low : high - middle);
-      }
+  /**
+   * The pixel for the node that a dot shows. A cell has the colour of its state. Further out, the
+   * shade tells how full a dot is, and with states the tone tells whether it has a live cell.
+   * @type {(transitions: Transitions) => (node: number) => number}
+   */
+  #colouring({ nodes, palettes }) {
+    const { level } = this.#camera;
+    const palette = palettes?.[/** @type {Theme} */ (document.documentElement.dataset.theme)];
+    const [sparse, middling, ink] = ["sparse", "middling", "cell"].map(this.#rgb);
+    if (level === 0) {
+      const pixels = (palette?.states ?? [ink, ink]).map((colour) => rgba(colour));
+      return (state) => pixels[state];
     }
+    /** @type {(tone: number[] | undefined) => number[]} */
+    const shadesOf = (tone) =>
+      Array.from({ length: SHADES }, (_, shade) => {
+        const part = shade / (SHADES - 1);
+        if (tone) return rgba(tone, LONE_CELL + (1 - LONE_CELL) * part);
+        const [end, share] = part < 0.5 ? [sparse, 1 - 2 * part] : [ink, 2 * part - 1];
+        return rgba(middling.map((start, channel) => start + share * (end[channel] - start)));
+      });
+    const [live, other] = [palette?.live, palette?.other].map(shadesOf);
+    // The scale is logarithmic, since most of Life is nearly empty.
+    const shade = (/** @type {number} */ cells) =>
+      Math.round(Math.min(Math.log2(cells) / (2 * level), 1) * (SHADES - 1));
+    return (node) =>
+      nodes.live[node] ? live[shade(nodes.live[node])] : other[shade(nodes.occupied[node])];
   }
 
-  /** @type {(dots: Dots, colours: Colouring | null) => void} */
-  #paintSquareDots({ corner, columns, rows, populations }, colours) {
-    const { level, dotSize } = this.#camera;
-    this.#mixShades();
-    const palette = colours
-      ? new Uint32Array(Uint8ClampedArray.from(colours.palette.flat()).buffer)
-      : this.#shades;
+  /** @type {(dots: Dots, colourOf: (node: number) => number) => void} */
+  #paintSquareDots({ corner, columns, rows, nodes }, colourOf) {
+    const { dotSize } = this.#camera;
     if (this.#dotImage.width !== columns || this.#dotImage.height !== rows) {
       this.#dotImage = new ImageData(columns, rows);
       Object.assign(this.#dotContext.canvas, { width: columns, height: rows });
     }
     const pixels = new Uint32Array(this.#dotImage.data.buffer).fill(0);
     for (let dot = 0; dot < pixels.length; dot++) {
-      if (!populations[dot]) continue;
-      const index = colours?.indices[dot];
-      pixels[dot] = palette[index ?? Math.round(fullness(populations[dot], level) * (SHADES - 1))];
+      if (nodes[dot]) pixels[dot] = colourOf(nodes[dot]);
     }
     this.#dotContext.putImageData(this.#dotImage, 0, 0);
     const { x, y } = this.#camera.pixelOf(corner);
@@ -99,17 +114,17 @@ export class Painter {
     this.#context.drawImage(this.#dotContext.canvas, x, y, columns * dotSize, rows * dotSize);
   }
 
-  /** @type {(dots: Dots, colours: Colouring | null) => void} */
-  #paintRoundedCells({ corner, columns, populations }, colours) {
+  /** @type {(dots: Dots, colourOf: (node: number) => number) => void} */
+  #paintRoundedCells({ corner, columns, nodes }, colourOf) {
     const context = this.#context;
     const size = this.#camera.dotSize;
     const { x, y } = this.#camera.pixelOf(corner);
     const inset = Math.floor(size / 16);
     const side = size - 2 * inset - 1;
-    context.fillStyle = this.#colour("cell");
-    populations.forEach((isOccupied, dot) => {
-      if (!isOccupied) return;
-      if (colours) context.fillStyle = `rgb(${colours.palette[colours.indices[dot]].slice(0, 3)})`;
+    nodes.forEach((state, dot) => {
+      if (!state) return;
+      const pixel = colourOf(state);
+      context.fillStyle = `rgb(${pixel & 255} ${(pixel >> 8) & 255} ${(pixel >> 16) & 255})`;
       const [left, top] = [x + (dot % columns) * size, y + Math.floor(dot / columns) * size];
       context.beginPath();
       context.roundRect(left + inset + 1, top + inset + 1, side, side, size / 5);
@@ -169,4 +184,58 @@ export class Painter {
 /** @param {HTMLCanvasElement} canvas */
 function contextOf(canvas) {
   return /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
+}
+
+/**
+ * Red, green, blue and opacity as the four bytes of a pixel.
+ * @type {(colour: number[], opacity?: number) => number}
+ */
+function rgba(colour, opacity = 1) {
+  return new Uint32Array(Uint8ClampedArray.of(...colour, 255 * opacity).buffer)[0];
+}
+
+/**
+ * The dots of 2^dotLevel cells a side that cover a box. They line up with the tree's nodes.
+ * The next call overwrites them.
+ * @type {(cells: Tree, box: Box, dotLevel: number) => Dots}
+ */
+export function dotsIn(cells, box, dotLevel) {
+  const tree = cells.raised(dotLevel + 1);
+  const { nodes, square } = tree;
+  const shift = BigInt(dotLevel);
+  const firstColumn = (box.left - square.left) >> shift;
+  const firstRow = (box.top - square.top) >> shift;
+  const columns = Number(((box.right - 1n - square.left) >> shift) - firstColumn) + 1;
+  const rows = Number(((box.bottom - 1n - square.top) >> shift) - firstRow) + 1;
+  if (dotBuffer.length < columns * rows) dotBuffer = new Int32Array(columns * rows);
+  const dots = dotBuffer.subarray(0, columns * rows).fill(0);
+
+  /** @type {(node: number, level: number, column: number, row: number) => void} */
+  const visit = (node, level, column, row) => {
+    const side = 1 << (level - dotLevel);
+    if (!node || column >= columns || row >= rows || column + side <= 0 || row + side <= 0) return;
+    if (level === dotLevel) {
+      dots[row * columns + column] = node;
+    } else {
+      for (let quadrant = 0; quadrant < 4; quadrant++) {
+        const [dx, dy] = [(quadrant & 1) * (side >> 1), (quadrant >> 1) * (side >> 1)];
+        visit(nodes.child(node, quadrant), level - 1, column + dx, row + dy);
+      }
+    }
+  };
+
+  /** @type {(node: number, level: number, column: bigint, row: bigint) => void} */
+  const visitLarge = (node, level, column, row) => {
+    const side = 1n << BigInt(level - dotLevel);
+    if (!node || column >= columns || row >= rows || column + side <= 0 || row + side <= 0) return;
+    if (level - dotLevel <= PLAIN_LEVELS) return visit(node, level, Number(column), Number(row));
+    nodes.children(node).forEach((child, quadrant) => {
+      const [dx, dy] = [quadrant & 1 ? side / 2n : 0n, quadrant & 2 ? side / 2n : 0n];
+      visitLarge(child, level - 1, column + dx, row + dy);
+    });
+  };
+
+  visitLarge(tree.root, tree.level, -firstColumn, -firstRow);
+  const corner = { x: square.left + (firstColumn << shift), y: square.top + (firstRow << shift) };
+  return { corner, columns, rows, nodes: dots };
 }

@@ -1,20 +1,17 @@
 /** Runs a pattern towards a generation in slices of time, so that the page keeps answering. */
 
-import { LimitError } from "./grid.js";
-import { LayeredTree } from "./layers.js";
-import { floorLog2 } from "./numbers.js";
-import { StateStepper } from "./states.js";
-import { Stepper } from "./stepper.js";
+import { HashLife } from "./hashlife.js";
+import { floorLog2, smaller } from "./numbers.js";
 
-/** @import { Grid } from "./grid.js" */
+/** @import { Rule } from "./rules.js" */
 /** @import { Tree } from "./tree.js" */
 /** @typedef {{tree: Tree, generation: bigint}} Snapshot */
 
-/** Garbage is collected at a number of nodes that doubles as needed. A node takes 38 bytes. */
+/** Garbage is collected at a number of nodes that doubles as needed. A node takes 46 bytes. */
 const NODE_BUDGET = { first: 400_000, last: 6_400_000 };
 
 export class Simulation {
-  #stepper;
+  #hashLife;
   #maxNodes;
   #nodeBudget;
   /** Steps start short and double, so that a long jump shows progress and can be stopped. */
@@ -23,17 +20,20 @@ export class Simulation {
   /** Brent's cycle detection compares each step with this snapshot, which it renews ever later. */
   #saved;
   #saveInterval = 1n;
+  /**
+   * Earlier generations, oldest first, from which a step back is short. They thin out with age.
+   * @type {Snapshot[]}
+   */
+  #past = [];
+  #isJump = false;
 
   /**
    * @param {Snapshot} start
-   * @param {number[]} table
-   * @param {Grid | null} grid
+   * @param {Rule} rule
    */
-  constructor(start, table, grid, maxNodes = NODE_BUDGET.last) {
-    this.#stepper =
-      start.tree instanceof LayeredTree
-        ? new StateStepper(start.tree, table, grid)
-        : new Stepper(start.tree.nodes, table, grid);
+  constructor(start, rule, maxNodes = NODE_BUDGET.last) {
+    this.rule = rule;
+    this.#hashLife = new HashLife(rule.transitions);
     this.#maxNodes = maxNodes;
     this.#nodeBudget = Math.min(NODE_BUDGET.first, maxNodes);
     this.#saved = start;
@@ -49,13 +49,31 @@ export class Simulation {
 
   /**
    * Go on from other cells.
-   * @param {Snapshot} snapshot
+   * @type {(snapshot: Snapshot, past?: Snapshot[]) => void}
    */
-  restart(snapshot) {
+  restart(snapshot, past = []) {
     this.current = this.#saved = snapshot;
+    this.#past = past;
     this.#saveInterval = 1n;
     this.#maxLogStep = 0;
     this.stop();
+  }
+
+  /**
+   * Set out for a generation from the latest one that is known and does not lie beyond it.
+   * @param {bigint} target
+   * @param {Snapshot} keyframe The last edit up to the target, or the start.
+   * @param {boolean} isJump Whether the user will stop there, and may then step back.
+   */
+  setOut(target, keyframe, isJump) {
+    if (keyframe.generation > this.current.generation) {
+      this.restart(keyframe);
+    } else if (target < this.current.generation) {
+      const past = this.#past.filter(({ generation }) => generation <= target);
+      this.restart(past.pop() ?? keyframe, past);
+    }
+    this.target = target;
+    this.#isJump = isJump;
   }
 
   stop() {
@@ -81,21 +99,40 @@ export class Simulation {
   /** @param {() => boolean} mustStop */
   #step(mustStop) {
     const { tree, generation } = this.current;
-    const maxLogStep = Math.min(this.#maxLogStep, floorLog2(this.target - generation));
-    const step = this.#stepper.step(tree, maxLogStep, mustStop);
-    if (!step) return;
+    const { grid, transitions } = this.rule;
+    const remaining = this.target - generation;
+    // A jump goes half of the way each time, which leaves snapshots ever closer to its end.
+    const longest = this.#isJump ? (remaining + 1n) / 2n : remaining;
+    // Near an edge, and where empty space fills, only a single generation can be taken.
+    const clearance = transitions.emptyBecomes ? 0n : (grid?.clearance(tree) ?? longest);
+    const logStep = Math.min(this.#maxLogStep, floorLog2(smaller(longest, clearance || 1n)));
+    const start = grid && !clearance ? grid.surrounded(tree) : tree;
+    const later = this.#hashLife.advance(start, logStep, mustStop);
+    if (!later) return;
 
-    this.current = { tree: step.tree, generation: generation + (1n << BigInt(step.logStep)) };
+    this.#past.push(this.current);
+    this.current = {
+      tree: (grid ? later.cropped(grid.box) : later).trimmed(),
+      generation: generation + (1n << BigInt(logStep)),
+    };
     this.#collectedInThisStep = false;
-    if (step.logStep === this.#maxLogStep) this.#maxLogStep++;
+    if (logStep === this.#maxLogStep) this.#maxLogStep++;
     this.#skipCycles();
+    this.#thinPast();
+  }
+
+  /** Keep four snapshots for each doubling of their age. */
+  #thinPast() {
+    const now = this.current.generation;
+    const ages = this.#past.map(({ generation }) => floorLog2((now - generation) ** 4n));
+    this.#past = this.#past.filter((_, index) => ages[index] !== ages[index - 1]);
   }
 
   /** Near an edge HashLife takes single generations, so only this makes a far jump possible. */
   #skipCycles() {
     const { tree, generation } = this.current;
     const elapsed = generation - this.#saved.generation;
-    if (tree.equals(this.#saved.tree)) {
+    if (tree.root === this.#saved.tree.root) {
       this.current = { tree, generation: this.target - ((this.target - generation) % elapsed) };
       this.#saved = this.current;
     } else if (elapsed >= this.#saveInterval) {
@@ -106,18 +143,23 @@ export class Simulation {
 
   /**
    * Collect garbage. If one step has filled the budget twice, it needs more room or must shrink.
+   * The past goes first when there is no more room to be had.
    * @param {Snapshot[]} kept
    */
   #collect(kept) {
     const nodes = this.current.tree.nodes;
-    const roots = [this.current, this.#saved, ...kept].flatMap(({ tree }) => tree.roots);
-    nodes.collect([...roots, ...this.#stepper.roots]);
+    const trees = [this.current, this.#saved, ...this.#past, ...kept].map(({ tree }) => tree);
+    nodes.collect(trees.filter((tree) => tree.nodes === nodes).map(({ root }) => root));
     const isTight = this.#collectedInThisStep || 2 * nodes.count > this.#nodeBudget;
     if (isTight && this.#nodeBudget < this.#maxNodes) {
       this.#nodeBudget = Math.min(2 * Math.max(this.#nodeBudget, nodes.count), this.#maxNodes);
+    } else if (isTight && this.#past.length) {
+      this.#past = [];
+      this.#collectedInThisStep = false;
+      this.#collect(kept);
     } else if (this.#collectedInThisStep) {
       if (this.#maxLogStep === 0) {
-        throw new LimitError("The pattern has outgrown the player's memory.");
+        throw new RangeError("The pattern has outgrown the player's memory.");
       }
       this.#maxLogStep >>= 1;
     }

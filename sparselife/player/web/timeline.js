@@ -1,19 +1,48 @@
-/** A pattern through time: where it started, the edits made to it, and how to undo them. */
+/** A pattern through time: the edits made to it, how to undo them, and the pace at which it plays. */
 
-/** @import { Simulation, Snapshot } from "./simulation.js" */
-/** @import { Cell } from "./tree.js" */
+import { Simulation } from "./simulation.js";
+
+/** @import { Rule } from "./rules.js" */
+/** @import { Snapshot } from "./simulation.js" */
+/** @import { CellInState } from "./tree.js" */
+/**
+ * The keyframes are the start and the edited generations, in order. All other generations follow
+ * from one of them. A pattern never changes: an edit makes another.
+ * @typedef {{name: string, comments: string[], rule: Rule, keyframes: Snapshot[]}} Pattern
+ */
+/** @typedef {{pattern: Pattern, shown: Snapshot}} Moment */
+
+/** Up to 2^this generations a second all are shown. Above it, each frame takes a longer step. */
+const LOG_FRAME_RATE = 6;
+/** While a jump is on its way, speed matters more than a smooth picture. */
+const WORK_MILLISECONDS = { playing: 20, jumping: 50 };
 
 export class Timeline {
+  isPlaying = false;
+  /** The speed is 2^this generations a second, if the computer keeps up. */
+  logSpeed = 0;
+  #nextDue = 0;
   #simulation;
-  /** The start and the edited generations, in order. All others follow from one of these. */
-  #keyframes;
-  /** @type {{keyframes: Snapshot[], shown: Snapshot}[]} */
+  #maxNodes;
+  /** @type {Moment[]} */
   #undoStack = [];
+  /** @type {Moment[]} */
+  #redoStack = [];
+  /**
+   * What could be redone before the latest edit began, in case that is cancelled.
+   * @type {Moment[]}
+   */
+  #dropped = [];
 
-  /** @param {Simulation} simulation */
-  constructor(simulation) {
-    this.#simulation = simulation;
-    this.#keyframes = [simulation.current];
+  /**
+   * @param {Pattern} original
+   * @param {number} [maxNodes]
+   */
+  constructor(original, maxNodes) {
+    this.original = original;
+    this.pattern = original;
+    this.#maxNodes = maxNodes;
+    this.#simulation = new Simulation(lastEdit(original), original.rule, maxNodes);
   }
 
   get current() {
@@ -24,71 +53,138 @@ export class Timeline {
     return this.#simulation.target;
   }
 
-  get firstGeneration() {
-    return this.#keyframes[0].generation;
-  }
-
   get isBusy() {
     return this.#simulation.isBusy;
+  }
+
+  get isRunning() {
+    return this.isPlaying || this.isBusy;
   }
 
   get canUndo() {
     return this.#undoStack.length > 0;
   }
 
-  /**
-   * Set out for a generation, which `work` then reaches. An edit on the way happens again.
-   * @param {bigint} generation It must not lie before the first.
-   */
-  goTo(generation) {
-    const keyframe = this.#keyframeAt(generation);
-    const now = this.current.generation;
-    if (generation < now || keyframe.generation > now) this.#simulation.restart(keyframe);
-    this.#simulation.target = generation;
+  get canRedo() {
+    return this.#redoStack.length > 0;
   }
 
-  /** @param {number} milliseconds */
-  work(milliseconds) {
-    this.#simulation.work(milliseconds, () => [
-      ...this.#keyframes,
-      ...this.#undoStack.flatMap(({ keyframes, shown }) => [...keyframes, shown]),
-    ]);
+  play() {
+    this.isPlaying = true;
+    this.#nextDue = 0;
   }
 
-  stop() {
+  /** This also stops a jump, at the generation that it has reached. */
+  pause() {
+    this.isPlaying = false;
     this.#simulation.stop();
   }
 
-  /** Go back to the last edit before this generation, or to the start. */
-  reset() {
-    this.#simulation.restart(this.#keyframeAt(this.current.generation - 1n));
-  }
-
-  /** Begin a series of `setCell` calls that one `undo` takes back. */
-  beginEdit() {
-    this.#undoStack.push({ keyframes: this.#keyframes, shown: this.current });
+  /**
+   * Set out for a generation, which `tick` then reaches. An edit on the way happens again.
+   * @param {bigint} generation It must not lie before the first keyframe.
+   */
+  jumpTo(generation) {
+    this.pause();
+    this.#setOut(generation);
   }
 
   /**
-   * Change a cell of this generation, which replaces the edits of later ones.
-   * @type {(cell: Cell, alive: boolean) => void}
+   * Do the work of one frame.
+   * @param {number} now In milliseconds.
    */
-  setCell(cell, alive) {
+  tick(now) {
+    if (this.isPlaying && !this.isBusy && now >= this.#nextDue) {
+      const logStep = Math.max(this.logSpeed - LOG_FRAME_RATE, 0);
+      this.#setOut(this.current.generation + (1n << BigInt(logStep)));
+      // Counting from when a step was due keeps the speed even, but lost time is not made up.
+      const interval = 1000 / 2 ** (this.logSpeed - logStep);
+      this.#nextDue = (now - this.#nextDue < interval ? this.#nextDue : now) + interval;
+    }
+    const milliseconds = this.isPlaying ? WORK_MILLISECONDS.playing : WORK_MILLISECONDS.jumping;
+    this.#simulation.work(milliseconds, () => {
+      const moments = [this.#moment, ...this.#undoStack, ...this.#redoStack, ...this.#dropped];
+      const snapshots = moments.flatMap(({ pattern, shown }) => [...pattern.keyframes, shown]);
+      return [...snapshots, ...this.original.keyframes];
+    });
+  }
+
+  /** Go to the last edit, or to the start if there is none. */
+  reset() {
+    this.#show(this.pattern);
+  }
+
+  /** Begin a series of `setCells` calls that one `undo` takes back. */
+  beginEdit() {
+    this.pause();
+    this.#undoStack.push(this.#moment);
+    [this.#dropped, this.#redoStack] = [this.#redoStack, []];
+  }
+
+  /** Take back the edit that was just begun, and leave no trace of it. */
+  cancelEdit() {
+    this.undo();
+    this.#redoStack = this.#dropped;
+  }
+
+  /**
+   * Change cells of this generation, which replaces the edits of later ones.
+   * @param {CellInState[]} cells
+   */
+  setCells(cells) {
     const { tree, generation } = this.current;
-    const edited = { tree: tree.withCell(cell, alive), generation };
-    this.#keyframes = [...this.#keyframes.filter((old) => old.generation < generation), edited];
-    this.#simulation.restart(edited);
+    const earlier = this.pattern.keyframes.filter((old) => old.generation < generation);
+    const edited = { tree: tree.withCells(cells).trimmed(), generation };
+    this.#show({ ...this.pattern, keyframes: [...earlier, edited] });
+  }
+
+  /**
+   * Put another pattern in this one's place, as an edit that can be undone.
+   * @param {Pattern} pattern
+   */
+  replace(pattern) {
+    this.beginEdit();
+    this.#show(pattern);
   }
 
   undo() {
-    const before = this.#undoStack.pop();
-    if (!before) return;
-    this.#keyframes = before.keyframes;
-    this.#simulation.restart(before.shown);
+    this.#travel(this.#undoStack, this.#redoStack);
+  }
+
+  redo() {
+    this.#travel(this.#redoStack, this.#undoStack);
+  }
+
+  /** @returns {Moment} */
+  get #moment() {
+    return { pattern: this.pattern, shown: this.current };
+  }
+
+  /** @type {(from: Moment[], to: Moment[]) => void} */
+  #travel(from, to) {
+    const moment = from.pop();
+    if (!moment) return;
+    to.push(this.#moment);
+    this.#show(moment.pattern, moment.shown);
+  }
+
+  /** @type {(pattern: Pattern, shown?: Snapshot) => void} */
+  #show(pattern, shown = lastEdit(pattern)) {
+    this.isPlaying = false;
+    this.pattern = pattern;
+    if (pattern.rule === this.#simulation.rule) this.#simulation.restart(shown);
+    else this.#simulation = new Simulation(shown, pattern.rule, this.#maxNodes);
   }
 
   /** @param {bigint} generation */
-  #keyframeAt(generation) {
-    return this.#keyframes.findLast((old) => old.generation <= generation) ?? this.#keyframes[0];
+  #setOut(generation) {
+    const { keyframes } = this.pattern;
+    const keyframe = keyframes.findLast((old) => old.generation <= generation) ?? keyframes[0];
+    this.#simulation.setOut(generation, keyframe, !this.isPlaying);
   }
+}
+
+/** @param {Pattern} pattern */
+export function lastEdit({ keyframes }) {
+  return keyframes[keyframes.length - 1];
 }

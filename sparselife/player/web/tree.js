@@ -1,20 +1,16 @@
-/** An immutable set of live cells. Coordinates are BigInts, since they may reach 2^512. */
-
-import { LEAF_LEVEL } from "./nodes.js";
+/** Immutable cells with their states. Coordinates are BigInts, since they may reach 2^512. */
 
 /** @import { Nodes } from "./nodes.js" */
 /** @typedef {{x: bigint, y: bigint}} Cell */
+/** @typedef {Cell & {state: number}} CellInState */
 /**
  * A rectangle of cells, whose `right` and `bottom` lie just past it.
  * @typedef {{left: bigint, top: bigint, right: bigint, bottom: bigint}} Box
  */
 /** @typedef {"x" | "y"} Axis */
 
-const LOWEST_ROOT = LEAF_LEVEL + 1;
 /** The bit of a quadrant's number that is set in the far half of each axis. */
 const FAR_HALF = { x: 1, y: 2 };
-/** The cells of a leaf that lie before each of its columns, and before each of its rows. */
-const LEAF_BEFORE = { x: [0, 0x1111, 0x3333, 0x7777, 0xffff], y: [0, 0xf, 0xff, 0xfff, 0xffff] };
 
 /** @type {(box: Box, cell: Cell) => boolean} */
 export const holds = (box, { x, y }) =>
@@ -27,6 +23,16 @@ export const encloses = (outer, { left, top, right, bottom }) =>
 /** @type {(cell: Cell) => Box} */
 export const boxOf = ({ x, y }) => ({ left: x, top: y, right: x + 1n, bottom: y + 1n });
 
+/** @type {(box: Box, margin: bigint) => Box} */
+export const grown = ({ left, top, right, bottom }, margin) => ({
+  left: left - margin,
+  top: top - margin,
+  right: right + margin,
+  bottom: bottom + margin,
+});
+
+export const ORIGIN = { x: 0n, y: 0n };
+
 /** A root node in its place. It grows and shrinks about its centre, which never moves. */
 export class Tree {
   /**
@@ -35,7 +41,7 @@ export class Tree {
    * @param {number} level
    * @param {Cell} centre The top-left cell of the root's south-east quadrant.
    */
-  constructor(nodes, root, level, centre) {
+  constructor(nodes, root = 0, level = 1, centre = ORIGIN) {
     this.nodes = nodes;
     this.root = root;
     this.level = level;
@@ -45,24 +51,6 @@ export class Tree {
   /** @type {(root: number, level?: number) => Tree} */
   withRoot(root, level = this.level) {
     return new Tree(this.nodes, root, level, this.centre);
-  }
-
-  /**
-   * The cells that count as neighbours. Without states, all do.
-   * @returns {Tree}
-   */
-  get live() {
-    return this;
-  }
-
-  /** The nodes from which all of its others can be reached. */
-  get roots() {
-    return [this.root];
-  }
-
-  /** @param {Tree} other Both must be trimmed. */
-  equals({ roots }) {
-    return this.roots.every((root, index) => root === roots[index]);
   }
 
   /**
@@ -77,11 +65,21 @@ export class Tree {
 
   /** The exact number of live cells. */
   get population() {
+    return this.#exactly(this.nodes.live);
+  }
+
+  /** The exact number of cells in any state but 0. */
+  get size() {
+    return this.#exactly(this.nodes.occupied);
+  }
+
+  /** @param {Float64Array} counts Of each node, rounded. */
+  #exactly(counts) {
     /** @type {Map<number, bigint>} */
     const known = new Map();
     /** @type {(node: number) => bigint} */
     const count = (node) => {
-      const rounded = this.nodes.populations[node];
+      const rounded = counts[node];
       if (Number.isSafeInteger(rounded)) return BigInt(rounded);
       const exact =
         known.get(node) ?? this.nodes.children(node).reduce((sum, child) => sum + count(child), 0n);
@@ -92,7 +90,7 @@ export class Tree {
   }
 
   /**
-   * The smallest rectangle that holds every live cell, or null if there are none.
+   * The smallest rectangle that holds every occupied cell, or null if there are none.
    * @returns {Box | null}
    */
   get bounds() {
@@ -133,34 +131,52 @@ export class Tree {
    * @returns {Tree}
    */
   trimmed() {
-    if (this.level === LOWEST_ROOT) return this;
+    if (this.level === 1) return this;
     const [nw, ne, sw, se] = this.nodes.children(this.root);
-    const lower = this.withRoot(this.nodes.middle(nw, ne, sw, se, this.level - 1), this.level - 1);
+    const lower = this.withRoot(this.nodes.middle(nw, ne, sw, se), this.level - 1);
     return lower.raised(this.level).root === this.root ? lower.trimmed() : this;
   }
 
   /** @param {Cell} cell */
-  has(cell) {
-    return this.cropped(boxOf(cell)).root !== 0;
+  stateAt(cell) {
+    if (!holds(this.square, cell)) return 0;
+    const { left, top } = this.square;
+    let node = this.root;
+    for (let level = this.level - 1; level >= 0; level--) {
+      const [column, row] = [bitOf(cell.x - left, level), bitOf(cell.y - top, level)];
+      node = this.nodes.child(node, column * FAR_HALF.x + row * FAR_HALF.y);
+    }
+    return node;
   }
 
-  /** @type {(cell: Cell, alive: boolean) => Tree} */
-  withCell(cell, alive) {
-    const tree = this.covering(boxOf(cell));
-    const { left, top } = tree.square;
-    const [column, row] = [cell.x - left, cell.y - top];
-    /** @type {(node: number, level: number) => number} */
-    const changed = (node, level) => {
-      if (level === LEAF_LEVEL) {
-        const bit = 1 << (4 * Number(row & 3n) + Number(column & 3n));
-        return alive ? node | bit : node & ~bit;
+  /**
+   * The tree in which these cells have their new states.
+   * @type {(changes: CellInState[]) => Tree}
+   */
+  withCells(changes) {
+    const square = this.square;
+    if (!changes.every((cell) => holds(square, cell))) {
+      return this.raised(this.level + 1).withCells(changes);
+    }
+    /** @type {(node: number, level: number, corner: Cell, cells: CellInState[]) => number} */
+    const changed = (node, level, corner, cells) => {
+      if (level === 0) return cells[0].state;
+      const middle = cornerOf(corner, level, FAR_HALF.x + FAR_HALF.y);
+      /** @type {CellInState[][]} */
+      const parts = [[], [], [], []];
+      for (const cell of cells) {
+        const [isEast, isSouth] = [cell.x >= middle.x, cell.y >= middle.y];
+        parts[(isEast ? FAR_HALF.x : 0) + (isSouth ? FAR_HALF.y : 0)].push(cell);
       }
-      const quadrant = bitOf(column, level - 1) * FAR_HALF.x + bitOf(row, level - 1) * FAR_HALF.y;
-      const children = this.nodes.children(node);
-      children[quadrant] = changed(children[quadrant], level - 1);
-      return this.nodes.join(children[0], children[1], children[2], children[3]);
+      const [nw, ne, sw, se] = parts.map((part, quadrant) => {
+        const child = this.nodes.child(node, quadrant);
+        if (!part.length) return child;
+        return changed(child, level - 1, cornerOf(corner, level, quadrant), part);
+      });
+      return this.nodes.join(nw, ne, sw, se);
     };
-    return tree.withRoot(changed(tree.root, tree.level));
+    const corner = { x: square.left, y: square.top };
+    return this.withRoot(changed(this.root, this.level, corner, changes));
   }
 
   /** @param {Box} box */
@@ -180,12 +196,11 @@ export class Tree {
   #cut(root, axis, offset, keepNear) {
     if (offset <= 0n) return keepNear ? 0 : root;
     if (offset >> BigInt(this.level)) return keepNear ? root : 0;
-    const nearCells = LEAF_BEFORE[axis][Number(offset & 3n)];
     /** @type {Map<number, number>} */
     const known = new Map([[0, 0]]);
     /** @type {(node: number, level: number) => number} */
     const cut = (node, level) => {
-      if (level === LEAF_LEVEL) return node & (keepNear ? nearCells : ~nearCells);
+      if (level === 0) return keepNear ? 0 : node;
       let result = known.get(node);
       if (result === undefined) {
         const crossesFar = bitOf(offset, level - 1) === 1;
@@ -203,22 +218,22 @@ export class Tree {
   }
 
   /**
-   * The occupied column or row before which that share of the population lies.
+   * The occupied column or row before which that share of the cells lies.
    * The shares 0 and 1 give exactly the first and the last.
    * @type {(axis: Axis, share: number) => bigint}
    */
   quantile(axis, share) {
-    const populations = this.nodes.populations;
+    const { occupied } = this.nodes;
     // The nodes of the strip that holds the answer, and how often each occurs in it.
     let strip = new Map([[this.root, 1]]);
-    let rank = share && share * populations[this.root];
+    let rank = share && share * occupied[this.root];
     let offset = 0n;
     for (let level = this.level; level > 0; level--) {
-      const [near, far] = this.#halves(strip, axis, level);
-      let nearPopulation = 0;
-      for (const [node, copies] of near) nearPopulation += copies * populations[node];
-      const isFar = far.size > 0 && (share === 1 || rank >= nearPopulation);
-      if (isFar) rank -= nearPopulation;
+      const [near, far] = this.#halves(strip, axis);
+      let nearCells = 0;
+      for (const [node, copies] of near) nearCells += copies * occupied[node];
+      const isFar = far.size > 0 && (share === 1 || rank >= nearCells);
+      if (isFar) rank -= nearCells;
       strip = isFar ? far : near;
       offset = 2n * offset + BigInt(isFar);
     }
@@ -226,52 +241,47 @@ export class Tree {
   }
 
   /**
-   * Split a strip of nodes lengthwise. Half a leaf is a leaf with its cells moved to the front.
-   * @type {(strip: Map<number, number>, axis: Axis, level: number) => Map<number, number>[]}
+   * Split a strip of nodes lengthwise.
+   * @type {(strip: Map<number, number>, axis: Axis) => Map<number, number>[]}
    */
-  #halves(strip, axis, level) {
+  #halves(strip, axis) {
     /** @type {Map<number, number>[]} */
     const [near, far] = [new Map(), new Map()];
     for (const [node, copies] of strip) {
-      /** @type {(half: Map<number, number>, part: number) => unknown} */
-      const add = (half, part) => part && half.set(part, (half.get(part) ?? 0) + copies);
-      if (level > LEAF_LEVEL) {
-        this.nodes.children(node).forEach((child, quadrant) => {
-          add(quadrant & FAR_HALF[axis] ? far : near, child);
-        });
-      } else {
-        const lines = 1 << (level - 1);
-        const nearCells = LEAF_BEFORE[axis][lines];
-        add(near, node & nearCells);
-        add(far, (node >> (axis === "x" ? lines : 4 * lines)) & nearCells);
-      }
+      this.nodes.children(node).forEach((child, quadrant) => {
+        const half = quadrant & FAR_HALF[axis] ? far : near;
+        if (child) half.set(child, (half.get(child) ?? 0) + copies);
+      });
     }
     return [near, far];
   }
 
-  /** Every live cell, in no order. The caller makes sure that there are few enough. */
+  /** Every cell in any state but 0, in no order. The caller makes sure that there are few enough. */
   cells() {
-    /** @type {Cell[]} */
+    /** @type {CellInState[]} */
     const found = [];
-    /** @type {(node: number, level: number, x: bigint, y: bigint) => void} */
-    const visit = (node, level, x, y) => {
-      if (level === LEAF_LEVEL) {
-        for (let bit = 0; node >> bit; bit++) {
-          if ((node >> bit) & 1) found.push({ x: x + BigInt(bit & 3), y: y + BigInt(bit >> 2) });
-        }
+    /** @type {(node: number, level: number, corner: Cell) => void} */
+    const visit = (node, level, corner) => {
+      if (level === 0) {
+        found.push({ x: corner.x, y: corner.y, state: node });
         return;
       }
-      const half = 1n << BigInt(level - 1);
       this.nodes.children(node).forEach((child, quadrant) => {
-        if (!child) return;
-        const [isEast, isSouth] = [quadrant & FAR_HALF.x, quadrant & FAR_HALF.y];
-        visit(child, level - 1, isEast ? x + half : x, isSouth ? y + half : y);
+        if (child) visit(child, level - 1, cornerOf(corner, level, quadrant));
       });
     };
-    const { left, top } = this.square;
-    visit(this.root, this.level, left, top);
+    visit(this.root, this.level, { x: this.square.left, y: this.square.top });
     return found;
   }
+}
+
+/**
+ * The top-left cell of one quadrant of the square that has this corner and this level.
+ * @type {(corner: Cell, level: number, quadrant: number) => Cell}
+ */
+function cornerOf({ x, y }, level, quadrant) {
+  const half = 1n << BigInt(level - 1);
+  return { x: quadrant & FAR_HALF.x ? x + half : x, y: quadrant & FAR_HALF.y ? y + half : y };
 }
 
 /** @type {(value: bigint, position: number) => number} */
