@@ -38,6 +38,9 @@ from sparselife.search.soup_census import LongLived as LongLived
 from sparselife.search.soup_census import SearchResult as SearchResult
 from sparselife.search.soup_census import search_soups as search_soups
 from sparselife.search.soups import soup as soup
+from sparselife.solve.periodic import find_periodic as find_periodic
+from sparselife.solve.predecessors import is_orphan as is_orphan
+from sparselife.solve.predecessors import predecessor as predecessor
 
 __version__: str
 from sparselife.analysis.rule_ranges import random_rules as random_rules

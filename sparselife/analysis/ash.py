@@ -180,4 +180,4 @@ def rewind(pattern: Pattern, generations: int) -> Pattern:
         if advanced(earlier.cells, data.rule, generations) == data.cells:
             return from_data(earlier)
         reason = f"its objects would have met within the last {generations:,} generations"
-    raise ArgumentError(f"can't rewind the pattern: {reason}")
+    raise ArgumentError(f"can't rewind the pattern: {reason}; sl.predecessor searches for any past")

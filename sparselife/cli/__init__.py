@@ -16,6 +16,7 @@ from sparselife.cli import console
 COMMANDS = (
     *("run", "board", "info", "convert", "patterns", "random"),
     *("analyze", "find", "split", "search"),
+    *("predecessor", "find-periodic"),
     *("watch", "render", "population"),
 )
 """The command `run` is the function `run` in the module `run`, and so on."""
@@ -46,8 +47,9 @@ def _app(commands: list[str]) -> typer.Typer:
     )
     app.callback()(_common_options)
     for name in commands:
-        module = import_module(f"sparselife.cli.commands.{name}")
-        app.command(name, cls=_Command)(getattr(module, name))
+        function = name.replace("-", "_")
+        module = import_module(f"sparselife.cli.commands.{function}")
+        app.command(name, cls=_Command)(getattr(module, function))
     return app
 
 

@@ -101,8 +101,8 @@ def describe(error: BaseException) -> str:
 
 
 @contextmanager
-def progress_bar(unit: str, start: int, end: int) -> Iterator[Callable[[int], None]]:
-    """Give the function to call with the count reached, from `start` to `end`.
+def progress_bar(unit: str, start: int, end: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Give the function to call with the count reached, from `start` to `end` if that is known.
 
     The bar shows only on a terminal, and only for work that takes a while.
     """
@@ -113,7 +113,8 @@ def progress_bar(unit: str, start: int, end: int) -> Iterator[Callable[[int], No
 
         def report(reached: int) -> None:
             nonlocal show
-            if not show and reached < end and time.monotonic() - began > _SECONDS_BEFORE_BAR:
+            is_over = end is not None and reached >= end
+            if not show and not is_over and time.monotonic() - began > _SECONDS_BEFORE_BAR:
                 show = stack.enter_context(_rich_bar(unit, start, end, began))
             if show:
                 show(reached)
@@ -122,7 +123,9 @@ def progress_bar(unit: str, start: int, end: int) -> Iterator[Callable[[int], No
 
 
 @contextmanager
-def _rich_bar(unit: str, start: int, end: int, began: float) -> Iterator[Callable[[int], None]]:
+def _rich_bar(
+    unit: str, start: int, end: int | None, began: float
+) -> Iterator[Callable[[int], None]]:
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TimeElapsedColumn
 
@@ -132,12 +135,16 @@ def _rich_bar(unit: str, start: int, end: int, began: float) -> Iterator[Callabl
     try:
         with suppress(OSError):  # A closed terminal must not keep a run from being saved.
             progress.start()
-        task = progress.add_task("", total=1)
+        task = progress.add_task("", total=None if end is None else 1)
         progress.tasks[0].start_time = began
 
         def show(reached: int) -> None:
-            text = f"{unit} {brief(reached)} of {brief(end)}"
-            progress.update(task, completed=(reached - start) / (end - start), description=text)
+            if end is None:
+                progress.update(task, description=f"{unit} {brief(reached)}")
+            else:
+                text = f"{unit} {brief(reached)} of {brief(end)}"
+                share = (reached - start) / (end - start)
+                progress.update(task, completed=share, description=text)
 
         yield show
     finally:

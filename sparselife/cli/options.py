@@ -2,6 +2,7 @@
 
 import errno
 import os
+import re
 import stat
 import sys
 from collections.abc import Callable
@@ -35,6 +36,13 @@ def parse_positive_count(value: str | int) -> int:
     if count := parse_count(value):
         return count
     raise ValueError("it must be 1 or more")
+
+
+def parse_sides(text: str) -> tuple[int, int]:
+    sides = re.split("[xX×]", text)
+    if len(sides) > 2 or not all(side.strip()[:1].isdecimal() for side in sides):
+        raise CommandError(f"a size is cells across and down, like 80x60 or 80, not {quoted(text)}")
+    return parse_count(sides[0]), parse_count(sides[-1])
 
 
 def as_parser(parse: Callable[[str], int]) -> Callable[[str], int]:

@@ -1,16 +1,12 @@
 """`sparselife random`: make a random soup."""
 
-import re
 from typing import Annotated
 
 import typer
 
 from sparselife.board import random_soup
 from sparselife.cli import options
-from sparselife.cli.console import CommandError
 from sparselife.cli.output import PatternOutput
-from sparselife.errors import quoted
-from sparselife.support.text import parse_count
 
 
 def random(
@@ -33,11 +29,4 @@ def random(
     """Make a rectangle of random cells."""
     output = PatternOutput(output_name, format)
     rule = "B3/S23" if rule is None else rule
-    output.write(random_soup(*_parse_size(size), density=density, seed=seed, rule=rule))
-
-
-def _parse_size(text: str) -> tuple[int, int]:
-    sides = re.split("[xX×]", text)
-    if len(sides) > 2 or not all(side.strip()[:1].isdecimal() for side in sides):
-        raise CommandError(f"a size is cells across and down, like 80x60 or 80, not {quoted(text)}")
-    return parse_count(sides[0]), parse_count(sides[-1])
+    output.write(random_soup(*options.parse_sides(size), density=density, seed=seed, rule=rule))
