@@ -21,7 +21,7 @@ from sparselife.cells import Bounds, Cell, Cells
 from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import LimitError
 from sparselife.pattern_data import PatternData
-from sparselife.pictures.states import state_colours, two_tones
+from sparselife.pictures.states import state_colours
 from sparselife.pictures.themes import THEMES
 from sparselife.rules import Grid, Rule, hensel, notation
 from sparselife.rules.grid import PLANE
@@ -93,10 +93,8 @@ def _encode_rule(rule: Rule) -> Json:
         "live": sorted(states.live) if states else [1],
         "places": places,
         "rows": _packed(np.concatenate(rows)),
-        "palettes": states
-        and {
-            name: {"states": list(map(list, state_colours(states, theme)))}
-            | dict(zip(("live", "other"), map(list, two_tones(states, theme)), strict=True))
+        "palettes": {
+            name: [None, *map(list, state_colours(states, theme)[1:])] if states else [None, None]
             for name, theme in THEMES.items()
         },
         "table": "",

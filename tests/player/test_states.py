@@ -101,14 +101,14 @@ def test_the_colours_are_those_of_pictures(play, rule):
         assert shown == [picture.getpixel((i, 0)) for i in range(9)]
 
 
-def test_zoomed_out_there_are_two_tones(play):
+def test_zoomed_out_a_dot_has_the_colour_of_its_cells(play):
     halves = {(x, y): 3 if x < 0 else 4 for x in range(-40, 40) for y in range(-20, 20)}
     player = play(sl.Pattern(halves, rule="LifeHistory"))
     player.press(*"----")
     (x, y), image = player.middle, player.screenshot()
     assert "1 dot is" in player.text("view-note")
     tones = [image.getpixel((x + dx, y)) for dx in (-6, 6)]
-    assert tones == [(0x15, 0x80, 0x3D), (0xB9, 0xCD, 0xF6)]
+    assert tones == [(0x0B, 0x3B, 0x24), (0xDC, 0x26, 0x26)]
 
 
 def test_drawing_in_a_chosen_state(play):

@@ -22,6 +22,8 @@ export class Nodes {
   occupied = new Float64Array(FIRST_CAPACITY).fill(1, 1, FIRST_SQUARE);
   /** The number of live cells in each node, which is rounded in the same way. */
   live = new Float64Array(FIRST_CAPACITY);
+  /** The state that stands for each node from afar: that of its fullest quadrant, live ones first. */
+  states = Uint8Array.from({ length: FIRST_CAPACITY }, (_, state) => state);
   /** HashLife's cache: what the middle of each node becomes. */
   results = new Int32Array(FIRST_CAPACITY);
   /** The result is that many generations later, as a power of two; -1 if there is no result. */
@@ -67,10 +69,16 @@ export class Nodes {
     this.#children[4 * node + SE] = se;
     occupied[node] = occupied[nw] + occupied[ne] + occupied[sw] + occupied[se];
     live[node] = live[nw] + live[ne] + live[sw] + live[se];
+    this.states[node] = this.states[this.#fuller(this.#fuller(nw, ne), this.#fuller(sw, se))];
     this.resultLogSteps[node] = -1;
     this.#table[slot] = node;
     this.count++;
     return node;
+  }
+
+  /** @type {(a: number, b: number) => number} */
+  #fuller(a, b) {
+    return (this.live[a] - this.live[b] || this.occupied[a] - this.occupied[b]) >= 0 ? a : b;
   }
 
   /**
@@ -125,6 +133,7 @@ export class Nodes {
   #grow() {
     this.occupied = doubled(this.occupied, Float64Array);
     this.live = doubled(this.live, Float64Array);
+    this.states = doubled(this.states, Uint8Array);
     this.results = doubled(this.results, Int32Array);
     this.resultLogSteps = doubled(this.resultLogSteps, Int16Array);
     this.#children = doubled(this.#children, Int32Array);
@@ -154,7 +163,7 @@ function hashOf(nw, ne, sw, se) {
 }
 
 /**
- * @template {Int16Array | Int32Array | Float64Array} Numbers
+ * @template {Uint8Array | Int16Array | Int32Array | Float64Array} Numbers
  * @param {Numbers} array
  * @param {new (length: number) => Numbers} type
  */

@@ -2,7 +2,8 @@
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Grid } from "./grid.js" */
-/** @import { Rule, Theme, Transitions } from "./rules.js" */
+/** @import { Nodes } from "./nodes.js" */
+/** @import { Palette, Rule, Theme } from "./rules.js" */
 /** @import { Box, Cell, Tree } from "./tree.js" */
 /**
  * `nodes` has the node that each dot shows, row by row. The first dot begins at `corner`.
@@ -12,8 +13,10 @@
 /** From these sizes of a cell in CSS pixels, there are lines between cells, and rounded corners. */
 const LINED_SIZE = 5;
 const ROUNDED_SIZE = 10;
+const LINE_ON_ANY_GROUND = "#8883";
 const SHADES = 64;
-/** The strength of a tone in a dot that has only one cell of it. */
+const OPAQUE = 255 << 24;
+/** The opacity of a state's colour in a dot that has only one cell. */
 const LONE_CELL = 0.7;
 /** A node of up to 2^this dots a side is placed with plain numbers, which are faster. */
 const PLAIN_LEVELS = 24;
@@ -46,13 +49,16 @@ export class Painter {
    */
   paint(tree, { grid, transitions }, cursor) {
     const camera = this.#camera;
-    const colourOf = this.#colouring(transitions);
+    const theme = /** @type {Theme} */ (document.documentElement.dataset.theme);
+    const palette = transitions.palettes[theme];
     const dots = dotsIn(tree, camera.visible, camera.level);
-    this.#context.fillStyle = this.#colour("board");
+    const colourOf = this.#colouring(tree.nodes, palette);
+    this.#context.fillStyle = palette[0] ? `rgb(${palette[0]})` : this.#colour("board");
     this.#context.fillRect(0, 0, camera.width, camera.height);
     if (camera.cellSize < ROUNDED_SIZE) this.#paintSquareDots(dots, colourOf);
     else this.#paintRoundedCells(dots, colourOf);
-    if (camera.cellSize >= LINED_SIZE) this.#paintLines(dots);
+    const lines = palette[0] ? LINE_ON_ANY_GROUND : this.#colour("grid-line");
+    if (camera.cellSize >= LINED_SIZE) this.#paintLines(dots, lines);
     if (grid) this.#paintEdges(grid);
     if (cursor) this.#paintCursor(cursor);
   }
@@ -70,31 +76,25 @@ export class Painter {
 
   /**
    * The pixel for the node that a dot shows. A cell has the colour of its state. Further out, the
-   * shade tells how full a dot is, and with states the tone tells whether it has a live cell.
-   * @type {(transitions: Transitions) => (node: number) => number}
+   * shade tells how full a dot is.
+   * @type {(nodes: Nodes, palette: Palette) => (node: number) => number}
    */
-  #colouring({ nodes, palettes }) {
+  #colouring({ occupied, states }, palette) {
     const { level } = this.#camera;
-    const palette = palettes?.[/** @type {Theme} */ (document.documentElement.dataset.theme)];
     const [sparse, middling, ink] = ["sparse", "middling", "cell"].map(this.#rgb);
-    if (level === 0) {
-      const pixels = (palette?.states ?? [ink, ink]).map((colour) => rgba(colour));
-      return (state) => pixels[state];
-    }
-    /** @type {(tone: number[] | undefined) => number[]} */
-    const shadesOf = (tone) =>
-      Array.from({ length: SHADES }, (_, shade) => {
-        const part = shade / (SHADES - 1);
-        if (tone) return rgba(tone, LONE_CELL + (1 - LONE_CELL) * part);
-        const [end, share] = part < 0.5 ? [sparse, 1 - 2 * part] : [ink, 2 * part - 1];
-        return rgba(middling.map((start, channel) => start + share * (end[channel] - start)));
-      });
-    const [live, other] = [palette?.live, palette?.other].map(shadesOf);
-    // The scale is logarithmic, since most of Life is nearly empty.
-    const shade = (/** @type {number} */ cells) =>
-      Math.round(Math.min(Math.log2(cells) / (2 * level), 1) * (SHADES - 1));
-    return (node) =>
-      nodes.live[node] ? live[shade(nodes.live[node])] : other[shade(nodes.occupied[node])];
+    const pixels = palette.map((colour) => rgb(colour ?? ink));
+    if (level === 0) return (state) => pixels[state] | OPAQUE;
+    const shades = Array.from({ length: SHADES }, (_, shade) => {
+      const part = shade / (SHADES - 1);
+      if (palette[1]) return (255 * (LONE_CELL + (1 - LONE_CELL) * part)) << 24;
+      const [end, share] = part < 0.5 ? [sparse, 1 - 2 * part] : [ink, 2 * part - 1];
+      return rgb(middling.map((start, i) => start + share * (end[i] - start))) | OPAQUE;
+    });
+    return (node) => {
+      // The scale is logarithmic, since most of Life is nearly empty.
+      const fullness = Math.min(Math.log2(occupied[node]) / (2 * level), 1);
+      return shades[Math.round(fullness * (SHADES - 1))] | (palette[1] ? pixels[states[node]] : 0);
+    };
   }
 
   /** @type {(dots: Dots, colourOf: (node: number) => number) => void} */
@@ -132,12 +132,12 @@ export class Painter {
     });
   }
 
-  /** @param {Dots} dots */
-  #paintLines({ corner }) {
+  /** @type {(dots: Dots, colour: string) => void} */
+  #paintLines({ corner }, colour) {
     const { width, height, dotSize } = this.#camera;
     const { x, y } = this.#camera.pixelOf(corner);
     const context = this.#context;
-    context.fillStyle = this.#colour("grid-line");
+    context.fillStyle = colour;
     for (let line = x; line < width; line += dotSize) context.fillRect(line, 0, 1, height);
     for (let line = y; line < height; line += dotSize) context.fillRect(0, line, width, 1);
   }
@@ -187,11 +187,11 @@ function contextOf(canvas) {
 }
 
 /**
- * Red, green, blue and opacity as the four bytes of a pixel.
- * @type {(colour: number[], opacity?: number) => number}
+ * A pixel has red in its lowest byte, and its opacity in the highest, which this leaves at 0.
+ * @param {number[]} colour
  */
-function rgba(colour, opacity = 1) {
-  return new Uint32Array(Uint8ClampedArray.of(...colour, 255 * opacity).buffer)[0];
+function rgb([red, green, blue]) {
+  return red | (green << 8) | (blue << 16);
 }
 
 /**

@@ -44,7 +44,7 @@ export async function fromRle(text, rules) {
   const { name, comments, ruleName, position, generation } = factsIn(file);
   const rule = await rules.named(header?.[3]?.replace(/,$/, "") ?? ruleName);
   const { grid, transitions } = rule;
-  if (table && table.trim() !== transitions.table.trim()) {
+  if (table && table.replace(/[ \t]+$/gm, "").trim() !== transitions.table) {
     throw new RangeError(`This page can't run the file's own table for the rule ${rule.name}.`);
   }
   const [width, height] = [BigInt(header?.[1] ?? 0), BigInt(header?.[2] ?? 0)];

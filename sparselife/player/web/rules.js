@@ -19,12 +19,12 @@ import { Nodes } from "./nodes.js";
  * @property {Next} next
  * @property {number} emptyBecomes The next state of empty space.
  * @property {Nodes} nodes The store of all cells under this rule.
- * @property {Record<Theme, Palette> | null} palettes Without them, cells have the theme's ink.
+ * @property {Record<Theme, Palette>} palettes
  * @property {string} table The text that a file carries to define the rule, if it needs any.
  */
 /**
- * `states` has the red, green and blue of each state. Zoomed out, two tones stand for them all.
- * @typedef {{states: number[][], live: number[], other: number[]}} Palette
+ * The red, green and blue of each state, where the rule does not leave that to the theme.
+ * @typedef {(number[] | null)[]} Palette
  */
 /** @typedef {{name: string, transitions: Transitions, grid: Grid | null}} Rule */
 /**
@@ -91,7 +91,8 @@ export class Rules {
     const neighbours = NEIGHBOURS[/** @type {"" | "h" | "v"} */ (suffix)];
     const [born, survives] = [birth, survival].map((half) => this.#rings(half, neighbours));
     if (!born || !survives) throw unknown;
-    return transitionsOf({ states: 2, live: [1], palettes: null, table: "" }, (block, index) => {
+    const palettes = { light: [null, null], dark: [null, null] };
+    return transitionsOf({ states: 2, live: [1], palettes, table: "" }, (block, index) => {
       let ring = 0;
       for (let bit = 0; bit < 8; bit++) ring |= block[index + RING[bit]] << bit;
       return (block[index] ? survives : born)[ring & neighbours];

@@ -7,7 +7,7 @@ import { floorLog2, smaller } from "./numbers.js";
 /** @import { Tree } from "./tree.js" */
 /** @typedef {{tree: Tree, generation: bigint}} Snapshot */
 
-/** Garbage is collected at a number of nodes that doubles as needed. A node takes 46 bytes. */
+/** Garbage is collected at a number of nodes that doubles as needed. A node takes 47 bytes. */
 const NODE_BUDGET = { first: 400_000, last: 6_400_000 };
 
 export class Simulation {
