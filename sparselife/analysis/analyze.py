@@ -56,11 +56,12 @@ def analyze(
         )
         del detector  # Its engine must not share the memory budget with those that follow.
         if isinstance(outcome, Growth):
-            return _with_growth(unknown, outcome)
+            return _with_growth(unknown, outcome)._about(to_data(pattern))
         try:
-            return _describe(data, outcome, run) if outcome else unknown
+            found = _describe(data, outcome, run) if outcome else unknown
         except (BudgetError, OutOfTimeError) as error:
-            return replace(unknown, growth_exponent=None, reason=reason_for(error))
+            found = replace(unknown, growth_exponent=None, reason=reason_for(error))
+    return found._about(to_data(pattern))
 
 
 def without_history(data: PatternData) -> PatternData:

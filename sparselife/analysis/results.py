@@ -3,14 +3,12 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from sparselife.analysis.display import OBJECT_HEADINGS, Pictured, census_html, object_row
 from sparselife.analysis.growth import Mechanism
 from sparselife.analysis.names import object_name
-from sparselife.formats import apgcode
 from sparselife.pattern import Pattern
 
 Kind = Literal["still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"]
-
-_MAX_TABLE_ROWS = 50
 
 
 class FinalObject(NamedTuple):
@@ -23,7 +21,7 @@ class FinalObject(NamedTuple):
 
 
 @dataclass(frozen=True, kw_only=True)
-class Analysis:
+class Analysis(Pictured):
     """Generations count from the pattern as it was given. A field that does not apply is None."""
 
     kind: Kind
@@ -60,16 +58,15 @@ class Analysis:
         from sparselife.pictures import notebook
 
         rule, mechanism = self.rule, self.mechanism
-        html = notebook.facts("Analysis", describe(self))
-        if self.census:
-            rows = [_object_row(code, count, rule) for code, count in self.census.items()]
-            title = "Objects" + f": the first {_MAX_TABLE_ROWS}" * (len(rows) > _MAX_TABLE_ROWS)
-            html += notebook.table(title, ("", "count", "name", "apgcode"), rows[:_MAX_TABLE_ROWS])
+        name = self.apgcode and object_name(self.apgcode, rule=rule)
+        html = self._figure() + notebook.facts("Analysis", {"name": name} | describe(self))
+        if not self.apgcode or self.census != {self.apgcode: 1}:
+            html += census_html(self.census, rule, "Objects")
         if mechanism:
             html += notebook.table(
                 "Output in one period",
-                ("", "count", "name", "apgcode", "direction"),
-                [(*_object_row(code, n, rule), direction(d)) for code, n, d in mechanism.output],
+                (*OBJECT_HEADINGS, "direction"),
+                [(*object_row(code, n, rule), direction(d)) for code, n, d in mechanism.output],
             )
         return html
 
@@ -114,7 +111,3 @@ def _verdict(analysis: Analysis) -> str:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'s' * (count != 1)}"
-
-
-def _object_row(code: str, count: int, rule: str) -> tuple[object, ...]:
-    return apgcode.to_cells(code), count, object_name(code, rule=rule), code

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 
 from sparselife.analysis.ash import Ash
 from sparselife.analysis.budget import BudgetedSimulation, advanced
+from sparselife.analysis.display import Pictured
 from sparselife.analysis.rule_ranges import MAX_CELLS_SEEN, RuleRange, new_neighbourhoods, range_of
 from sparselife.analysis.settle import StabilizationDetector
 from sparselife.cells import Bounds, Cell, Motion, PlainCells
@@ -21,7 +22,7 @@ from sparselife.rules.symmetry import symmetries
 
 
 @dataclass(frozen=True, kw_only=True)
-class Statistics:
+class Statistics(Pictured):
     """The figures of a periodic pattern. Those about the rotor are None for a spaceship.
 
     `mod` and `symmetry` compare shapes, so they are None if a joined edge cuts those in pieces.
@@ -57,7 +58,7 @@ class Statistics:
         from sparselife.pictures import notebook
 
         motion = {"period": self.period, "speed": Motion(self.period, *self.displacement).speed}
-        return notebook.facts("Statistics", motion | describe(self))
+        return self._figure() + notebook.facts("Statistics", motion | describe(self))
 
 
 def describe(found: Statistics) -> dict[str, str]:
@@ -87,7 +88,7 @@ def statistics(pattern: Pattern) -> Statistics:
     if isinstance(motion, Motion):
         period, dx, dy = motion
         if advanced(data.cells, data.rule, period) == data.cells.shift(dx, dy):
-            return measure(data, motion)
+            return measure(data, motion)._about(to_data(pattern))
     raise ArgumentError(
         "statistics are for a still life, oscillator or spaceship, and this pattern was not seen "
         "to repeat: analyze tells what it becomes"

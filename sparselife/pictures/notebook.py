@@ -12,6 +12,7 @@ from sparselife.pictures.sizing import INLINE_SIDE, Style, sizing_of_still
 from sparselife.support.text import brief, printable
 
 _THUMBNAIL = Style(size=(56, 56))
+_LONGEST_UNBROKEN = 24  # characters
 
 
 def figure(data: PatternData) -> str:
@@ -44,9 +45,10 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Iterable[object]])
     return _table(title, "".join(_row(*map(_entry, row)) for row in rows), f"<thead>{head}</thead>")
 
 
-def image(data: bytes, format: str, description: str) -> str:
+def image(data: bytes, format: str, description: str, style: str = "") -> str:
     """Return an <img> that holds the bytes of a "png" or "gif" file."""
-    return f'<img src="{raster.data_url(data, format)}" alt="{escape(printable(description))}">'
+    source, description = raster.data_url(data, format), escape(printable(description))
+    return f'<img src="{source}" alt="{description}" style="{style}">'
 
 
 def _table(title: str, body: str, head: str = "") -> str:
@@ -61,23 +63,26 @@ def _row(*entries: str) -> str:
 
 
 def _heading(text: str) -> str:
-    return f'<th style="text-align: left">{_text(text)}</th>'
+    return f'<th style="text-align: left; white-space: nowrap">{_text(text)}</th>'
 
 
 def _entry(value: object) -> str:
+    wrapping = "white-space: nowrap"
     match value:
         case None:
             content = ""
         case Cells():
             thumbnail = raster.still(PatternData(live_cells(value)), _THUMBNAIL)
-            content = image(raster.png(thumbnail), "png", "thumbnail")
+            content = image(raster.png(thumbnail), "png", "thumbnail", "max-width: none")
         case int():
             content = brief(value)
         case float():
             content = f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
         case _:
             content = _text(str(value))
-    return f'<td style="text-align: left; overflow-wrap: anywhere">{content}</td>'
+            if len(str(value)) > _LONGEST_UNBROKEN:  # An apgcode may be one word of any length.
+                wrapping = "word-break: break-word; min-width: 12em; max-width: 40em"
+    return f'<td style="text-align: left; {wrapping}">{content}</td>'
 
 
 def _text(text: str) -> str:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from sparselife import limits
 from sparselife.analysis.ash import sorted_census
-from sparselife.analysis.names import census_html
+from sparselife.analysis.display import census_html
 from sparselife.errors import ArgumentError
 from sparselife.rules import parse_rule
 from sparselife.search import checkpoint as checkpoints
@@ -62,7 +62,7 @@ class SearchResult:
         growing = {code: len(soups) for code, soups in self.growing.items()}
         return (
             notebook.facts("Soup search", facts)
-            + census_html(self.census, self.rule)
+            + census_html(self.census, self.rule, "Census")
             + census_html(growing, self.rule, "Linear growth")
         )
 

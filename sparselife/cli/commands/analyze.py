@@ -1,7 +1,7 @@
 """`sparselife analyze`: say what patterns become."""
 
 import json
-from dataclasses import asdict, replace
+from dataclasses import asdict, fields, replace
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -142,7 +142,8 @@ def _facts(pattern: Pattern, analysis: "Analysis") -> dict[str, Any]:
     codes = [kind.apgcode for kind in mechanism.output] if mechanism else analysis.census or ()
     names = {code: sparselife.object_name(code, rule=analysis.rule) for code in codes}
     name = pattern.name or names.get(analysis.apgcode or "")
-    facts = {"name": name, **vars(analysis), "names": names}
+    found = {field.name: getattr(analysis, field.name) for field in fields(analysis)}
+    facts = {"name": name, **found, "names": names}
     if mechanism:
         output = [kind._asdict() | {"name": names[kind.apgcode]} for kind in mechanism.output]
         facts["mechanism"] = mechanism._asdict() | {"output": output}
