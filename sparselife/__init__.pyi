@@ -10,6 +10,8 @@ from sparselife.analysis.results import Analysis as Analysis
 from sparselife.analysis.results import FinalObject as FinalObject
 from sparselife.analysis.statistics import Statistics as Statistics
 from sparselife.analysis.statistics import statistics as statistics
+from sparselife.board import Difference as Difference
+from sparselife.board import diff as diff
 from sparselife.board import from_board as from_board
 from sparselife.board import game_of_life as game_of_life
 from sparselife.board import neighbour_counts as neighbour_counts

@@ -14,7 +14,7 @@ import sparselife
 from sparselife.cli import console
 
 COMMANDS = (
-    *("run", "board", "info", "convert", "patterns", "random"),
+    *("run", "board", "diff", "info", "convert", "patterns", "random"),
     *("analyze", "find", "split", "search"),
     *("predecessor", "find-periodic"),
     *("watch", "render", "population"),

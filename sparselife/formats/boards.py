@@ -51,6 +51,14 @@ class Board(NamedTuple):
         return runlength.decode("$".join(self.rows).translate(_TO_BODY))
 
 
+def window_of(data: PatternData) -> Bounds | None:
+    """Return a pattern's rectangle as a board: its finite grid, or the board that it still fits."""
+    grid, board = data.rule.grid, data.board
+    if grid and grid.is_finite:
+        return Bounds(grid.x.start, grid.y.start, grid.x.size, grid.y.size)
+    return board if board and board.union(data.cells.bounds) == board else None
+
+
 def check_area(area: int) -> None:
     if area > limits.MAX_FLAT_CELLS:
         raise LimitError(f"a board holds at most {limits.MAX_FLAT_CELLS:,} cells")

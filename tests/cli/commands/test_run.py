@@ -10,6 +10,7 @@ import pytest
 
 import sparselife as sl
 from sparselife import formats
+from sparselife.engines import Simulation
 from tests.strategies import soup
 from tests.systems import needs_linux, needs_posix
 
@@ -120,20 +121,20 @@ def test_running_out_of_memory_saves_what_was_reached(cli, engine):
     assert sl.load("end.mc") == start.advance(1500)
 
 
-# The signal is sent from within, once the engine has made progress, so no test waits on a clock.
-SIGNALLED_RUN = """
-import os, sys
-from sparselife.cli import main
-from sparselife.engines import Simulation
+@pytest.fixture
+def send_during_run(monkeypatch):
+    """Sends a signal from within, once the engine has got somewhere, so no test waits on a clock."""
 
-def step(self, limit, step=Simulation.advance_slice):
-    if self.generation > 0:
-        os.kill(os.getpid(), int(sys.argv[1]))
-    return step(self, min(limit, 20))
+    def arrange(number):
+        def step(simulation, limit, step=Simulation.advance_slice):
+            if simulation.generation > 0 and unsent:
+                signal.raise_signal(unsent.pop())
+            return step(simulation, min(limit, 20))
 
-Simulation.advance_slice = step
-main(sys.argv[2:])
-"""
+        unsent = [number]
+        monkeypatch.setattr(Simulation, "advance_slice", step)
+
+    return arrange
 
 
 @needs_posix
@@ -147,17 +148,17 @@ main(sys.argv[2:])
         ("dense", "SIGTERM", 143),
     ],
 )
-def test_an_interrupted_run_resumes_to_the_same_cells(cli, engine, name, status):
+def test_an_interrupted_run_resumes_to_the_same_cells(cli, send_during_run, engine, name, status):
     rule = "B3/S23:T99,99" if engine == "dense" else "B3/S23"
     arguments = ["run", "acorn", "-g", "999", "--rule", rule, "--engine", engine, "-o", "a b.rle"]
-    command = [sys.executable, "-c", SIGNALLED_RUN, str(signal.Signals[name].value), *arguments]
-    stopped = subprocess.run(command, capture_output=True, text=True)
-    assert (stopped.returncode, stopped.stdout) == (status, "")
+    send_during_run(signal.Signals[name])
+    stopped = cli(*arguments)
+    assert stopped[:2] == (status, "")
     (saved,) = Path().iterdir()
     assert saved.name == f"a b.gen{sl.load(saved).generation}.mc"
     assert 0 < sl.load(saved).generation < 999
 
-    assert cli(*resume_command(stopped.stderr)).status == 0
+    assert cli(*resume_command(stopped.err)).status == 0
     assert sl.load("a b.rle") == sl.loads(sl.dumps(sl.named("acorn")), rule=rule).advance(999)
 
 
@@ -170,8 +171,15 @@ def test_small_jobs_import_nothing_heavy(arguments):
     assert not imported & {"numpy", "numba", "llvmlite", "PIL", "textual", "matplotlib", "dask"}
 
 
-@pytest.mark.parametrize("arguments", ["run glider", "patterns", "--help"])
-@pytest.mark.parametrize("unbuffered", ["", "1"])
+@pytest.mark.parametrize(
+    ("arguments", "unbuffered"),
+    [
+        ("run glider", ""),
+        ("run glider --every 1", "1"),
+        ("render glider -o -", ""),
+        ("--help", "1"),
+    ],
+)
 def test_a_closed_pipe_is_no_traceback(monkeypatch, arguments, unbuffered):
     monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
     reader, writer = os.pipe()
@@ -228,10 +236,12 @@ def test_standard_output_by_name_is_appended_to(monkeypatch, tmp_path):
 
 
 @needs_posix
-def test_a_run_under_nohup_goes_on_after_a_hangup(cli):
-    arguments = [str(signal.SIGHUP.value), "run", "acorn", "-g", "99", "-o", "a.rle"]
-    done = subprocess.run(["nohup", sys.executable, "-c", SIGNALLED_RUN, *arguments])
-    assert (done.returncode, sl.load("a.rle").generation) == (0, 99)
+def test_a_run_under_nohup_goes_on_after_a_hangup(cli, send_during_run):
+    send_during_run(signal.SIGHUP)
+    usual = signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    outcome = cli("run", "acorn", "-g", 99, "--engine", "counter", "-o", "a.rle")
+    signal.signal(signal.SIGHUP, usual)
+    assert (outcome.status, sl.load("a.rle").generation) == (0, 99)
 
 
 @pytest.mark.parametrize("letter", ["a", "é"])

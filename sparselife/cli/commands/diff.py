@@ -1,0 +1,38 @@
+"""`sparselife diff`: compare two boards or patterns."""
+
+import json
+from typing import Annotated
+
+import typer
+
+import sparselife
+from sparselife.cli import console, options
+from sparselife.cli.console import CommandError
+
+_DIFFERENT = 1
+
+
+def diff(
+    first: Annotated[str, options.source_argument("A", "A board or a pattern, in any notation.")],
+    second: Annotated[str, options.source_argument("B", "The one to compare it with.")],
+    limit: Annotated[int, options.count_option("--limit", help="List at most so many cells.")] = 10,
+    ignore_position: Annotated[
+        bool,
+        typer.Option("--ignore-position", help="Compare shapes, without their place and margins."),
+    ] = False,
+    rule: options.RuleOption = None,
+    alive: options.AliveOption = None,
+    keep_states: options.KeepStatesOption = False,
+    as_json: options.JsonOption = False,
+) -> None:
+    """Compare two boards or patterns. The exit status is 0 if they are the same, and 1 if not."""
+    if first == second == "-":
+        raise CommandError("only one of the two can come from standard input")
+    one, other = (options.read_pattern(each, rule, alive, keep_states) for each in (first, second))
+    found = sparselife.diff(one, other, limit=limit, ignore_position=ignore_position)
+    if as_json:
+        cells = [{"x": x, "y": y, "states": states} for (x, y), states in found.cells.items()]
+        console.out(json.dumps({"same": not found} | vars(found) | {"cells": cells}))
+    else:
+        console.out(str(found))
+    raise typer.Exit(_DIFFERENT if found else 0)
