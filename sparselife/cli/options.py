@@ -166,6 +166,12 @@ EveryOption = Annotated[
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the facts as JSON.")]
 
 
+def check_one_use_of_standard_output(output: str | None, every: int | None, as_json: bool) -> None:
+    if output == "-" and (as_json or every):
+        rival = "--json" if as_json else "--every"
+        raise CommandError(f"-o - and {rival} both want standard output: give -o a file")
+
+
 def read_pattern(
     source: str, rule: str | None = None, alive: str | None = None, keep_states: bool = False
 ) -> Pattern:

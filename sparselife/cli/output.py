@@ -114,8 +114,11 @@ class PatternOutput(Output):
     ) -> Pattern:
         """Read the pattern that the result will be made from, and whose file it may replace."""
         pattern = options.read_pattern(source, rule, alive, keep_states)
-        if self.is_file_of(source) and (lost := _lost_in(self.format, pattern)):
-            self.refuse_to_lose(lost)
+        if self.path and self.is_file_of(source):
+            override = None if rule is None else to_data(pattern).rule
+            skipped = formats.unread(self.path, alive=alive, rule=override)
+            if lost := skipped + _lost_in(self.format, pattern):
+                self.refuse_to_lose(lost)
         return pattern
 
     def write(self, pattern: Pattern) -> None:

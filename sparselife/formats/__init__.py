@@ -3,7 +3,7 @@
 from sparselife.formats.detect import is_pattern_text
 from sparselife.formats.reading import BoardFile, load, loads, loads_board, read, read_board, unread
 from sparselife.formats.registry import FormatName, format_for, listed_extensions, writable
-from sparselife.formats.writing import dumps, encoded, save, save_board
+from sparselife.formats.writing import dumps, dumps_board, encoded, save, save_board
 
 FORMAT_NAMES = tuple(writable())
 """The names that `format=` and `--format` take."""
@@ -13,6 +13,7 @@ __all__ = [
     "BoardFile",
     "FormatName",
     "dumps",
+    "dumps_board",
     "encoded",
     "format_for",
     "is_pattern_text",

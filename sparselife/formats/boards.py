@@ -8,7 +8,7 @@ from sparselife import limits
 from sparselife.cells import Bounds, Cells
 from sparselife.errors import LimitError
 from sparselife.formats import runlength
-from sparselife.formats.metadata import Metadata
+from sparselife.formats.metadata import OPEN_EDGES, Metadata, comment_lines, stated_lines
 from sparselife.pattern_data import PatternData
 
 _TO_BODY = str.maketrans("01", "bo")
@@ -48,15 +48,22 @@ class Board(NamedTuple):
         """Return the live cells, and note the board's extent in `metadata`."""
         check_area(sum(map(len, self.rows)))
         metadata.box = self.box
+        metadata.board = self.box.shifted(*metadata.position or (0, 0))
         return runlength.decode("$".join(self.rows).translate(_TO_BODY))
 
 
+def own_board(data: PatternData) -> Bounds | None:
+    """Return the board that a pattern came from, as long as that holds all its cells."""
+    board = data.board
+    return board if board and board.union(data.cells.bounds) == board else None
+
+
 def window_of(data: PatternData) -> Bounds | None:
-    """Return a pattern's rectangle as a board: its finite grid, or the board that it still fits."""
-    grid, board = data.rule.grid, data.board
+    """Return a pattern's rectangle as a board: its finite grid, or else its own board."""
+    grid = data.rule.grid
     if grid and grid.is_finite:
         return Bounds(grid.x.start, grid.y.start, grid.x.size, grid.y.size)
-    return board if board and board.union(data.cells.bounds) == board else None
+    return own_board(data)
 
 
 def check_area(area: int) -> None:
@@ -88,9 +95,20 @@ def write(board: Board) -> Iterator[str]:
         yield json.dumps(rows, ensure_ascii=False, separators=(",", ":")) + "\n"
 
 
+def write_with_facts(board: Board, data: PatternData) -> Iterator[str]:
+    """Yield the text of a board, with what its notation can say of the pattern that it shows."""
+    if not board.notation.is_literal:
+        tags = ("#N", "#") if board.notation.dead == "0" else ("!Name:", "!")
+        yield from comment_lines(data, *tags)
+        yield from stated_lines(data, tags[1].replace("#", "# "), position=False)
+        yield from write(board)
+        return
+    facts = {"rule": str(data.rule), "generation": data.generation}
+    facts |= {"edges": "open"} if OPEN_EDGES in data.comments else {}
+    yield f'{json.dumps(facts)[:-1]}, "board": {"".join(write(board)).rstrip()}}}\n'
+
+
 def write_csv(data: PatternData) -> Iterator[str]:
-    """Yield a table of 0 and 1 for the pattern's bounds, or for the whole of a finite grid."""
-    box = data.cells.bounds or Bounds(0, 0, 1, 1)
-    if data.rule.grid and data.rule.grid.is_finite:
-        box = Bounds(*data.rule.grid.overlap(box))
+    """Yield a table of 0 and 1 for the pattern's rectangle as a board, or else for its bounds."""
+    box = window_of(data) or data.cells.bounds or Bounds(0, 0, 1, 1)
     return write(from_cells(data.cells, box, CSV))

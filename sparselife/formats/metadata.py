@@ -23,6 +23,9 @@ from sparselife.support.text import printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
 
+OPEN_EDGES = "Edges: open"
+"""The comment of a board that is a window on the plane. Other edges are the grid of its rule."""
+
 _TAGGED = re.compile(
     r"""\#(?:([A-Za-z])(?:
         [ \t] | $ | (?=[-0-9])
@@ -85,6 +88,8 @@ class Metadata:
     """Where the top-left corner of `box` lies, if the file says so."""
     box: Bounds | None = None
     """The whole extent of cells that were read from (0, 0) on, and have yet to be placed."""
+    board: Bounds | None = None
+    """The rectangle that the file draws, or that its header gives if that has a margin."""
     marks: tuple[str, str, str] | None = None
     """The separator, the dead mark and the live mark of a plaintext picture."""
     doubt_of_size: str | None = None
@@ -138,6 +143,9 @@ class Metadata:
         if line.lower().startswith("rule") and (rule := _rule_named_in(line)):
             self.rule_text = self._only_rule([self.rule_text, rule] if self.rule_text else [rule])
             return True
+        if line == OPEN_EDGES:
+            self.comments.append(line)
+            return True
         if not (fact := re.fullmatch(_FACT, line.rstrip())):
             return False
         key, value = fact[1].lower(), fact[2]
@@ -188,7 +196,8 @@ class Metadata:
         if self.override:
             cells, rule = under_new_rule(cells, rule, self.override), self.override
         cells = self._placed(cells, rule, own_grid)
-        return PatternData(cells, rule, self.generation, self.name, tuple(self.comments))
+        board = None if rule.grid or own_grid else self.board  # A grid takes the place of a board.
+        return PatternData(cells, rule, self.generation, self.name, tuple(self.comments), board)
 
     def _placed(self, cells: Cells, rule: Rule, own_grid: Grid | None) -> Cells:
         """Clip the cells to the file's own grid, as Golly does. Another grid must hold them all."""

@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.errors import FormatError, quoted, warn
-from sparselife.formats import runlength, size_checks
+from sparselife.formats import boards, runlength, size_checks
 from sparselife.formats.metadata import (
     COMMENT_LINE,
     Metadata,
@@ -81,6 +81,7 @@ def read(text: str, metadata: Metadata) -> Cells:
     rows = body.rstrip("$").split("$")
     x, y, width, height = cells.bounds or (0, 0, 0, 0)
     metadata.box = Bounds(0, 0, max(x + width, *map(len, rows)), max(y + height, len(rows)))
+    metadata.board = metadata.box.shifted(*metadata.position or (0, 0)) if any(rows) else None
     separator = " " if re.search(f"[{_MARKS}] [{_MARKS}]", picture) else ""
     metadata.marks = separator, ".", max(_MARKS[:-1], key=picture.count)
     return cells
@@ -138,6 +139,11 @@ def write(data: PatternData) -> Iterator[str]:
         warn(
             f"Golly misreads rows of over {_WIDEST_ROW_FOR_GOLLY:,} cells; for it, write rle or mc"
         )
+    window = boards.window_of(data)
+    if window and window == boards.own_board(data) and window.width and window.height:
+        board = boards.from_cells(data.cells, window, boards.PLAINTEXT)
+        yield from boards.write_with_facts(board, data)
+        return
     yield from comment_lines(data, "!Name:", "!")
     yield from stated_lines(data, "!")
     for piece in runlength.encode(data.cells, spelled_out=True):

@@ -6,17 +6,17 @@ from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import IO, NamedTuple
+from typing import IO, Any, NamedTuple
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cells
 from sparselife.errors import FormatError, LimitError, RuleError, SparseLifeWarning, quoted, warn
 from sparselife.formats import boards, detect, registry
 from sparselife.formats.boards import Board
-from sparselife.formats.metadata import Metadata
+from sparselife.formats.metadata import OPEN_EDGES, Metadata
 from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
 from sparselife.pattern_data import PatternData, two_state_cells
-from sparselife.rules import Rule
+from sparselife.rules import LIFE, Rule
 
 Source = str | IO[bytes]
 
@@ -29,7 +29,7 @@ class BoardFile(NamedTuple):
 
     board: Board
     rule: Rule | None
-    """The rule that the user or else the file names. Its grid, if any, gives the edges."""
+    """The rule that the file names. Its grid, if any, gives the edges."""
     generation: int
     name: str | None
     comments: tuple[str, ...]
@@ -73,29 +73,33 @@ def read(
     return pattern
 
 
-def loads_board(
-    data: str | bytes, *, alive: str | None = None, rule: Rule | None = None
-) -> BoardFile:
-    return read_board(_source(data), None, alive=alive, rule=rule)
+def loads_board(data: str | bytes, **options: Any) -> BoardFile:
+    """Read the board in a text or in a file's bytes, with the options of `read_board`."""
+    return read_board(_source(data), None, **options)
 
 
 def read_board(
-    source: Source, file: str | None, *, alive: str | None = None, rule: Rule | None = None
+    source: Source,
+    file: str | None,
+    *,
+    alive: str | None = None,
+    has_rule: bool = False,
+    has_edges: bool = False,
 ) -> BoardFile:
     """Read a board in the notation that it came in. A pattern on a finite grid is one too.
 
-    `rule` takes the place of the file's own, but keeps the file's grid if it has none itself.
+    If the user `has_rule`, the file's own need not be one that we know. If the user `has_edges`,
+    a pattern on the plane is a board too: the rectangle of its header, or else its bounds.
     """
-    metadata = Metadata(override=rule, alive=_checked_mark(alive))
+    metadata = Metadata(override=LIFE if has_rule else None, alive=_checked_mark(alive))
     with _naming(file):
         content = _content(source, metadata)
         metadata.find_rule_in_text()
-        stated = metadata.stated_rule().rule if metadata.rule_text.strip() else None
-        if rule and stated and stated.grid:
-            metadata.override = rule.on(stated.grid)
-        board = _board(content, metadata, stated)
+        rule = metadata.stated_rule().rule if metadata.rule_text.strip() else None
+        if has_rule and rule:
+            metadata.override = LIFE.on(rule.grid)
+        board = _board(content, metadata, rule, has_edges or OPEN_EDGES in metadata.comments)
     _warn_of_skipped(metadata)
-    rule = rule if rule and rule.grid else metadata.override or stated
     return BoardFile(board, rule, metadata.generation, metadata.name, tuple(metadata.comments))
 
 
@@ -156,7 +160,9 @@ def _pattern(content: Cells | Board, metadata: Metadata) -> PatternData:
     return metadata.pattern_data(content.cells(metadata) if isinstance(content, Board) else content)
 
 
-def _board(content: Cells | Board, metadata: Metadata, stated: Rule | None) -> Board:
+def _board(
+    content: Cells | Board, metadata: Metadata, stated: Rule | None, has_edges: bool
+) -> Board:
     """Return the whole of the file's grid if that is finite, or else the rows as they stand."""
     notation = boards.Notation(*metadata.marks) if metadata.marks else boards.PLAINTEXT
     if isinstance(content, Board):
@@ -170,9 +176,12 @@ def _board(content: Cells | Board, metadata: Metadata, stated: Rule | None) -> B
         return content.padded()
     if metadata.marks and metadata.box:
         return boards.from_cells(content, metadata.box, notation)
+    data = _pattern(content, metadata)
+    if has_edges and (box := boards.own_board(data) or data.cells.bounds):
+        return boards.from_cells(two_state_cells(data, "a board"), box, notation)
     raise FormatError(
         "a board is rows of 0 and 1 or of other marks, but this pattern has no edges: "
-        "use `sparselife run`, or convert it to CSV"
+        "use `sparselife run`, or give --edges to make a board of its rectangle"
     )
 
 

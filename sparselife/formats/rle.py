@@ -14,6 +14,7 @@ from sparselife.cells import Bounds, Cells
 from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.formats import runlength, size_checks
+from sparselife.formats.boards import own_board
 from sparselife.formats.metadata import (
     COMMENT_LINE,
     Metadata,
@@ -80,6 +81,8 @@ def read(text: str, metadata: Metadata) -> Cells:
     box = Bounds(*corner, *size)
     if not metadata.position:
         metadata.box = box
+    if box != cells.bounds and 0 < box.width * box.height <= limits.MAX_FLAT_CELLS:
+        metadata.board = box
     if all(size) and text.find("!", start) < 0:
         _require_whole(body, cells, box)
     if all(size) and cells.bounds and box.union(cells.bounds) != box:
@@ -237,7 +240,7 @@ def _read_trailing_text(text: str, metadata: Metadata) -> None:
 
 def write(data: PatternData) -> Iterator[str]:
     size_checks.check_rle(occupied_cells(data.cells))
-    x, y, width, height = data.cells.bounds or (0, 0, 0, 0)
+    x, y, width, height = own_board(data) or data.cells.bounds or (0, 0, 0, 0)
     if min(x, y) < -_GOLLY_REACH or max(x + width, y + height) > _GOLLY_REACH:
         warn("Golly misplaces the cells of an RLE beyond 2^31; for it, write macrocell (.mc)")
     if x or y or data.generation or data.rule.grid:
@@ -247,7 +250,22 @@ def write(data: PatternData) -> Iterator[str]:
     yield f"x = {width}, y = {height}, rule = {data.rule}\n"
     cells = data.cells
     body = states.encode(cells) if isinstance(cells, LayeredCells) else runlength.encode(cells)
+    if cells.bounds and cells.bounds[:2] != (x, y):
+        dead = "." if isinstance(cells, LayeredCells) else "b"
+        body = _with_margins("".join(body), cells.bounds.x - x, cells.bounds.y - y, dead)
     yield from _wrapped(chain(body, "!"))
+
+
+def _with_margins(body: str, left: int, top: int, dead: str) -> Iterator[str]:
+    """Put a board's empty rows above a body, and its empty columns before each of the rows."""
+
+    def item(count: int, tag: str) -> str:
+        return f"{count}{tag}" if count > 1 else tag * count
+
+    def indent(gap: re.Match[str]) -> str:
+        return item(left + (int(gap[1] or 1) if gap[0] else 0), dead)
+
+    yield item(top, "$") + re.sub(r"(?:^|(?<=\$))(?:([0-9]*+)[b.])?", indent, body)
 
 
 def _wrapped(pieces: Iterable[str]) -> Iterator[str]:

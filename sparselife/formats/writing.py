@@ -8,8 +8,8 @@ from sparselife import limits
 from sparselife.cells.layered import live_cells
 from sparselife.errors import warn
 from sparselife.formats import boards, registry
-from sparselife.formats.boards import Board
-from sparselife.formats.metadata import Metadata
+from sparselife.formats.boards import Board, Notation
+from sparselife.formats.metadata import OPEN_EDGES
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
 from sparselife.rules.states import MultiStateRule
@@ -25,24 +25,40 @@ def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
     _write_file(path, encoded(pattern, registry.format_for(path, format)))
 
 
-def save_board(board: Board, path: Path) -> None:
-    """Write a board in its own notation, unless the extension asks for another."""
+def save_board(data: PatternData, path: Path, notation: Notation, *, with_facts: bool) -> None:
+    """Write a pattern's own board in a notation, unless the extension asks for another.
+
+    Pattern files and images always state the rule and the generation. Other text does so only
+    `with_facts`, and not if it is CSV or JSON by request, as other programs want the cells alone.
+    """
     from sparselife.formats.homemade import binary
 
-    extension, notation = registry.extension_of(path), board.notation
+    extension, usual = registry.extension_of(path), notation
     if extension in binary.EXTENSIONS:
-        _write_file(path, [binary.write(board, extension)])
+        facts = [f"Rule: {data.rule}", f"Generation: {data.generation}"]
+        facts += [OPEN_EDGES] * (OPEN_EDGES in data.comments)
+        _write_file(path, [binary.write(_board_of(data, notation), extension, facts)])
         return
-    if extension == ".cells":
-        notation = boards.PLAINTEXT
-    elif extension == ".json":
+    if extension == ".json":
         notation = notation if notation.is_literal else boards.JSON
     elif extension == ".csv":
         notation = boards.CSV if notation.is_literal or notation.separator in " |" else notation
     elif registry.by_extension(path):
-        save(PatternData(board.cells(Metadata())), path)
+        save(data, path)
         return
-    _write_file(path, map(str.encode, boards.write(board._replace(notation=notation))))
+    text = dumps_board(data, notation, with_facts=with_facts and notation == usual)
+    _write_file(path, [text.encode()])
+
+
+def dumps_board(data: PatternData, notation: Notation, *, with_facts: bool = False) -> str:
+    """Return the text of a pattern's own board."""
+    board = _board_of(data, notation)
+    return "".join(boards.write_with_facts(board, data) if with_facts else boards.write(board))
+
+
+def _board_of(data: PatternData, notation: Notation) -> Board:
+    assert data.board
+    return boards.from_cells(data.cells, data.board, notation)
 
 
 def _write_file(path: Path, pieces: Iterable[bytes]) -> None:

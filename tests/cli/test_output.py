@@ -66,3 +66,41 @@ def test_wildcards_are_expanded_in_file_arguments_only(cli):
     assert "stands for 2 files" in cli("info", "*.rle").err
     assert "no such file" in cli("info", "*.mc").err
     assert "K30*,20" in cli("info", "x = 3, y = 1, rule = B3/S23:K30*,20 3o!").out
+
+
+@pytest.mark.parametrize(
+    ("command", "name", "text", "lost"),
+    [
+        ("convert", "a.rle", "x = 1, y = 1\no!\nx = 2, y = 1\n2o!\n", "a second pattern"),
+        ("run", "a.rle", "x = 1, y = 1\no!\nx = 2, y = 1\n2o!\n", "a second pattern"),
+        ("run", "a.csv", "a,b,c\n1,1,1\n", "the title row"),
+        ("board", "a.csv", "a,b,c\n1,1,1\n", "the title row"),
+        ("board", "o.json", '{"pupil": "Ann", "board": [[1, 1, 1]]}', "the key 'pupil'"),
+        ("board", "a.json", "!Name: row\n!Rule: B2/S\nOOO\n", "its rule and its name"),
+    ],
+)
+def test_what_a_reader_skips_is_not_written_over(cli, command, name, text, lost):
+    Path(name).write_text(text)
+    refuses(cli, name, lost, command, name, "-o", name)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "after"),
+    [
+        ("a.csv", "# mine\n1,1,1\n", "# mine\n# Rule: B3/S23:P3,1\n# Generation: 1\n0,1,0\n"),
+        (
+            "a.json",
+            '{"rule": "B/S1", "board": [[1, 1, 1]]}',
+            '{"rule": "B/S1:P3,1", "generation": 1, "board": [[1,0,1]]}\n',
+        ),
+    ],
+)
+def test_a_board_replaces_its_file_if_all_is_kept(cli, name, text, after):
+    Path(name).write_text(text)
+    assert cli("board", name, "-o", name) == (0, "", "")
+    assert Path(name).read_text() == after
+
+
+def test_a_board_does_not_replace_a_checkpoint(cli):
+    sl.named("acorn").advance(9, checkpoint="c.mc")
+    refuses(cli, "c.mc", "is a checkpoint", "board", "[[1]]", "-o", "c.mc")

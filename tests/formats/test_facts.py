@@ -7,7 +7,6 @@ import pytest
 
 import sparselife as sl
 from sparselife import formats
-from sparselife.rules import parse_rule
 
 BLOCK = {(0, 0), (1, 0), (0, 1), (1, 1)}
 quietly = pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
@@ -78,7 +77,7 @@ def test_the_header_outranks_a_comment():
 def test_a_board_with_its_rule_edges_and_generation(text):
     board, rule, generation, *_ = formats.loads_board(text)
     assert (board.rows, str(rule), generation) == (["110", "110"], "B36/S23:T3,2", 7)
-    assert str(formats.loads_board(text, rule=parse_rule("B2/S")).rule) == "B2/S:T3,2"
+    assert formats.loads_board(text, has_rule=True)[:2] == (board, rule)
     pattern = sl.loads(text)
     assert (pattern.rule, pattern.generation) == (str(rule), 7)
     assert set(pattern) == {(x - 1, y - 1) for x, y in BLOCK}

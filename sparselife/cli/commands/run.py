@@ -51,9 +51,7 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Advance a pattern, then show a summary and a picture."""
-    if output_name == "-" and (as_json or every):
-        rival = "--json" if as_json else "--every"
-        raise CommandError(f"-o - and {rival} both want standard output: give -o a file")
+    options.check_one_use_of_standard_output(output_name, every, as_json)
     if output_name and checkpoint and os.path.realpath(output_name) == os.path.realpath(checkpoint):
         raise CommandError("the result would replace the checkpoint: give -o another file")
     output = PatternOutput(output_name, format)

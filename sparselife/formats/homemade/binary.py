@@ -66,10 +66,10 @@ def read(data: bytes, metadata: Metadata) -> Board | Cells | None:
     return None
 
 
-def write(board: Board, extension: str) -> bytes:
-    """Return a file with one of `EXTENSIONS`, for a board with rows of equal length."""
+def write(board: Board, extension: str, facts: list[str]) -> bytes:
+    """Return a file with one of `EXTENSIONS`. An image keeps the lines of `facts` as a comment."""
     import numpy as np
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
     _, _, width, height = board.box
     digits = np.frombuffer("".join(board.rows).encode(), np.uint8).reshape(height, width)
@@ -81,7 +81,13 @@ def write(board: Board, extension: str) -> bytes:
     ):
         raise LimitError(f"no image can hold a board of {width:,} × {height:,} cells")
     else:
-        Image.fromarray(digits == ord("0")).save(file, Image.registered_extensions()[extension])
+        image, comment = Image.fromarray(digits == ord("0")), "\n".join(facts)
+        chunks = PngImagePlugin.PngInfo()
+        chunks.add_text("Comment", comment)
+        image.save(file, Image.registered_extensions()[extension], pnginfo=chunks, comment=comment)
+    if extension == ".pbm":  # Pillow writes no comment here.
+        lines = "".join(f"# {fact}\n" for fact in facts)
+        return file.getvalue().replace(b"\n", f"\n{lines}".encode(), 1)
     return file.getvalue()
 
 

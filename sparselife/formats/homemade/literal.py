@@ -13,7 +13,7 @@ from sparselife.errors import FormatError, quoted
 from sparselife.formats.boards import JSON, Board
 from sparselife.formats.homemade import fields, pairs, table
 from sparselife.formats.homemade.fields import ALIVE, KNOWN, Line, Row
-from sparselife.formats.metadata import Metadata
+from sparselife.formats.metadata import OPEN_EDGES, Metadata
 from sparselife.formats.text import error_at, second_pattern
 
 START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?:[\w.]++\()?[\[({]\s*+[\[\](){0-9\"']")
@@ -192,6 +192,7 @@ def _read_keys(text: str, content: Board | Cells, metadata: Metadata) -> None:
             )
         elif key in ("edges", "boundary", "topology") and value.lower() in (*_TOPOLOGIES, "open"):
             topologies.append(_TOPOLOGIES.get(value.lower()))
+            metadata.comments += [OPEN_EDGES] * (value.lower() == "open")
         elif _TOPOLOGIES.get(key) == "T" and value.lower() == "true":
             topologies.append("T")
         elif key in _RULE_KEYS or not metadata.take_fact(f"{key}: {value}"):

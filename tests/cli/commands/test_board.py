@@ -72,6 +72,9 @@ def test_a_title_row_is_skipped_with_a_warning(cli):
         (["."], "is a folder"),
         (["[[1]]", "--edges", "round"], "dead, wrap or open"),
         (["[[1]]", "--rule", ""], "unknown"),
+        (["[[1]]", "--engine", "hashlife"], "with edges that are dead or wrap: choose auto"),
+        (["[[1]]", "--every", 1, "-o", "-"], "both want standard output"),
+        (["!Rule: Life:T0,5\nOO"], "give --edges"),
     ],
 )
 def test_bad_input(cli, arguments, message):
@@ -98,9 +101,42 @@ def test_the_live_mark_can_be_named(cli):
     assert cli("board", "OOO\n***", "--alive", "*") == (0, "O*O\nO*O\n", "")
 
 
-def test_a_rule_in_the_file_is_used(cli):
-    assert cli("board", "#R B2/S\n.O\nOO") == (0, "..\n..\n", "")
-    assert cli("board", "#R B2/S\n.O\nOO", "--rule", "Life") == (0, "OO\nOO\n", "")
+def test_a_rule_in_the_file_is_used_and_passed_on(cli):
+    answer = cli("board", "#R B2/S\n.O\nO.")
+    assert answer == (0, "!Rule: B2/S:P2,2\n!Generation: 1\nO.\n.O\n", "")
+    assert cli("board", "-", stdin=answer.out).out == "!Rule: B2/S:P2,2\n!Generation: 2\n.O\nO.\n"
+    assert cli("board", "#R Unheard/Of\n.O\nO.", "--rule", "B/S1").out.endswith("\n.O\nO.\n")
+
+
+def test_options_go_before_the_file_one_by_one(cli):
+    def rule_with(*options):
+        text = "x = 3, y = 2, rule = B36/S23:K3*,2\n3o!"
+        return json.loads(cli("board", text, "--json", *options).out)["rule"]
+
+    assert rule_with() == "B36/S23:K3*,2"
+    assert rule_with("--rule", "B0/S") == "B0/S:K3*,2"
+    assert rule_with("--edges", "wrap") == "B36/S23:T3,2"
+    assert rule_with("--edges", "open") == "B36/S23"
+
+
+def test_every_generation(cli):
+    assert cli("board", "...\n###\n...", "--every", 1).out == (
+        "generation 0, population 3\n...\n###\n...\n\ngeneration 1, population 3\n.#.\n.#.\n.#.\n\n"
+    )
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap", "open"])
+@pytest.mark.parametrize(("count", "shown"), [(0, [0]), (6, [0, 3, 6]), (7, [0, 3, 6, 7])])
+def test_the_frames_are_those_of_one_run(cli, edges, count, shown):
+    start = sl.random_board(5, 6, seed=2)
+    options = "-g", count, "--every", 3, "--edges", edges, "--json", "-o", "last.json"
+    frames = list(map(json.loads, cli("board", start, *options).out.splitlines()))
+    assert [frame["generation"] for frame in frames] == shown
+    assert [frame["board"] for frame in frames] == [
+        sl.next_board(start, generation, edges=edges) for generation in shown
+    ]
+    assert all(frame["population"] == sum(map(sum, frame["board"])) for frame in frames)
+    assert json.loads(Path("last.json").read_text()) == frames[-1]["board"]
 
 
 @pytest.mark.parametrize(
@@ -108,9 +144,9 @@ def test_a_rule_in_the_file_is_used(cli):
     [
         ("a.txt", "-X-\n-X-\n"),
         ("a.csv", "0,1,0\n0,1,0\n"),
-        ("a.cells", ".O.\n.O.\n"),
+        ("a.cells", "!Rule: B3/S23:P3,2\n!Generation: 1\n.O.\n.O.\n"),
         ("a.json", "[[0,1,0],[0,1,0]]\n"),
-        ("a.rle", "#CXRLE Pos=1,0\nx = 1, y = 2, rule = B3/S23\no$o!\n"),
+        ("a.rle", "#CXRLE Pos=-1,-1 Gen=1\nx = 3, y = 2, rule = B3/S23:P3,2\nbo$bo!\n"),
     ],
 )
 def test_the_extension_of_the_output_may_choose_the_notation(cli, name, text):
@@ -121,4 +157,5 @@ def test_the_extension_of_the_output_may_choose_the_notation(cli, name, text):
 @pytest.mark.parametrize("name", ["a.npy", "a.png", "a.pbm", "a.gif", "a.csv.gz"])
 def test_a_board_goes_through_a_binary_file(cli, name):
     assert cli("board", "...\n###", "-o", name) == (0, "", "")
-    assert cli("board", name, "-g", 0) == (0, "0,1,0\n0,1,0\n", "")
+    facts = "" if name in ("a.npy", "a.csv.gz") else "# Rule: B3/S23:P3,2\n# Generation: 1\n"
+    assert cli("board", name, "-g", 0) == (0, f"{facts}0,1,0\n0,1,0\n", "")

@@ -123,7 +123,7 @@ def test_running_out_of_memory_saves_what_was_reached(cli, engine):
 
 @pytest.fixture
 def send_during_run(monkeypatch):
-    """Sends a signal from within, once the engine has got somewhere, so no test waits on a clock."""
+    """Sends a signal from within, once the engine has got somewhere, and not by the clock."""
 
     def arrange(number):
         def step(simulation, limit, step=Simulation.advance_slice):
