@@ -47,7 +47,7 @@ def check_commands(transcript):
         )
         printed = re.sub(r"^compiling the .*\n", "", done.stdout, flags=re.M)
         assert doctest.OutputChecker().check_output(expected, printed, FLAGS), (command, printed)
-        assert (done.returncode != 0) == ("error:" in expected), command
+        assert (done.returncode != 0) == bool(re.search("error:|cells? differ", expected)), command
 
 
 @pytest.mark.parametrize("page", list(filter(examples, PAGES)), ids=lambda page: page.name)

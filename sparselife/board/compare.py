@@ -68,6 +68,7 @@ def diff(
     *,
     limit: int = 10,
     ignore_position: bool = False,
+    ignore_rule: bool = False,
 ) -> Difference:
     """Compare two boards or patterns, and list up to `limit` of the cells that differ.
 
@@ -77,7 +78,7 @@ def diff(
     limit = limits.checked_count(limit, "the limit")
     one, other = (_Side.of(each) for each in (first, second))
     are_boards = bool(one.window and other.window)
-    rules = _differing_rules(one, other, are_boards)
+    rules = None if ignore_rule else _differing_rules(one, other, are_boards)
     if ignore_position:
         one, other = (side.moved_by_corner(side.cells.bounds) for side in (one, other))
     elif are_boards:  # A grid is centred on (0, 0), but a board starts there.

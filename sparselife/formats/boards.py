@@ -78,7 +78,7 @@ def from_cells(cells: Cells, box: Bounds, notation: Notation) -> Board:
     drawn = "".join(runlength.encode(cells, spelled_out=True)).translate(_FROM_BODY).split("$")
     rows = [""] * (top - box.y) + ["0" * (left - box.x) + row for row in drawn]
     rows += [""] * (box.height - len(rows))
-    return Board([row.ljust(box.width, "0") for row in rows], notation)
+    return Board([row.ljust(box.width, "0") for row in rows[: box.height]], notation)
 
 
 def write(board: Board) -> Iterator[str]:

@@ -67,6 +67,14 @@ def test_the_command_says_what_differs(cli):
     assert (status, out) == (1, "the rule differs: B3/S23 and B36/S23\nthe cells are the same\n")
 
 
+def test_an_answer_in_any_notation_is_checked_against_a_saved_board(cli):
+    cli("board", BOARD, "--rule", "B36/S23", "-o", "right.png")
+    assert cli("diff", "right.png", AFTER, "--ignore-rule").status == 0
+    assert cli("diff", "right.png", AFTER).out.startswith("the rule differs")
+    out = cli("diff", "right.png", [*AFTER, [0, 0, 0]], "--ignore-rule").out
+    assert out.startswith("the size differs: 3 x 4 and 3 x 5")
+
+
 def test_json(cli):
     found = json.loads(cli("diff", "[[1,1,0]]", "[[1,0,0],[0,0,0]]", "--json").out)
     assert (found["same"], found["count"]) == (False, 1)

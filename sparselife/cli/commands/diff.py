@@ -20,6 +20,9 @@ def diff(
         bool,
         typer.Option("--ignore-position", help="Compare shapes, without their place and margins."),
     ] = False,
+    ignore_rule: Annotated[
+        bool, typer.Option("--ignore-rule", help="Don't compare rules. A table counts as Life.")
+    ] = False,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
     keep_states: options.KeepStatesOption = False,
@@ -29,7 +32,9 @@ def diff(
     if first == second == "-":
         raise CommandError("only one of the two can come from standard input")
     one, other = (options.read_pattern(each, rule, alive, keep_states) for each in (first, second))
-    found = sparselife.diff(one, other, limit=limit, ignore_position=ignore_position)
+    found = sparselife.diff(
+        one, other, limit=limit, ignore_position=ignore_position, ignore_rule=ignore_rule
+    )
     if as_json:
         cells = [{"x": x, "y": y, "states": states} for (x, y), states in found.cells.items()]
         console.out(json.dumps({"same": not found} | vars(found) | {"cells": cells}))
