@@ -35,10 +35,10 @@ from sparselife.pattern import load as load
 from sparselife.pattern import loads as loads
 from sparselife.pictures.animation import Animation as Animation
 from sparselife.player.page import Player as Player
-from sparselife.search.pattern_census import census as census
-from sparselife.search.soup_census import LongLived as LongLived
-from sparselife.search.soup_census import SearchResult as SearchResult
-from sparselife.search.soup_census import search_soups as search_soups
+from sparselife.search.census import LongLived as LongLived
+from sparselife.search.census import SearchResult as SearchResult
+from sparselife.search.census import census as census
+from sparselife.search.census import search_soups as search_soups
 from sparselife.search.soups import soup as soup
 from sparselife.solve.periodic import find_periodic as find_periodic
 from sparselife.solve.predecessors import is_orphan as is_orphan

@@ -2,6 +2,8 @@ import threading
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from functools import partial
 from itertools import count, islice
+from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 
@@ -47,3 +49,12 @@ def test_no_wait_is_without_a_timeout(monkeypatch):
     monkeypatch.setattr(threading.Event, "wait", wait)
     assert list(run_in_order(Slow(), [int])) == [("done", 0.0)]
     assert max(timeouts) < 1
+
+
+@pytest.mark.parametrize(("platform", "workers"), [("win32", 61), ("linux", 128)])
+def test_a_pool_has_no_more_workers_than_the_system_allows(monkeypatch, platform, workers):
+    pool = Mock()
+    monkeypatch.setattr(batches, "sys", SimpleNamespace(platform=platform))
+    monkeypatch.setattr(batches, "_Pool", pool)
+    with batches.process_pool(128):
+        assert pool.call_args.args[0] == workers

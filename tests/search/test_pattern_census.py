@@ -12,12 +12,6 @@ def collisions():
     return (GLIDER | GLIDER.flip_horizontal().shift(12 + n % 4, n // 4 % 9 - 4) for n in count())
 
 
-@pytest.fixture(params=[0, 10**9], ids=["fast", "general"])
-def either_path(request, monkeypatch):
-    monkeypatch.setattr("sparselife.search.work.REPAYS_LOADING", request.param)
-
-
-@pytest.mark.usefixtures("either_path")
 def test_each_census_is_that_of_analyze():
     block = sl.loads("xs4_33")
     patterns = [

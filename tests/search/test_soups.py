@@ -8,7 +8,7 @@ import pytest
 
 import sparselife as sl
 from sparselife.parts.shapes import normalized
-from sparselife.search.fast.soup_rows import soup_rows
+from sparselife.search.fast.field import soup_rows
 from sparselife.search.soups import SYMMETRIES, SoupSeries
 
 LIFELIB = json.loads((Path(__file__).parents[1] / "data/soups.json").read_text())["vectors"]

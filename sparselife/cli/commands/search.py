@@ -17,7 +17,7 @@ from sparselife.support.text import printable
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
-    from sparselife.search.soup_census import SearchResult
+    from sparselife.search.census import SearchResult
     from sparselife.search.soups import SoupSeries
     from sparselife.search.tally import Tally
 
@@ -90,7 +90,7 @@ def search(
             progress_bar("soup", 0, soups) as report,
         ):
             # This loads NumPy, which the workers are doing at the same time.
-            from sparselife.search.soup_census import result_of, run_search
+            from sparselife.search.census import result_of, run_search
 
             tally = run_search(series, soups, checkpoint, report, executor)
     except (KeyboardInterrupt, SystemExit):
@@ -112,9 +112,9 @@ def _executor(
     jobs = min(jobs or cores, 4 * cores, soups // _SOUPS_PER_JOB)
     if scheduler is None and jobs <= 1:
         return nullcontext()
-    from sparselife.search import executors
+    from sparselife.search import batches
 
-    return executors.process_pool(jobs) if scheduler is None else executors.dask_cluster(scheduler)
+    return batches.process_pool(jobs) if scheduler is None else batches.dask_cluster(scheduler)
 
 
 def _as_json(result: "SearchResult") -> str:

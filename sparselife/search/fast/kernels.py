@@ -2,6 +2,7 @@
 
 from sparselife.jit.compiler import export, kernel
 from sparselife.jit.intrinsics import call, mix
+from sparselife.jit.staggered import WINDOW_SIDE
 from sparselife.search.fast.layout import (
     CYCLE,
     EVEN,
@@ -9,7 +10,9 @@ from sparselife.search.fast.layout import (
     GRIDS,
     HANDED_OVER,
     LOOK_INTERVAL,
+    LOOKS_PER_COUNT,
     MAX_AGE,
+    MAX_POPULATION,
     ODD,
     REMEMBERED_LOOKS,
     Batch,
@@ -68,6 +71,18 @@ def survey_grids(field: Field) -> None:
 
 
 @kernel
+def is_crowded(field: Field, grid: Grid) -> bool:
+    """Say whether a grid may have too many cells. Windows overlap, so some are counted twice."""
+    visited, population = grid.visited.copies[ODD], 0
+    if visited.count * WINDOW_SIDE * WINDOW_SIDE > MAX_POPULATION:
+        windows = window_of(field, 0, ODD)
+        call(field.code.survey, windows, visited.tiles, visited.count, field.surveys)
+        for index in range(visited.count):
+            population += field.surveys[index].population
+    return population > MAX_POPULATION
+
+
+@kernel
 def repeated_after(grid: Grid) -> int:
     """Record this look's hash. Return the generations since the same one was last seen, or 0."""
     lag = 0
@@ -123,7 +138,8 @@ def draw_if_periodic(field: Field, grid: Grid, generations: int) -> bool:
 @kernel
 def report_ash(field: Field, grid: Grid, batch: Batch) -> None:
     """Report the escaped ships and the drawn pieces of a start: all of them, or none."""
-    finds_before, succeeded = batch.find_count, report_pieces(field, batch, grid.start)
+    finds_before = batch.find_count
+    succeeded = not is_crowded(field, grid) and report_pieces(field, batch, grid.start)
     for index in range(grid.escaped):
         succeeded &= report(batch, grid.start, grid.sightings[index].ship)
     if not succeeded:
@@ -165,6 +181,8 @@ def look(field: Field, batch: Batch) -> int:
         if grid.start != FREE:
             grid.age += LOOK_INTERVAL
             grid.has_failed |= grid.age > MAX_AGE
+            if grid.age // LOOK_INTERVAL % LOOKS_PER_COUNT == 0:
+                grid.has_failed |= is_crowded(field, grid)
             if try_to_finish(field, grid, batch):
                 batch.ages[grid.start] = HANDED_OVER if grid.has_failed else grid.age
                 clear_grid(field, grid)

@@ -12,7 +12,7 @@ asleep already holds what its window would give.**
 
 Every 48 generations there is a *look* at all grids, which may do three things.
 
-1. Remove escaping ships. The rule must have a speed limit (`ships.has_speed_limit`): along each
+1. Remove escaping ships, if the rule has a speed limit (`field.has_speed_limit`): along each
    diagonal, such as x + y, the front of any pattern gains at most 1 in two generations. Gliders and
    the three small spaceships gain just that. So if a ship's tail is 5 ahead of all other cells, no
    cell will ever see both, and the ship is counted and erased. Ships of one velocity leave
@@ -22,7 +22,7 @@ Every 48 generations there is a *look* at all grids, which may do three things.
    every cell is back. All the cells of one period make up the *envelope*. Where two empty cells
    lie between parts of it, those *pieces* never affect each other. Each piece is reported as the
    number of its *picture*, which Python names.
-3. Hand a start over to the general path, if it nears the edge of its grid, grows large or old,
+3. Hand a start over to `search.leftovers`, if it nears the edge of its grid, grows large or old,
    leaves a wide piece, or finds a table full. Such a start reports nothing.
 """
 
@@ -51,7 +51,11 @@ LOOK_INTERVAL = 48
 REMEMBERED_LOOKS = 32
 MAX_AGE = 60_000
 MAX_VISITED = 600
-"""The most tiles that a start may use. This keeps it well below the search's limit on cells."""
+"""The most tiles that a start may use."""
+MAX_POPULATION = 50_000
+"""The search gives up a soup with more cells, so a start that may have as many is handed over."""
+LOOKS_PER_COUNT = 8
+"""The cells of a start are counted at one look in so many, and when it has settled."""
 
 AWAKE, VISITED = 1, 2
 """The bits of a tile's flags. A tile that the start in its grid has not visited is empty."""

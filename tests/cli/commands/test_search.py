@@ -69,7 +69,7 @@ def test_bad_usage(cli, arguments, complaint):
 
 
 def test_an_unreachable_scheduler(cli, monkeypatch):
-    monkeypatch.setattr("sparselife.search.executors.CONNECTION_SECONDS", 0.3)
+    monkeypatch.setattr("sparselife.search.batches.CONNECTION_SECONDS", 0.3)
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         status, out, err = cli("search", "--scheduler", f"127.0.0.1:{reserved.getsockname()[1]}")
@@ -82,6 +82,12 @@ def test_without_dask(cli, monkeypatch):
     assert 'pip install "dask[distributed]"' in cli("search", "--scheduler", "unused").err
 
 
+def is_saved(path):
+    """An empty file comes and goes first, when the search checks that it can write there."""
+    with suppress(FileNotFoundError):
+        return path.stat().st_size > 0
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")
 @pytest.mark.parametrize(("name", "status"), [("SIGINT", 130), ("SIGTERM", 143), ("SIGKILL", -9)])
 def test_a_stopped_search_resumes(cli, tmp_path, name, status):
@@ -90,7 +96,7 @@ def test_a_stopped_search_resumes(cli, tmp_path, name, status):
     command = [sys.executable, "-m", "sparselife", "search", "--soups", "1e9", "--jobs", "2"]
     with subprocess.Popen([*command, *options], stderr=subprocess.PIPE, process_group=0) as process:
         try:
-            while not path.exists() and process.poll() is None:
+            while not is_saved(path) and process.poll() is None:
                 time.sleep(0.02)
             # A terminal sends Ctrl-C to the workers too; `kill` reaches only the parent.
             (os.killpg if name == "SIGINT" else os.kill)(process.pid, signal.Signals[name])

@@ -1,4 +1,4 @@
-"""The fast path by itself, so that no test passes because the general path took over."""
+"""The fast path by itself, so that no test passes because `leftovers` took over."""
 
 import ctypes
 import random
@@ -15,9 +15,8 @@ from sparselife.parts.shapes import halo
 from sparselife.pattern import to_data
 from sparselife.rules import parse_rule
 from sparselife.search.fast import field as field_module
-from sparselife.search.fast.field import FastField, Starts
-from sparselife.search.fast.layout import HANDED_OVER, SHIP_SLOTS
-from sparselife.search.fast.ships import has_speed_limit
+from sparselife.search.fast.field import FastField, Starts, has_speed_limit
+from sparselife.search.fast.layout import HANDED_OVER, MAX_POPULATION, SHIP_SLOTS
 
 GLIDER = sl.Pattern([(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)])  # flies south-east
 BLOCK, BLINKER = sl.loads("xs4_33"), sl.loads("xp2_7")
@@ -56,11 +55,32 @@ def turned(pattern, number):
     return pattern.rotate() if number & 4 else pattern
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B38/S238", "B3/S12", "B3-k/S23-c"])
+WITH_SPEED_LIMIT = ["B3/S23", "B36/S23", "B38/S238", "B3/S12", "B3-k/S23-c"]
+
+
+@pytest.mark.parametrize("rule", [*WITH_SPEED_LIMIT, "B3678/S34678", "B36/S125"])
 @given(st.frozensets(st.tuples(st.integers(0, 7), st.integers(0, 5)), min_size=6, max_size=30))
 def test_the_fast_path_agrees_with_analyze(rule, cells):
-    assert has_speed_limit(parse_rule(rule))
+    assert has_speed_limit(parse_rule(rule)) == (rule in WITH_SPEED_LIMIT)
     assert_agrees([sl.Pattern(cells, rule=rule)], most_handed_over=1)
+
+
+def test_without_a_speed_limit_no_ship_is_erased():
+    """The glider flies in this rule, but something faster might catch it."""
+    glider, block = (sl.Pattern(pattern, rule="B3/S235a") for pattern in (GLIDER, BLOCK))
+    assert glider.advance(4) == glider.shift(1, 1)
+    assert [census for census, _ in run([glider, block])] == [None, {"xs4_33": 1}]
+    assert list(sl.census([glider])) == [{"xq4_153": 1}]
+
+
+def test_a_start_with_too_many_cells_is_handed_over():
+    """Each block is a small piece, so only their number stands in the way."""
+    grids = [
+        sl.Pattern((x + 4 * i, y + 4 * j) for i, j in product(range(n), repeat=2) for x, y in BLOCK)
+        for n in (60, 112)
+    ]
+    assert grids[1].population > MAX_POPULATION
+    assert [census for census, _ in run(grids)] == [{"xs4_33": 3600}, None]
 
 
 def test_ships_that_cross_or_fly_abreast():

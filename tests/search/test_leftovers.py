@@ -1,26 +1,33 @@
+"""The soups that the fast path hands over."""
+
 import json
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import sparselife as sl
 from sparselife.pattern import to_data
-from sparselife.search import growth
-from sparselife.search.stabilizer import SoupStabilizer, Unsettled
+from sparselife.search import leftovers
+from sparselife.search.leftovers import Unsettled
 
 REFERENCE = json.loads((Path(__file__).parents[1] / "data/soup-censuses.json").read_text())
 
 
 def settle(pattern):
     data = to_data(pattern)
-    return SoupStabilizer(data.rule).settle(data.cells)
+    return leftovers.settle(data.cells, data.rule)
 
 
 @pytest.mark.parametrize("index", [99, 476])
 def test_a_soup_is_not_settled_while_a_glider_heads_for_its_ash(index):
     soup = sl.soup("a", index)
-    assert Counter(settle(soup).objects) == sl.analyze(soup).census
+    assert settle(soup).census == sl.analyze(soup).census
+
+
+@pytest.mark.parametrize("code", ["xp15_4r4z4r4", "xq7_3nw17862z6952"])
+def test_periods_that_do_not_divide_the_stride_need_no_analysis(monkeypatch, code):
+    monkeypatch.delattr(leftovers, "_analyzed")
+    assert settle(sl.loads(code)).census == {code: 1}
 
 
 @pytest.mark.parametrize("known", REFERENCE["growth"][1:], ids=lambda known: known["names"][0][:5])
@@ -38,19 +45,19 @@ def test_mechanisms_that_go_different_ways_are_named_one_by_one():
 
 
 def test_growth_that_passes_the_limit_on_cells_is_named(monkeypatch):
-    monkeypatch.setattr("sparselife.search.stabilizer.MAX_POPULATION", 4000)
+    monkeypatch.setattr(leftovers, "MAX_POPULATION", 4000)
     (code,) = settle(sl.named("gosper-glider-gun")).codes
     assert code.startswith("yl30_1_5_")
 
 
 def test_a_row_of_replicators_is_given_up_without_an_analysis(monkeypatch):
-    monkeypatch.delattr(SoupStabilizer, "_analyze")
+    monkeypatch.delattr(leftovers, "_analyzed")
     for index in 99, 1921, 2421:
         assert settle(sl.soup("k_bars", index, rule="B36/S23")) == Unsettled()
 
 
 def test_a_ship_that_is_made_of_a_replicator_is_not_given_up():
-    assert "xq48_07z8ca7zy1e531" in settle(sl.soup("k_bars", 3722, rule="B36/S23")).objects
+    assert "xq48_07z8ca7zy1e531" in settle(sl.soup("k_bars", 3722, rule="B36/S23")).census
 
 
 @pytest.mark.parametrize(
@@ -63,4 +70,4 @@ def test_a_ship_that_is_made_of_a_replicator_is_not_given_up():
     ],
 )
 def test_a_row_needs_many_copies_on_one_long_line(places, is_row):
-    assert growth.is_long_row(places) == is_row
+    assert leftovers.is_long_row(places) == is_row
