@@ -50,7 +50,7 @@ def read(text: str, metadata: Metadata) -> Cells:
         elif re.fullmatch("[0-9a-z_]+", line.rstrip()) or matches(line.split()[0]):
             cause = "this is a second apgcode, or the rest of the first: give one, in one line"
             raise FormatError(cause, line=number)
-        else:
+        elif not metadata.take_fact(line):
             metadata.skip(f"the note {quoted(line)}", [line])
     assert code
     cells = to_cells(code)

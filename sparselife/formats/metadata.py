@@ -22,6 +22,8 @@ from sparselife.rules.states import HISTORY, MultiStateRule, is_history, parse_a
 from sparselife.support.text import printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
+GENERATION = re.compile(r"\b(?:gen|generation|step|tick|frame|iteration)s?(?![a-z])", re.IGNORECASE)
+"""A word that may part one state of a pattern from the next."""
 
 OPEN_EDGES = "Edges: open"
 """The comment of a board that is a window on the plane. Other edges are the grid of its rule."""

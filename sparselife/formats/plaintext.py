@@ -16,13 +16,14 @@ from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import boards, runlength, size_checks
 from sparselife.formats.metadata import (
     COMMENT_LINE,
+    GENERATION,
     Metadata,
     comment_lines,
     parse_position,
     split_tag,
     stated_lines,
 )
-from sparselife.formats.text import error_at, numbered_lines, second_pattern
+from sparselife.formats.text import error_at, numbered_lines, second_pattern, text_between_rows
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
 
@@ -100,14 +101,6 @@ def _read_comments(text: str, metadata: Metadata) -> None:
             metadata.comments.append(line.removeprefix("! "))
         else:
             metadata.plain_comment(line)
-
-
-def text_between_rows(text: str, line: int) -> FormatError:
-    return FormatError(
-        f"{quoted(text.strip())} stands between rows, so this may be more than one pattern: "
-        "give each a file of its own, or move the text to the top",
-        line=line,
-    )
 
 
 def _first_fault(text: str, counted: bool) -> FormatError | None:
@@ -197,9 +190,16 @@ def _read_tagged_line(line: str, metadata: Metadata) -> None:
 def read_life106(text: str, metadata: Metadata) -> Cells:
     end_of_comments = text.find("\n", text.rfind("#"))
     _require_one_signature(text[: end_of_comments + 1])
-    for line in COMMENT_LINE.findall(text, 0, end_of_comments):
-        if split_tag(line)[0] == "P":
+    cell_line = re.compile(r"(?m)^[ \t]*+[-+0-9]")
+    first_cell = cell_line.search(text)
+    for comment in COMMENT_LINE.finditer(text, 0, end_of_comments):
+        tag = split_tag(line := comment[1])[0]
+        if tag == "P":
             raise FormatError("#P belongs to Life 1.05, but this file says that it is Life 1.06")
+        is_below_a_cell = first_cell and first_cell.start() < comment.start()
+        is_a_heading = tag in ("N", "R") or GENERATION.search(line)
+        if is_below_a_cell and is_a_heading and cell_line.search(text, comment.end()):
+            raise second_pattern(text.count("\n", 0, comment.start()) + 1)
         _read_tagged_line(line, metadata)
     text = COMMENT_LINE.sub("", text[:end_of_comments]) + text[end_of_comments:]
     _check_pairs(text)

@@ -71,7 +71,7 @@ def read(text: str, metadata: Metadata) -> Cells:
     metadata.rule_text = header_rule or metadata.rule_text
     metadata.find_rule_in_text()
 
-    body = _read_body(text, start, metadata)
+    body, is_closed = _read_body(text, start, metadata)
     corner = metadata.position or (0, 0)
     rule = metadata.stated_rule().rule
     if isinstance(rule, MultiStateRule):
@@ -83,7 +83,7 @@ def read(text: str, metadata: Metadata) -> Cells:
         metadata.box = box
     if box != cells.bounds and 0 < box.width * box.height <= limits.MAX_FLAT_CELLS:
         metadata.board = box
-    if all(size) and text.find("!", start) < 0:
+    if all(size) and not is_closed:
         _require_whole(body, cells, box)
     if all(size) and cells.bounds and box.union(cells.bounds) != box:
         warn(f"the cells reach beyond the header's x = {size[0]}, y = {size[1]}; all were kept")
@@ -97,11 +97,13 @@ def _require_whole(body: str, cells: Cells, box: Bounds) -> None:
     empty_rows = sum(int(count or 1) for count in re.findall(r"([0-9]{0,20})\$", tail))
     bounds = cells.bounds or Bounds(box.x, box.y, 0, 1)
     is_wide_enough = bounds.right >= box.right or tail.endswith(("b", "."))
+    header = f"the header's x = {box.width}, y = {box.height}"
     if bounds.bottom + empty_rows < box.bottom or not is_wide_enough:
         raise FormatError(
-            f"this was cut short: it has no closing !, and does not fill the header's "
-            f"x = {box.width}, y = {box.height}"
+            f"this was cut short: it does not fill {header}, nor end in cells and a !"
         )
+    if box.union(cells.bounds) != box:
+        raise FormatError(f"the data goes beyond {header}: end it with a ! after its last cell")
 
 
 def has_header_after_words(text: str) -> bool:
@@ -215,7 +217,8 @@ def _without_comments(text: str, start: int) -> tuple[str, str]:
     return text[:start] + blanked + text[end:], comments
 
 
-def _read_body(text: str, start: int, metadata: Metadata) -> str:
+def _read_body(text: str, start: int, metadata: Metadata) -> tuple[str, bool]:
+    """Return the body, and whether it is closed by a ! that follows a whole item."""
     end = text.find("!", start)
     body = checked_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
@@ -225,7 +228,7 @@ def _read_body(text: str, start: int, metadata: Metadata) -> str:
         _read_trailing_text(text[end + 1 :], metadata)
     elif body[-1:].isdigit():
         raise error_at(text, len(text.rstrip()) - 1, "the data ends in a count: it was cut short")
-    return body.rstrip("0123456789")
+    return body.rstrip("0123456789"), end >= 0 and not body[-1:].isdigit()
 
 
 def _read_trailing_text(text: str, metadata: Metadata) -> None:

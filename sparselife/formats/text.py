@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from io import BytesIO
 from typing import IO, NamedTuple
 
-from sparselife.errors import FormatError
+from sparselife.errors import FormatError, quoted
 from sparselife.limits import check_bytes
 
 BLOCK = 1 << 20
@@ -172,3 +172,11 @@ def error_at(text: str, offset: int, cause: str) -> FormatError:
 
 def second_pattern(line: int | None) -> FormatError:
     return FormatError("a second pattern starts here: give each a file of its own", line=line)
+
+
+def text_between_rows(text: str, line: int) -> FormatError:
+    return FormatError(
+        f"{quoted(text.strip())} stands between rows, so this may be more than one pattern: "
+        "give each a file of its own, or move the text to the top",
+        line=line,
+    )

@@ -1,12 +1,10 @@
 """The one way out for every format: to text, or to a file."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from sparselife import limits
-from sparselife.cells.layered import live_cells
-from sparselife.errors import warn
+from sparselife.errors import RuleError, warn
 from sparselife.formats import boards, registry
 from sparselife.formats.boards import Board, Notation
 from sparselife.formats.metadata import OPEN_EDGES
@@ -79,15 +77,16 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
     formats = registry.writable()
     format, size = formats[name], 0
     assert format.write
-    written, lost = pattern, f"{pattern.rule} is lost"
     if isinstance(pattern.rule, MultiStateRule) and not format.holds_states:
-        written = replace(pattern, cells=live_cells(pattern.cells), rule=pattern.rule.beneath)
-        lost += " with its states, and only the live cells were written"
-    for piece in map(str.encode, format.write(written)):
+        keepers = " or ".join(other.name for other in formats.values() if other.holds_states)
+        raise RuleError(
+            f"the {name} format can't hold the states of {pattern.rule}: write {keepers}, "
+            "or keep just the live cells with --rule Life (replace(rule=...) in Python)"
+        )
+    for piece in map(str.encode, format.write(pattern)):
         size += len(piece)
         if not format.read_chunks:
             limits.check_bytes(size)
         yield piece
-    if written is not pattern or (pattern.rule != LIFE and not format.holds_rule):
-        keepers = " and ".join(other.name for other in formats.values() if other.holds_states)
-        warn(f"the {name} format holds no rule, so {lost}; {keepers} keep it")
+    if pattern.rule != LIFE and not format.holds_rule:
+        warn(f"the {name} format holds the cells alone: to run them, give the rule {pattern.rule}")

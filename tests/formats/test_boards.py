@@ -60,7 +60,7 @@ def test_a_first_row_with_a_slip_is_no_title(slip):
     [
         ("0,1\n0,1,1", "line 2: this row has 3 cells, but the first has 2"),
         ("0,1,0\n0,,1", "line 2, column 2: a cell is 0 or 1, not empty"),
-        ("0,1,0,0\n\n0,0,1,0\n1,1,1,0", "line 2: this empty row could be dead cells"),
+        ("0,1,0,0\n0,0,1,0\n\n1,1,1,0", "line 3: this empty row could be dead cells"),
         ("0,1,0\n,,\n1,1,1", "line 2: this empty row could be dead cells"),
         (" ***", "an indent or cells"),
         ("\n***\n\n", "an indent or cells"),

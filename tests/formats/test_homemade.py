@@ -102,6 +102,7 @@ def short(value):
         "[Cell(x=1, y=0), Cell(x=2, y=1), Cell(x=0, y=2), Cell(x=1, y=2), Cell(x=2, y=2)]",
         "\n".join(json.dumps({"row": y, "col": x}) for x, y in sorted(GLIDER)),
         ",x,\n,,X\nx,x,x",
+        "0,1,0\n  \n0,0,1\n1,1,1",
         "\t1\n\t\t1\n1\t1\t1",
         "[ ][X][ ]\n[ ][ ][X]\n[X][X][X]",
         "░░██░░\n░░░░██\n██████",
@@ -112,6 +113,8 @@ def short(value):
         "1 0 # nose\n2 1\n0 2 // tail\n1 2\n2 2",
         "(1, 0)\n(2, 1)\n(0, 2)\n(1, 2)\n(2, 2)",
         repr(frozenset(GLIDER)),
+        "Cells as (row, col):\n(0, 1)\n(1, 2)\n(2, 0)\n(2, 1)\n(2, 2)",
+        "# Each line is row, column.\n0 1\n1 2\n2 0\n2 1\n2 2",
         npy(np.array(sorted(GLIDER))),
         "# Cells\n.#.\n..#\n###\n# the end",
         "P2\n3 3\n255\n255 0 255\n255 255 0\n0 0 0",
@@ -149,6 +152,8 @@ def test_a_glider_that_is_plain(data):
         ("x,y\n1,0\n2,1\n0,2\n1,2\n2,2\nMade by Ann,", "the note 'Made by Ann'"),
         ("row,a,b,c\n0,0,1,0\n1,0,0,1\n2,1,1,1", "labels"),
         ("101 is my pattern\n0100\n0010\n1110", "title row '101 is my pattern'"),
+        ("My glider\n1 0\n2 1\n0 2\n1 2\n2 2", "title row 'My glider'"),
+        ('a,b,c,notes\n0,1,0,nose\n0,0,1,\n1,1,1,"tail, long"', "the column 'notes'"),
         ("5\n1,0\n2,1\n0,2\n1,2\n2,2", "title row '5'"),
         ("id,x,y\n7,1,0\n8,2,1\n9,0,2\n10,1,2\n11,2,2", "skipped the column 'id'"),
     ],
@@ -200,7 +205,7 @@ def test_the_live_mark_can_be_named(data, alive):
         ("[[0,1],[1,null]]", "not null"),
         ("x,y\n1,2\n3,4.5", "line 3: a coordinate is an integer, not '4.5'"),
         ("x,y\n#DIV/0!,2\n3,4", "line 2: a coordinate is an integer"),
-        ("a,b,Remarks\n0,1,checked\n1,1,checked", "line 2, column 3.*'checked'"),
+        ("a,b,Remarks\n0,1,checked\n1,1,0", "line 2, column 3.*'checked'"),
         (",x,,Remarks\n,,x,checked\nx,x,x,checked", "line 1, column 4: 'Remarks' is no cell"),
         ("a\tb\tNote\n\tx\tok\nx\tx\tok", "line 2, column 3: 'ok' is no cell"),
         (",x,\n,,y\nx,x,x", "line 2, column 3.*'y'"),
@@ -254,6 +259,12 @@ def test_the_live_mark_can_be_named(data, alive):
         (image(np.pad(np.kron(MATRIX, np.ones((4, 4))), 3) == 0), "looks enlarged"),
         (image(np.pad(np.ones((8, 8)), 8) == 0), "looks enlarged"),
         (image(np.asarray(Image.fromarray(MATRIX == 0).resize((8, 8)))), "looks enlarged"),
+        ("generation,population\n0,5\n1,5", "line 1: the headings 'generation' and 'population'"),
+        ("Zeile;Spalte\n1;2\n3;7", "head a list of cells x,y or row,column"),
+        ("i j\n1 2\n3 7", "the headings 'i' and 'j'"),
+        ("t,a,b\n0,0,1\n0,1,1\n1,0,0\n1,0,1", "the column 't' holds no cells"),
+        ("0,1,0\n0,1,0\n0,1,0\nnext\n.....\n.###.", "line 6: a second pattern"),
+        ('{"cells": [[0,0],[0,1],[1,0],[1,1]]}', "pairs .x, y. or a board of two columns"),
         ("x;y\n1.000;2", "thousands"),
         ("3 4\n5 6\n7\n8 9", "line 3: a cell is two integers"),
         ('[{"x":1,"y":2},{"x":1}]', "cell 1.*lacks"),
@@ -282,6 +293,12 @@ def test_a_live_mark_that_is_not_there_is_refused():
 def test_a_set_of_pairs_is_no_board():
     assert read("{(0, 0), (1, 1)}")[0] == {(0, 0), (1, 1)}
     assert read("[(0, 0), (1, 1)]")[0] == {(0, 1), (1, 1)}
+    assert read('{"live_cells": [[0, 0], [1, 1]]}')[0] == {(0, 0), (1, 1)}
+    assert read('{"cells": [[0, 0], [1, 1]]}')[0] == {(0, 1), (1, 1)}
+
+
+def test_a_row_of_dashes_is_no_underlining_where_dashes_are_dead():
+    assert read("---\nXXX\n---") == ({(0, 1), (1, 1), (2, 1)}, "")
 
 
 def test_what_only_looks_enlarged_keeps_its_scale():

@@ -129,7 +129,7 @@ def test_a_state_that_the_rule_lacks_is_refused(text, state, either_path):
 
 
 @pytest.mark.parametrize("format", ["cells", "life106", "csv"])
-def test_other_formats_keep_the_live_cells_and_warn(format):
-    with pytest.warns(sl.SparseLifeWarning, match="only the live cells were written"):
-        text = sl.dumps(kept(HISTORY), format=format)
-    assert text == sl.dumps(sl.Pattern([(0, 0), (2, 0), (4, 0)]), format=format)
+def test_other_formats_refuse_states(format, tmp_path):
+    with pytest.raises(sl.RuleError, match="can't hold the states of LifeHistory: write rle or mc"):
+        kept(HISTORY).save(tmp_path / "file", format=format)
+    assert not list(tmp_path.iterdir())

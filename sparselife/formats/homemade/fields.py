@@ -19,8 +19,8 @@ BLANK = ""
 
 SAMPLE = 300
 """So many lines decide what kind of text this is."""
-GENERATION = re.compile(r"\b(?:gen|generation|step|tick|frame|iteration)s?(?![a-z])", re.IGNORECASE)
-"""A word that may part one state of a pattern from the next."""
+TIME = ("t", "time")
+"""As headings, these too name a column of generations."""
 BOXED_CELLS = re.compile(r"^[ \t]*+(?:\[.\] ?){2,}+$", re.MULTILINE)
 """A row such as `[ ][X][ ]` belongs to a grid, and is no literal."""
 

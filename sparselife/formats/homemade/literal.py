@@ -79,7 +79,7 @@ def read(text: str, metadata: Metadata) -> Board | Cells | None:
     literal, start, end = placed
     content: Board | Cells
     if isinstance(literal, _Matrix):
-        content = _read_matrix(literal, metadata)
+        content = _read_matrix(literal, text[:start], metadata)
     else:
         lines = [Line(number, value[1:-1]) for number, value in enumerate(literal.values, 1)]
         content = table.read(lines, metadata, in_quotes=True)
@@ -137,7 +137,7 @@ def _is_picture(strings: _Matrix | _List, alive: str | None) -> bool:
     return has_life and max(map(len, strings.values)) > 3 and fields.are_marks(drawn, alive)
 
 
-def _read_matrix(matrix: _Matrix, metadata: Metadata) -> Board | Cells:
+def _read_matrix(matrix: _Matrix, before: str, metadata: Metadata) -> Board | Cells:
     lists = []
     for y, item in enumerate(matrix.items):
         if "..." in ([item] if isinstance(item, str) else item.values):
@@ -153,10 +153,24 @@ def _read_matrix(matrix: _Matrix, metadata: Metadata) -> Board | Cells:
     if metadata.alive is None and all(len(row.values) == 2 for row in lists):
         values = [list(map(fields.unquoted, row.values)) for row in lists]
         is_set = matrix.bracket == "{" and lists[0].bracket != "{"  # A board's rows have an order.
-        if all(map(pairs.is_pair, values)) and (is_set or pairs.go_beyond_a_board(values)):
-            return pairs.to_cells(_rows(values), pairs.Columns(), metadata, is_bare=True)
+        are_pairs = all(map(pairs.is_pair, values))
+        if are_pairs and (is_set or pairs.go_beyond_a_board(values) or _are_named(values, before)):
+            return pairs.to_cells(_rows(values), pairs.order_in(before), metadata, is_bare=True)
     marks = [list(map(_mark, row.values)) for row in lists]
     return table.from_literal(_rows(marks), metadata.alive)
+
+
+def _are_named(values: list[list[str]], before: str) -> bool:
+    """Say whether pairs of 0 and 1, such as a block's, have a name that makes them cells."""
+    name = re.search(r"(\w*+)\W*+\Z", before[-80:].lower())
+    if not name or len(set(map(tuple, values))) < len(values):
+        return False
+    if name[1] in ("cells", "alive", "live") and len(values) > 2:
+        raise FormatError(
+            f"{quoted(name[1])} could be pairs (x, y) or a board of two columns: "
+            "call it 'live_cells' or 'board'"
+        )
+    return bool(re.search("live_?cells|coord|point|position", name[1]))
 
 
 def _read_objects(objects: list[_List], metadata: Metadata) -> Cells:

@@ -14,18 +14,19 @@ from sparselife.formats.homemade.fields import (
     ALIVE,
     BLANK,
     DEAD,
-    GENERATION,
     KNOWN,
     SAMPLE,
+    SEPARATORS,
     SIDE_BY_SIDE,
+    TIME,
     Line,
     Row,
     are_marks,
     marks_in,
     opens_as_comment,
 )
-from sparselife.formats.metadata import Metadata
-from sparselife.formats.plaintext import text_between_rows
+from sparselife.formats.metadata import GENERATION, Metadata
+from sparselife.formats.text import second_pattern, text_between_rows
 
 FEW_TITLE_LINES = 6
 MOST_TITLE_LINES = 40
@@ -65,6 +66,8 @@ def find_body(lines: list[Line], separator: str, metadata: Metadata) -> Body | N
         marks = marks_in(text if separator else text.strip(), separator, alive)
         (comments if number in numbers else rows).append(Row(number, marks, text))
 
+    if separator.strip(" ") and not alive:
+        rows = _without_column_of_notes(rows, separator, metadata)
     judge = _Judge(rows, separator, alive)
     found = [index for index, row in enumerate(rows) if judge.is_row(row)]
     first_row = rows[found[0]].number if found else 0
@@ -86,6 +89,10 @@ def find_body(lines: list[Line], separator: str, metadata: Metadata) -> Body | N
     above, below = ([row for row in part if row.filled] for part in (rows[:top], rows[end:]))
     if not _is_credible(above, [row for row in rows[top:end] if row.filled], below):
         return None
+    for row in below:
+        drawn = set(row.text) - set(SEPARATORS)
+        if drawn <= KNOWN and drawn & DEAD and drawn & ALIVE and len(row.text.strip()) > 2:
+            raise second_pattern(row.number)
     if above and len(above[-1].filled) > 1 and separator.strip(" "):
         _refuse_generations(above[-1], judge.width)
     for row in comments:
@@ -221,6 +228,20 @@ class _Judge:
             raise row.error(cause, len(cells))
 
 
+def _without_column_of_notes(rows: list[Row], separator: str, metadata: Metadata) -> list[Row]:
+    """Skip a table's last column if it has a heading, and below that words but no mark."""
+    table = [row for row in rows if len(row.filled) > 2]
+    if not table or KNOWN.intersection(table[0].fields):
+        return rows
+    last = len(table[0].fields) - 1
+    column = [field for row in rows for field in row.fields[last:] if field]
+    if len(column) < 2 or not all(map(_WORD.search, column)):
+        return rows
+    metadata.skip(f"the column {quoted(table[0].fields[last])}")
+    cut = ((row.number, row.fields[:last]) for row in rows)
+    return [Row(number, marks, separator.join(marks)) for number, marks in cut]
+
+
 def _is_credible(above: list[Row], rows: list[Row], below: list[Row]) -> bool:
     """Any prose or program may hold a line such as `...` or `*`, which alone is no grid."""
     if not (above or below):
@@ -235,7 +256,8 @@ def _is_credible(above: list[Row], rows: list[Row], below: list[Row]) -> bool:
 
 def _refuse_generations(headings: Row, width: int | None) -> None:
     for index, heading in enumerate(headings.fields):
-        if GENERATION.fullmatch(heading) and len(headings.filled) == width:
+        is_time = GENERATION.fullmatch(heading) or (index == 0 and heading.lower() in TIME)
+        if is_time and len(headings.filled) == width:
             cause = f"the column {quoted(heading)} holds no cells: keep one generation, without it"
             raise headings.error(cause, index)
 

@@ -1,7 +1,7 @@
 """A list of cells from rows that hold pairs of integers.
 
-Headings or keys say which of a pair is x, and otherwise it is the first, as everywhere in
-sparselife. Bare pairs of 0 and 1 are no list, but a board of two columns.
+Headings, keys or a title say which of a pair is x, and otherwise it is the first, as everywhere
+in sparselife. Bare pairs of 0 and 1 are no list, but a board of two columns.
 """
 
 import re
@@ -14,8 +14,8 @@ from sparselife import limits
 from sparselife.cells import Cell, Cells, PlainCells
 from sparselife.errors import FormatError, quoted
 from sparselife.formats.homemade import fields, margins
-from sparselife.formats.homemade.fields import ALIVE, BLANK, DEAD, GENERATION, Line, Row, mark_of
-from sparselife.formats.metadata import Metadata, parse_position
+from sparselife.formats.homemade.fields import ALIVE, BLANK, DEAD, TIME, Line, Row, mark_of
+from sparselife.formats.metadata import GENERATION, Metadata, parse_position
 from sparselife.formats.text import second_pattern
 
 _AXES = (("x", "y"), ("col", "row"), ("column", "row"), ("c", "r"))
@@ -29,6 +29,7 @@ _INTEGER = re.compile(r"[-+]?[0-9]++")
 _DECIMAL = re.compile(r"[-+]?[0-9]{1,200}+(?:[.,][0-9]{0,200}+)?(?:e[-+]?[0-9]{1,2}+)?", re.I)
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}[.,]000")
 _XLIFE_TAG = re.compile(r"#R(?:\s++(-?[0-9]++\s++-?[0-9]++))?\s*+|(#Life\s*+1\.05.*)", re.I)
+_ROW_FIRST = re.compile(r"\b(?:(?:row|r|y), *|row +)(?:col|column|c|x)\b", re.IGNORECASE)
 _SAMPLE = 40  # So many lines decide whether a text is a list.
 
 
@@ -64,12 +65,15 @@ def read(lines: list[Line], metadata: Metadata) -> Cells | None:
     if not (columns or tag):
         if not _are_coordinates(rows, titles, comments):
             return None
+        _refuse_headings(titles)
         if len(rows) > 2 and rows[1].fields == [str(len(rows) - 2)]:  # a size, then a count
             titles, rows = titles + rows[:2], rows[2:]
         else:
             _refuse_size(rows)
-    cells = to_cells(rows, columns or Columns(), metadata, is_bare=not (columns or tag))
-    _refuse_second_list(rows, columns or Columns(), comments)
+    remarks = [row.text for row in titles + notes] + [text for _, text in comments]
+    order = columns or order_in("\n".join(remarks))
+    cells = to_cells(rows, order, metadata, is_bare=not (columns or tag))
+    _refuse_second_list(rows, order, comments)
     margins.skip_margins(titles, notes, metadata)
     for _, text in comments:
         if not _XLIFE_TAG.fullmatch(text.strip()):
@@ -111,6 +115,11 @@ def find_columns(headings: Sequence[str]) -> Columns | None:
     x, y = map(names.index, axes)
     state = next((i for i, name in enumerate(names) if name in _STATE_NAMES), None)
     return Columns(x, y, state, headings)
+
+
+def order_in(text: str) -> Columns:
+    """Return the order of bare pairs, which is x first unless the text says `(row, col)`."""
+    return Columns(1, 0) if _ROW_FIRST.search(text) else Columns()
 
 
 def is_pair(values: Sequence[str]) -> bool:
@@ -182,6 +191,19 @@ def _are_coordinates(rows: list[Row], titles: list[Row], comments: list[Line]) -
     return go_beyond_a_board([first, *rest])
 
 
+def _refuse_headings(titles: list[Row]) -> None:
+    """Refuse two headings that we don't know, since the pairs may be y first, or no cells."""
+    names = titles[-1].filled if titles else []
+    if len(names) != 2 or not all(re.fullmatch(r"[^\W\d]\w*", name) for name in names):
+        return
+    is_a_title = titles[-1].text.split() == names and max(map(len, names)) > 1
+    if names[0].lower() != "rule" and (not is_a_title or GENERATION.fullmatch(names[0])):
+        raise titles[-1].error(
+            f"the headings {quoted(names[0])} and {quoted(names[1])} don't say where cells are: "
+            "head a list of cells x,y or row,column"
+        )
+
+
 def _refuse_size(rows: list[Row]) -> None:
     """Refuse a first pair that could be the size of a board on which all the others lie."""
     first, *rest = [_cell(row, Columns()) or (0, 0) for row in rows]
@@ -216,7 +238,7 @@ def _skip_column(
 ) -> None:
     """Skip a column, unless it could say which rows are the pattern's live cells."""
     kinds = set(values)
-    if GENERATION.search(heading) or heading.lower() in ("t", "time"):
+    if GENERATION.search(heading) or heading.lower() in TIME:
         if len(kinds) > 1:
             raise FormatError(
                 f"the column {quoted(heading)} holds several generations: keep the rows of one"

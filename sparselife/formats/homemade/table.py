@@ -201,7 +201,9 @@ def _shaped(numbered: dict[int, str], notation: Notation) -> list[str]:
     if rows and (odd or (is_plaintext and is_trimmed and all("1" in row for row in rows))):
         return [numbered.get(number, "") for number in range(numbers[0], numbers[-1] + 1)]
     # An empty line after every row is only spacing, and a frame may have a line there too.
-    is_spaced = len({below - above for above, below in pairwise(numbers)}) == 1
+    # In a table, so is one below the first row alone, since one row is no board of its own.
+    steps = [below - above for above, below in pairwise(numbers)]
+    is_spaced = len(set(steps)) == 1 or bool(separator and dead == "0" and set(steps[1:]) == {1})
     gap = next((above + 1 for above, below in pairwise(numbers) if below > above + 1), None)
     if gap and (not is_spaced or (is_picture and is_trimmed)):
         raise _empty_line(gap)
