@@ -37,8 +37,8 @@ def torus(seed):
     return sl.next_board(soup.to_array((0, 0, 25, 25)), 6, edges="wrap")
 
 
-def questions(orphan=orphan, earlier=earlier, periodic=periodic):
-    """Yield the title of each row and its forms, which the three functions are to answer."""
+def questions():
+    """Yield the title of each row, and its forms as functions of a timeout."""
 
     def ships(width, height, period, dx, dy):
         boxes = [(width, height, dx, dy), (height, width, dy, dx)]
@@ -72,11 +72,11 @@ def cpu_seconds(question, timeout):
     return time.process_time() - began
 
 
-def main(timeout=TIMEOUT, rows=None):
+def main(timeout=TIMEOUT):
     title = f"Searching backwards; no answer counts as {timeout:g} s"
     heading(title, "Question", "Answered", "Least", "Geometric mean", "Most")
     means = []
-    for name, forms in rows or questions():
+    for name, forms in questions():
         results = [cpu_seconds(form, timeout) for form in forms]
         times = [timeout if result is None else result for result in results]
         means.append(geometric_mean(times))

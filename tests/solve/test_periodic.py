@@ -93,6 +93,11 @@ def test_oscillators_on_a_grid(rule, grid, width, height):
         check(box, rule, (period, 0, 0), expected.get((period, 0, 0)))
 
 
+def test_under_b0_cells_are_born_far_from_the_box():
+    assert sl.find_periodic(2, 2, rule="B0/S3:T4,4").population == 4
+    assert sl.find_periodic(2, 2, rule="B0/S3:T5,5") is None
+
+
 def test_ships_along_a_tube():
     rule, box = f"{DRIFTING}:T2,0", centred(2, 3)
     expected = periodic_patterns(rule, box, (False, True))
@@ -151,9 +156,10 @@ def test_given_cells_and_population(period, symmetry):
     [
         ((4, 4), 4, (1, 1), {}, {5}),
         ((7, 5), 4, (2, 0), {"max_population": 9}, {9}),
+        ((16, 6), 3, (0, -1), {}, range(25, 97)),
         ((10, 10), 3, (0, 0), {"symmetry": "D8_4"}, range(1, 101)),
     ],
-    ids=["glider", "lightweight spaceship", "period 3"],
+    ids=["glider", "lightweight spaceship", "c/3", "period 3"],
 )
 def test_known_objects_from_their_boxes(size, period, move, options, population):
     found = sl.find_periodic(*size, period=period, displacement=move, **options)
