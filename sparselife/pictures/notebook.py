@@ -21,7 +21,7 @@ def figure(data: PatternData) -> str:
     picture = image(raster.png(raster.picture(data, sizing)), "png", "A Life pattern")
     what, state = map(_text, caption_lines(data, sizing.window))
     caption = f"<figcaption><b>{what}</b><br>{state}</figcaption>"
-    return f'<figure style="margin: 0">{picture}{caption}</figure>'
+    return f'<figure style="margin: 0 0 0.5em">{picture}{caption}</figure>'
 
 
 def captioned_png(data: PatternData) -> bytes:

@@ -110,8 +110,8 @@ def test_the_history_survives_garbage_collection(call):
 @pytest.mark.parametrize("start", [127, 128, 150])
 def test_a_step_back_replays_only_a_few_generations(call, start):
     pattern = sl.Pattern(soup(12), rule="B36/S23")
-    for back, step in enumerate(call("stepBack", pattern, start=start, steps=20), 1):
-        assert step["replayed"] <= back
+    for back, step in enumerate(call("stepBack", pattern, start=start, steps=40), 1):
+        assert step["replayed"] <= back // 10
         assert read_back(step["rle"]) == pattern.advance(start - back)
 
 

@@ -9,6 +9,8 @@ import { floorLog2, smaller } from "./numbers.js";
 
 /** Garbage is collected at a number of nodes that doubles as needed. A node takes 47 bytes. */
 const NODE_BUDGET = { first: 400_000, last: 6_400_000 };
+/** The last generations of a jump, through which the user is likely to step back. */
+const NEAR_THE_END = 256n;
 
 export class Simulation {
   #hashLife;
@@ -101,8 +103,9 @@ export class Simulation {
     const { tree, generation } = this.current;
     const { grid, transitions } = this.rule;
     const remaining = this.target - generation;
-    // A jump goes half of the way each time, which leaves snapshots ever closer to its end.
-    const longest = this.#isJump ? (remaining + 1n) / 2n : remaining;
+    // A jump goes a part of the way each time, which leaves snapshots ever closer to its end.
+    const parts = remaining > NEAR_THE_END ? 2n : 16n;
+    const longest = this.#isJump ? remaining / parts || 1n : remaining;
     // Near an edge, and where empty space fills, only a single generation can be taken.
     const clearance = transitions.emptyBecomes ? 0n : (grid?.clearance(tree) ?? longest);
     const logStep = Math.min(this.#maxLogStep, floorLog2(smaller(longest, clearance || 1n)));
@@ -121,10 +124,10 @@ export class Simulation {
     this.#thinPast();
   }
 
-  /** Keep four snapshots for each doubling of their age. */
+  /** Keep sixteen snapshots for each doubling of their age. */
   #thinPast() {
     const now = this.current.generation;
-    const ages = this.#past.map(({ generation }) => floorLog2((now - generation) ** 4n));
+    const ages = this.#past.map(({ generation }) => floorLog2((now - generation) ** 16n));
     this.#past = this.#past.filter((_, index) => ages[index] !== ages[index - 1]);
   }
 
