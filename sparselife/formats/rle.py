@@ -179,13 +179,15 @@ def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, 
     # A size is only a hint, and a negative one gives none.
     width, height = (0 if n[0] == "-" else limits.parse_run_length(n) for n in header.group(1, 2))
     size = width, height
-    if header["rule"] is None:
-        return size, header.end()
-    rule = _leading_rule(re.split(r",[ \t]*+[a-z]++[ \t]*+=", header["rule"], maxsplit=1)[0])
-    end = header.start("rule") + len(rule)
-    while key := _OTHER_KEY.match(text, end):
-        end = key.end()
-    metadata.rule_text = rule.strip(" \t,") or metadata.rule_text
+    end = header.end()
+    if header["rule"] is not None:
+        rule = _leading_rule(re.split(r",[ \t]*+[a-z]++[ \t]*+=", header["rule"], maxsplit=1)[0])
+        end = header.start("rule") + len(rule)
+        while key := _OTHER_KEY.match(text, end):
+            end = key.end()
+        metadata.rule_text = rule.strip(" \t,") or metadata.rule_text
+    keys = _OTHER_KEY.findall(text, header.end(2), end + 1)
+    metadata.unread += [f"the key {quoted(key)}" for key in keys]
     return size, end
 
 

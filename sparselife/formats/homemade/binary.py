@@ -140,7 +140,10 @@ def read_image(data: bytes, metadata: Metadata) -> Board:
         raise FormatError(f"the live mark of an image is black or white, not {quoted(alive)}")
     with _decoded_image(data) as image:
         is_dark = _darker_pixels(image)
-        facts = [line for line in _lines_of_text(image, data) if metadata.take_fact(line)]
+        lines = _lines_of_text(image, data)
+    facts = list(filter(metadata.take_fact, lines))
+    if len(facts) < len(lines):
+        metadata.unread.append("the text in the image")
     is_alive = is_dark ^ (alive == "white")
     if facts:  # We wrote it, with a dark pixel for each live cell.
         return _board(is_alive)
@@ -154,14 +157,14 @@ def read_image(data: bytes, metadata: Metadata) -> Board:
 
 def _lines_of_text(image: Image, data: bytes) -> list[str]:
     """Return the lines of a PNG's text chunks, a GIF's comment or a PBM's comments."""
-    header = re.match(rb"P[1-6](?:\s++#.*+)*+", data)
-    lines = header[0].decode(errors="replace").replace("#", "").splitlines() if header else []
+    header = re.match(rb"P[1-6]((?:\s++#.*+)*+)", data)
+    lines = header[1].decode(errors="replace").replace("#", "").splitlines() if header else []
     for key, value in image.info.items():
         if key == "comment" and isinstance(value, bytes):
             lines += value.decode(errors="replace").splitlines()
         elif isinstance(value, str):
-            lines += [f"{key}: {value}", *value.splitlines()]
-    return [line.strip() for line in lines]
+            lines += value.splitlines() if key == "Comment" else [f"{key}: {value}"]
+    return [line.strip() for line in lines if line.strip()]
 
 
 def _bands(pixels: NDArray[Any]) -> tuple[NDArray[Any], NDArray[Any]]:
@@ -192,18 +195,22 @@ def _may_be_light_on_dark(is_dark: NDArray[Any]) -> bool:
     return light > 0 and (has_dark_border or is_mostly_dark)
 
 
+def _has_thin_part(is_alive: NDArray[Any]) -> bool:
+    widths, are_filled = _bands(is_alive)
+    return 1 in widths[are_filled]
+
+
 def _true_to_scale(is_alive: NDArray[Any]) -> NDArray[Any]:
     """Return a pixel for each cell. Life patterns have thin parts, so one with none is enlarged."""
-    widths, are_filled = _bands(is_alive)
-    thicknesses = widths[are_filled]
-    if not len(thicknesses) or thicknesses.min() < 2:
+    if not is_alive.any() or _has_thin_part(is_alive):
         return is_alive
-    if thicknesses.max() == 2 and table.is_only_blocks(_board(is_alive).rows):
+    # More than two blocks could be cells of 2×2 pixels with gaps between them.
+    if is_alive.sum() <= 8 and table.is_only_blocks(_board(is_alive).rows):
         return is_alive
     # A square that stands alone could be one cell, a block or more, so it gives no scale.
     cells = _unzoomed(is_alive)
     has_neighbours = (cells[1:] & cells[:-1]).any() or (cells[:, 1:] & cells[:, :-1]).any()
-    if cells.shape != is_alive.shape and cells.sum() > 2 and has_neighbours:
+    if _has_thin_part(cells) and cells.sum() > 2 and has_neighbours:
         return cells
     raise FormatError(
         "the image looks enlarged, but the size of a cell is not plain: "

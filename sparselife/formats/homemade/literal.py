@@ -84,8 +84,9 @@ def read(text: str, metadata: Metadata) -> Board | Cells | None:
         lines = [Line(number, value[1:-1]) for number, value in enumerate(literal.values, 1)]
         content = table.read(lines, metadata, in_quotes=True)
         content = content._replace(notation=content.notation._replace(is_literal=True))
-    # The key of the literal itself is no loss.
-    before = re.sub(r'"\w++"\s*+:\s*+\Z', "", text[:start])
+    if re.search(r"//|/\*|#\s*+\w\w", text[start:end]):
+        metadata.unread.append("the comments in the literal")
+    before = re.sub(r'"board"\s*+:\s*+\Z', "", text[:start])  # We write that key ourselves.
     _read_keys(f"{before}\n{text[end:]}", content, metadata)
     return content
 

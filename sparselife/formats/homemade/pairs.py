@@ -74,6 +74,8 @@ def read(lines: list[Line], metadata: Metadata) -> Cells | None:
     order = columns or order_in("\n".join(remarks))
     cells = to_cells(rows, order, metadata, is_bare=not (columns or tag))
     _refuse_second_list(rows, order, comments)
+    if not columns and any(_END_COMMENT.search(row.text) for row in rows):
+        metadata.unread.append("the comments beside the cells")
     margins.skip_margins(titles, notes, metadata)
     for _, text in comments:
         if not _XLIFE_TAG.fullmatch(text.strip()):
