@@ -54,9 +54,10 @@ def test_live_cells_are_the_set_and_all_states_are_the_extent():
     assert [trail.states.get(key) for key in [(4, 5), (0, 0), "ab"]] == [2, None, None]
 
 
-def test_under_two_states_a_mapping_gives_its_keys():
-    pattern = sl.Pattern({(0, 0): 0, (1, 0): 5})
-    assert (pattern.states, pattern.state_counts) == ({(0, 0): 1, (1, 0): 1}, {1: 2})
+def test_under_two_states_a_mapping_gives_states_too():
+    assert sl.Pattern({(0, 0): 0, (1, 0): 1}).states == {(1, 0): 1}
+    with pytest.raises(sl.RuleError, match="0 to 1, not 5"):
+        sl.Pattern({(1, 0): 5})
 
 
 @pytest.mark.parametrize(

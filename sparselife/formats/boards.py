@@ -55,7 +55,8 @@ class Board(NamedTuple):
 def own_board(data: PatternData) -> Bounds | None:
     """Return the board that a pattern came from, as long as that holds all its cells."""
     board = data.board
-    return board if board and board.union(data.cells.bounds) == board else None
+    has_area = board and board.width and board.height
+    return board if board and has_area and board.union(data.cells.bounds) == board else None
 
 
 def window_of(data: PatternData) -> Bounds | None:

@@ -133,7 +133,7 @@ def write(data: PatternData) -> Iterator[str]:
             f"Golly misreads rows of over {_WIDEST_ROW_FOR_GOLLY:,} cells; for it, write rle or mc"
         )
     window = boards.window_of(data)
-    if window and window == boards.own_board(data) and window.width and window.height:
+    if window and window == boards.own_board(data):
         board = boards.from_cells(data.cells, window, boards.PLAINTEXT)
         yield from boards.write_with_facts(board, data)
         return

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from sparselife import limits
-from sparselife.errors import RuleError, warn
+from sparselife.errors import LimitError, RuleError, warn
 from sparselife.formats import boards, registry
 from sparselife.formats.boards import Board, Notation
 from sparselife.formats.metadata import OPEN_EDGES
@@ -42,6 +42,8 @@ def save_board(data: PatternData, path: Path, notation: Notation, *, with_facts:
     elif extension == ".csv":
         notation = boards.CSV if notation.is_literal or notation.separator in " |" else notation
     elif registry.by_extension(path):
+        if not boards.own_board(data):  # The least grid has one cell.
+            raise LimitError(f"no {extension} file can hold a board without rows or columns")
         save(data, path)
         return
     text = dumps_board(data, notation, with_facts=with_facts and notation == usual)

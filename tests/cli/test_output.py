@@ -41,7 +41,9 @@ def test_a_format_that_holds_less_than_the_input_does_not_replace_it(cli, comman
 
 
 @pytest.mark.parametrize("name", ["c.mc", "c.rle", "c.rle.gz"])
-@pytest.mark.parametrize("command", ["run glider", "convert glider", "random 5"])
+@pytest.mark.parametrize(
+    "command", ["run glider", "convert glider", "random 5", "find block block --replace tub"]
+)
 def test_a_checkpoint_is_never_written_over(cli, command, name):
     sl.named("acorn").advance(9, checkpoint=name)
     refuses(cli, name, "is a checkpoint", *command.split(), "-o", name)
@@ -63,6 +65,8 @@ def test_wildcards_are_expanded_in_file_arguments_only(cli):
     for name in ("glider", "block"):
         sl.named(name).save(f"[{name}].rle")
     assert "glider" in cli("run", "[g*.rle", "-g", "2**2", "--rule", "B3/S23:K30*,20").out
+    assert len(cli("analyze", "*.rle", "--json").out.splitlines()) == 2
+    assert cli("find", "[g*.rle", "[g*.rle").out.startswith("found 1")
     assert "stands for 2 files" in cli("info", "*.rle").err
     assert "no such file" in cli("info", "*.mc").err
     assert "K30*,20" in cli("info", "x = 3, y = 1, rule = B3/S23:K30*,20 3o!").out
@@ -104,3 +108,10 @@ def test_a_board_replaces_its_file_if_all_is_kept(cli, name, text, after):
 def test_a_board_does_not_replace_a_checkpoint(cli):
     sl.named("acorn").advance(9, checkpoint="c.mc")
     refuses(cli, "c.mc", "is a checkpoint", "board", "[[1]]", "-o", "c.mc")
+
+
+def test_find_replaces_neither_what_it_skipped_nor_what_it_sought(cli):
+    Path("a.rle").write_text("x = 2, y = 2\n2o$2o!\nx = 2, y = 1\n2o!\n")
+    replacing = "--replace", "tub", "-o", "a.rle"
+    refuses(cli, "a.rle", "a second pattern", "find", "a.rle", "block", *replacing)
+    refuses(cli, "a.rle", "is also the input", "find", "block", "a.rle", *replacing)

@@ -28,14 +28,7 @@ def _checked_timeout(seconds: float | None) -> float | None:
 
 
 def analyze(
-    sources: Annotated[
-        list[str],
-        typer.Argument(
-            metavar="PATTERN...",
-            show_default=False,
-            help="Files, - for standard input, bundled names, apgcodes, or RLE text.",
-        ),
-    ],
+    sources: options.PatternsArgument,
     stats: Annotated[
         bool,
         typer.Option("--stats", help="Add a periodic pattern's heat, symmetry, rules and more."),

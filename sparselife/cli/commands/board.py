@@ -21,7 +21,7 @@ from sparselife.formats.metadata import OPEN_EDGES
 from sparselife.long_runs import without_mark
 from sparselife.pattern import Pattern, to_data
 from sparselife.pattern_data import PatternData
-from sparselife.rules import LIFE, parse_rule
+from sparselife.rules import LIFE
 
 _TO_STATES = bytes.maketrans(b"01", b"\0\1")
 
@@ -111,7 +111,7 @@ def _as_pattern(file: BoardFile, rule: str | None, edges: str | None) -> Pattern
     if edges is None and stated.grid:
         if not stated.grid.is_finite:
             raise CommandError(f"a board can't fill the endless grid of {stated}: give --edges")
-        on_board = parse_rule(rule, grid=stated.grid)
+        on_board = rule_on_board(rule, "dead", width, height).on(stated.grid)
     else:
         usual = "open" if OPEN_EDGES in file.comments else "dead"
         on_board = rule_on_board(rule, usual if edges is None else edges, width, height)

@@ -2,18 +2,16 @@
 
 import json
 from itertools import islice
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from sparselife import formats
 from sparselife.cli import console, options
+from sparselife.cli.output import PatternOutput
 from sparselife.parts.find import Occurrence, Options
-from sparselife.pattern import dumps, to_data
+from sparselife.pattern import to_data
 from sparselife.pattern_data import two_state_cells
 from sparselife.rules import Rule
-from sparselife.support import files
 
 _DEFAULT_LIMIT = 100_000
 
@@ -21,10 +19,7 @@ _DEFAULT_LIMIT = 100_000
 def find(
     source: options.PatternArgument,
     sub: Annotated[
-        str,
-        typer.Argument(
-            metavar="SUB", show_default=False, help="The pattern to find, given in the same ways."
-        ),
+        str, options.source_argument("SUB", "The pattern to find, given in the same ways.")
     ],
     replace: Annotated[
         str | None,
@@ -32,11 +27,8 @@ def find(
             "--replace", metavar="NEW", help="Put this in its place, turned and run as SUB was."
         ),
     ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Save what --replace gives, or else print it."
-        ),
+    output_name: Annotated[
+        str | None, options.output_option("Save what --replace gives, or else print it.")
     ] = None,
     orientations: Annotated[bool, typer.Option(help="Find SUB turned and reflected too.")] = True,
     phases: Annotated[bool, typer.Option(help="Find SUB in all its phases too.")] = True,
@@ -50,27 +42,22 @@ def find(
     as_json: options.JsonOption = False,
 ) -> None:
     """List where one pattern occurs in another, or replace it there."""
-    path = Path(output) if output and output != "-" else None
-    if output is not None and replace is None:
+    if output_name is not None and replace is None:
         raise console.CommandError("--output saves the result of --replace, which is missing")
-    if as_json and replace is not None and not path:
+    output = PatternOutput(output_name or "-", inputs=[sub, replace])
+    if as_json and replace is not None and output.is_standard:
         raise console.CommandError("--json and the new pattern can't both be printed: add -o FILE")
     if [source, sub, replace].count("-") > 1:
         raise console.CommandError("only one pattern can come from standard input")
-    if path:
-        formats.format_for(path, None)
-        files.check_writable(path)
-    pattern = options.read_pattern(source, rule, alive, keep_states)
+    pattern = output.read_input(source, rule, alive, keep_states)
     sought = options.read_pattern(sub)
     matches = pattern._matches("find", sought, Options(orientations, phases, isolated))
 
     if replace is not None:
         new = two_state_cells(to_data(options.read_pattern(replace)), "find")
-        result = pattern._with_cells(matches.replaced_by(new))
-        with console.writing():
-            if not path:
-                return console.out_file(dumps(result))
-            result.save(path)
+        output.write(pattern._with_cells(matches.replaced_by(new)))
+        if output.is_standard:
+            return
     shown = islice(matches, min(limit, matches.count))
     listing = [_facts(occurrence, to_data(pattern).rule) for occurrence in shown]
     if as_json:
@@ -80,7 +67,6 @@ def find(
         if 0 < len(listing) < matches.count:
             heading += f", of which --limit lists the first {len(listing):,}"
         console.out("\n".join([heading, *map(_line, listing)]))
-    return None
 
 
 def _facts(occurrence: Occurrence, rule: Rule) -> dict[str, Any]:

@@ -159,3 +159,8 @@ def test_a_board_goes_through_a_binary_file(cli, name):
     assert cli("board", "...\n###", "-o", name) == (0, "", "")
     facts = "" if name in ("a.npy", "a.csv.gz") else "# Rule: B3/S23:P3,2\n# Generation: 1\n"
     assert cli("board", name, "-g", 0) == (0, f"{facts}0,1,0\n0,1,0\n", "")
+
+
+@pytest.mark.parametrize("name", ["a.rle", "a.cells", "a.png"])
+def test_a_board_without_cells_is_not_saved_as_one_with_a_cell(cli, name):
+    assert (cli("board", "[[]]", "-o", name).status, Path(name).exists()) == (1, False)
