@@ -254,6 +254,8 @@ def test_the_live_mark_can_be_named(data, alive):
         ('{"wrap": true, "cells": [[0,1],[5,1]]}', "has no edges"),
         (npy(MATRIX) * 2, "several arrays"),
         (image(np.pad(MATRIX, 3) == 1), "--alive white or --alive black"),
+        (image(np.pad(np.ones((4, 4)), 1) == 1), "--alive white"),
+        (image(np.random.default_rng(0).random((40, 40)) < 0.4), "--alive white"),
         (image(np.pad(np.ones((2, 2)), 1) == 1), "--alive white"),
         (image(np.kron(np.pad(MATRIX, (0, 2)), np.ones((5, 5))) == 1), "--alive white"),
         (image(np.pad(np.kron(MATRIX, np.ones((4, 4))), 3) == 0), "looks enlarged"),
