@@ -32,15 +32,17 @@ from sparselife.parts.shapes import Shape, bounds_of, normalized
 from sparselife.pattern import Pattern
 from sparselife.rules import LIFE, Rule
 from sparselife.rules.symmetry import symmetries
-from sparselife.search.fast.layout import MAX_POPULATION
+from sparselife.search.fast.layout import LOOK_INTERVAL, MAX_POPULATION, REMEMBERED_LOOKS
 
 _STRIDE = 12
 """The population is read at multiples of this, which nearly all natural periods divide."""
 _STEADY_READINGS = 2
 _RECENT_READINGS = 16
 _FEWEST_STRIDES = 32
-_MAX_PERIOD = 512
-"""An object with a longer period is left to an analysis."""
+_MAX_PERIOD = 96
+"""An object with a longer period is left to an analysis, so that a proof fails soon."""
+_MAX_SETTLED_PERIOD = REMEMBERED_LOOKS * LOOK_INTERVAL
+"""The fast path settles no soup with a longer period."""
 _MAX_GAP = 2
 """A cluster that does not repeat alone is tried once more, with all that lies about this near."""
 
@@ -86,7 +88,7 @@ def settle(soup: Cells, rule: Rule) -> Settled | Unsettled:
 def lifespan(soup: Cells, rule: Rule, settled_by: int) -> int:
     """Return the exact lifespan of a soup, given a generation at which it has settled."""
     late = advanced(soup, rule, settled_by, engine="tiles")
-    ash = find_ash(late, rule, _MAX_PERIOD)
+    ash = find_ash(late, rule, _MAX_SETTLED_PERIOD)
     if ash and ash.collision is None:
         return find_lifespan(soup, rule, ash, settled_by, engine="tiles")[0]
     exact = analyze(Pattern(soup, rule=str(rule))).lifespan

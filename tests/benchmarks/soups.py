@@ -1,7 +1,6 @@
-"""The soup search beside a release: `python -m tests.benchmarks.soups [SOUPS]`.
+"""The soup search: `python -m tests.benchmarks.soups [SOUPS]`.
 
-SPARSELIFE_RELEASE names a folder in which the release is unpacked; without it, only this tree is
-measured. With `memory` for SOUPS, it watches the memory over ten million soups instead.
+With `memory` for SOUPS, it watches the memory over ten million soups instead.
 
 For the code of a CPU with AVX2 only, set NUMBA_CPU_NAME=znver3 and
 NUMBA_CPU_FEATURES=+avx2,+bmi,+bmi2,+lzcnt,+popcnt.
@@ -14,62 +13,51 @@ import subprocess
 import sys
 import tempfile
 import time
-from pathlib import Path
 
 import psutil
 
 import sparselife as sl
 
 SOUPS = 500_000
-HIGHLIFE_SOUPS = 50_000
+OTHER_SEARCHES = [
+    ("--symmetry", "D2_+1", 50_000),
+    ("--symmetry", "D8_1", 50_000),
+    ("--rule", "B36/S23", 50_000),
+    ("--rule", "B3678/S34678", 20_000),
+]
 COLLISIONS = 50_000
-HERE = Path(sl.__file__).parents[1]
-RELEASE = os.environ.get("SPARSELIFE_RELEASE")
 
 
-def search(tree, soups, *options, jobs=1, **environment):
+def search(soups, *options, jobs=1, **environment):
     """Return the result of the whole command, and its seconds with start-up and lifespans."""
     command = [sys.executable, "-m", "sparselife", "search", "--seed", "benchmark", "--json"]
     command += ["--soups", str(soups), "--jobs", str(jobs), *options]
-    environment = os.environ | {"PYTHONPATH": str(tree)} | environment
     began = time.perf_counter()
-    output = subprocess.check_output(command, cwd=tree, env=environment)
+    output = subprocess.check_output(command, env=os.environ | environment)
     return json.loads(output), time.perf_counter() - began
 
 
-def check(ours, theirs, who):
-    if different := [key for key in theirs if ours[key] != theirs[key]]:
-        raise SystemExit(f"{who} gave another {' and '.join(different)}")
-
-
 def life(soups):
-    (alone, one), (shared, two) = (search(HERE, soups, jobs=jobs) for jobs in (1, 2))
-    check(alone, shared, "two jobs")
+    (alone, one), (shared, two) = (search(soups, jobs=jobs) for jobs in (1, 2))
+    if alone != shared:
+        raise SystemExit("two jobs gave another result")
     print(f"Life, {soups:,} soups, {sum(alone['census'].values()):,} objects")
     print(f"  one job    {soups / one:7,.0f} soups a second")
     print(f"  two jobs   {soups / two:7,.0f} soups a second, {one / two:.2f} times as many")
-    if RELEASE:
-        released, seconds = search(RELEASE, soups)
-        check(alone, released, "the release")
-        print(
-            f"  release    {soups / seconds:7,.0f} soups a second; we do {seconds / one:.1f} times"
-        )
 
 
 def other_searches():
-    for options in ("--rule", "B36/S23"), ("--symmetry", "D2_+1"), ("--symmetry", "D8_1"):
-        result, seconds = search(HERE, HIGHLIFE_SOUPS, *options)
-        rate, unsettled = HIGHLIFE_SOUPS / seconds, len(result["unsettled"])
-        print(f"{options[1]:10}   {rate:7,.0f} soups a second, {unsettled} unsettled")
+    for option, value, soups in OTHER_SEARCHES:
+        result, seconds = search(soups, option, value)
+        rate, unsettled = soups / seconds, len(result["unsettled"])
+        print(f"{value:12} {rate:7,.0f} soups a second, {unsettled} unsettled")
 
 
 def small_search():
     """Time 100 soups with an empty kernel cache, and then the best of five more runs."""
-    for name, tree in {"this tree": HERE, "release": RELEASE}.items():
-        if tree:
-            with tempfile.TemporaryDirectory() as cache:
-                first, *later = (search(tree, 100, SPARSELIFE_CACHE_DIR=cache)[1] for _ in range(6))
-            print(f"100 soups, {name}: {first:.2f} s at first use, then {min(later):.3f} s")
+    with tempfile.TemporaryDirectory() as cache:
+        first, *later = (search(100, SPARSELIFE_CACHE_DIR=cache)[1] for _ in range(6))
+    print(f"100 soups: {first:.2f} s at first use, then {min(later):.3f} s")
 
 
 def three_gliders(count):
@@ -114,9 +102,7 @@ def memory(soups):
 
 
 def main(soups=SOUPS):
-    search(HERE, 20_000)  # fills the kernel cache
-    if RELEASE:
-        search(RELEASE, 1)
+    search(20_000)  # fills the kernel cache
     life(soups)
     other_searches()
     collisions()

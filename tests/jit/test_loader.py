@@ -30,7 +30,7 @@ def test_life_needs_only_three_gates_after_the_adders():
 
 
 def run_dense(folder):
-    """Dense has the least to compile."""
+    """Dense has the least to compile. The glider starts at (-1, -1), and goes round once."""
     arguments = "run glider -g 44 --rule B3/S23:T10,10 --engine dense --json"
     done = subprocess.run(
         [sys.executable, "-X", "importtime", "-m", "sparselife", *arguments.split()],
@@ -39,7 +39,7 @@ def run_dense(folder):
         text=True,
         check=True,
     )
-    assert json.loads(done.stdout)["bounds"] == {"x": 1, "y": 1, "width": 3, "height": 3}
+    assert json.loads(done.stdout)["bounds"] == {"x": 0, "y": 0, "width": 3, "height": 3}
     return done.stderr
 
 
@@ -50,9 +50,18 @@ def test_the_first_use_compiles_and_later_ones_load_without_numba(tmp_path):
     assert "numba" not in warm
 
 
-def test_an_unwritable_cache_costs_only_time(tmp_path):
+def test_an_unwritable_cache_costs_only_time(cli, tmp_path, monkeypatch):
+    """The tests' own cache stands in for the compiler."""
+    code = loader.read_cached(loader.cache_key("sparselife.engines.dense.kernels"))
+    monkeypatch.setattr(loader, "compile_kernels", lambda _modules: [code])
+    for name in "kernels", "rule_code":
+        monkeypatch.setattr(loader, name, getattr(loader, name).__wrapped__)
     (tmp_path / "file").touch()
-    assert "can't write the kernel cache" in run_dense(tmp_path / "file" / "folder")
+    monkeypatch.setenv("SPARSELIFE_CACHE_DIR", str(tmp_path / "file" / "folder"))
+    run = "run", "glider", "-g", 44, "--rule", "B3/S23:T10,10", "-o", "-", "--engine"
+    status, out, err = cli(*run, "dense")
+    assert (status, out) == (0, cli(*run, "counter").out)
+    assert "can't write the kernel cache" in err
 
 
 @pytest.mark.parametrize("damage", [lambda data: data[:-1], lambda data: b"", bytes.swapcase])

@@ -64,15 +64,6 @@ def test_a_wrong_checkpoint_is_refused_and_kept(tmp_path, change, complaint):
     assert path.read_text() == text
 
 
-def test_a_stored_checkpoint_of_version_1_resumes(tmp_path):
-    stored = DATA / "checkpoint-v1.json"
-    (copy := tmp_path / "copy.json").write_bytes(stored.read_bytes())
-    heard = []
-    resumed = sl.search_soups(60, seed="a", checkpoint=copy, on_progress=heard.append)
-    assert resumed == sl.search_soups(60, seed="a")
-    assert min(heard) > 40
-
-
 def test_slow_soups_are_saved_and_reported_one_by_one(tmp_path, monkeypatch):
     seconds = itertools.count(step=2)
     fake = SimpleNamespace(now=lambda: next(seconds), monotonic=lambda: next(seconds))

@@ -24,6 +24,12 @@ def test_a_soup_is_not_settled_while_a_glider_heads_for_its_ash(index):
     assert settle(soup).census == sl.analyze(soup).census
 
 
+def test_objects_that_will_collide_are_no_census():
+    """The population is steady for the 8,000 generations that the glider is on its way."""
+    pattern = sl.named("glider") | sl.loads("xs4_33").shift(2000, 2000)
+    assert settle(pattern).census == sl.analyze(pattern).census != {"xq4_153": 1, "xs4_33": 1}
+
+
 @pytest.mark.parametrize("code", ["xp15_4r4z4r4", "xq7_3nw17862z6952"])
 def test_periods_that_do_not_divide_the_stride_need_no_analysis(monkeypatch, code):
     monkeypatch.delattr(leftovers, "_analyzed")
