@@ -6,26 +6,30 @@ from typing import SupportsIndex
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.cell_set import CellSet
-from sparselife.cells.layered import LayeredCells
+from sparselife.cells.views import CellSet
 from sparselife.errors import ArgumentError, RuleError, quoted
-from sparselife.pattern_data import PatternData, in_state_one
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
-from sparselife.rules.states import MultiStateRule
 
 
 def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]], rule: Rule) -> Cells:
     """Return (x, y) pairs as live cells. A mapping gives their states."""
     if isinstance(cells, Mapping):
         states = {_checked_cell(cell): _checked_state(n, rule) for cell, n in cells.items()}
-        if not isinstance(rule, MultiStateRule):
-            return PlainCells(cell for cell, state in states.items() if state)
-        return LayeredCells.from_states(states, rule.states.bit_count, rule.states.live)
-    return in_state_one(_checked_live_cells(cells), rule)
+        return PlainCells.from_states(states)
+    return _checked_live_cells(cells)
+
+
+def checked_states(states: Iterable[SupportsIndex], rule: Rule) -> set[int]:
+    """Return states that a pattern can store, which 0 is not."""
+    numbers = {_checked_state(state, rule) for state in states}
+    if 0 in numbers:
+        raise ArgumentError("state 0 fills all the empty plane: select states from 1 up")
+    return numbers
 
 
 def _checked_state(state: SupportsIndex, rule: Rule) -> int:
-    count = len(rule.states.after) if isinstance(rule, MultiStateRule) else 2
+    count = rule.states.count
     if (number := limits.checked_count(state, "a state")) >= count:
         raise RuleError(f"{rule} has the states 0 to {count - 1}, not {number}")
     return number

@@ -16,9 +16,6 @@ MAX_FILE_BYTES = 256 << 20
 MAX_FLAT_CELLS = 10**8
 """Live cells in any format but macrocell; the area of a plaintext picture or of a board."""
 
-MAX_TREE_NODES = 1 << 23
-"""The distinct squares that one operation may visit in a tree that is kept in Python's lists."""
-
 MAX_IMAGE_PIXELS = 1 << 26
 MAX_IMAGE_SIDE = 65_535
 MAX_FRAMES = 10**6

@@ -141,7 +141,7 @@ class Checkpoint:
         if not self.path.exists() or not self.path.stat().st_size:
             return self._start
         try:
-            saved = formats.load(self.path, keep_states=True)
+            saved = formats.load(self.path)
         except (FormatError, RuleError):
             saved = None
         if not (saved and any(comment.startswith(CHECKPOINT_MARK) for comment in saved.comments)):
@@ -193,10 +193,9 @@ def _format_for(path: Path) -> str:
 
 
 def _mark_of(start: PatternData) -> str:
-    cells = start.cells
     return (
         f"{CHECKPOINT_MARK}generation {start.generation}, rule {start.rule}, "
-        f"population {cells.population}, fingerprint {cells.fingerprint:016x}"
+        f"population {start.live.population}, fingerprint {start.cells.fingerprint:016x}"
     )
 
 

@@ -15,14 +15,12 @@ from sparselife.arguments import (
     checked_cells,
     checked_comments,
     checked_name,
+    checked_states,
     checked_window,
 )
 from sparselife.cells import Bounds, Cell, Cells
-from sparselife.cells.base import difference
-from sparselife.cells.cell_set import CellSet
-from sparselife.cells.layered import LayeredCells, cells_by_state, live_cells
-from sparselife.cells.quadtree import Operation
-from sparselife.cells.state_map import StateMap
+from sparselife.cells.geometry import FLIP_X, FLIP_Y, QUARTER_TURNS
+from sparselife.cells.views import CellSet, StateMap
 from sparselife.engines import EngineName, Simulation
 from sparselife.engines.auto.engine import advance_at_once
 from sparselife.errors import ArgumentError, RuleError, quoted
@@ -37,13 +35,12 @@ from sparselife.pattern_data import (
     subsets,
     two_state_cells,
     under_new_rule,
+    with_live_cells,
 )
 from sparselife.pictures import terminal
 from sparselife.pictures.bulk import Fit
 from sparselife.pictures.themes import ThemeName
-from sparselife.player.page import Player
-from sparselife.rules import LIFE
-from sparselife.rules.states import parse_any_rule
+from sparselife.rules import LIFE, parse_rule
 from sparselife.support import clock
 from sparselife.support.resources import Resources
 
@@ -52,6 +49,7 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
     from sparselife.pictures.animation import Animation
+    from sparselife.player.page import Player
 
 _KEEP: Any = object()
 
@@ -79,7 +77,7 @@ class Pattern:
         The rule is by default that Pattern's, and otherwise Life.
         """
         usual = cells._data.rule if isinstance(cells, Pattern) else LIFE
-        parsed = usual if rule is None else parse_any_rule(rule)
+        parsed = usual if rule is None else parse_rule(rule)
         if isinstance(cells, Pattern):
             checked = under_new_rule(cells._data.cells, cells._data.rule, parsed)
         else:
@@ -97,7 +95,7 @@ class Pattern:
     @property
     def cells(self) -> Set[Cell]:
         """The live cells, as a read-only set that lists nothing until it is iterated."""
-        return CellSet(live_cells(self._data.cells))
+        return CellSet(self._data.live)
 
     @property
     def states(self) -> Mapping[Cell, int]:
@@ -107,12 +105,12 @@ class Pattern:
     @property
     def state_counts(self) -> dict[int, int]:
         """How many cells are in each state that occurs, except 0."""
-        return {state: part.population for state, part in cells_by_state(self._data.cells).items()}
+        return dict(self._data.cells.state_counts)
 
     @property
     def population(self) -> int:
         """The number of live cells. Cells in other states don't count."""
-        return self._data.cells.population
+        return self._data.live.population
 
     @property
     def bounds(self) -> Bounds | None:
@@ -141,7 +139,7 @@ class Pattern:
 
     def __iter__(self) -> Iterator[Cell]:
         """Yield the live cells lazily, row by row."""
-        return iter(self._data.cells)
+        return iter(self._data.live)
 
     def __bool__(self) -> bool:
         return bool(self._data.cells)
@@ -149,13 +147,13 @@ class Pattern:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Pattern):
             return NotImplemented
-        return self.rule == other.rule and self._data.cells == other._data.cells
+        return self._data.rule == other._data.rule and self._data.cells == other._data.cells
 
     def __hash__(self) -> int:
         return hash((self._data.cells, self.rule))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _unpickle, (self._data.cells, self.rule, self.generation, self.name, self.comments)
+        return from_data, (dataclasses.replace(self._data),)  # The copy has nothing cached.
 
     # What it becomes
 
@@ -235,15 +233,15 @@ class Pattern:
         if turns and (turns % 30 == 0 or turns % 45 == 0):
             meant = f"use rotate({turns // 90})" if turns % 90 == 0 else "a square grid has no turn"
             raise ArgumentError(f"rotate counts quarter turns: for {turns} degrees, {meant}")
-        return self._with_cells(self._data.cells.rotate(turns))
+        return self._with_cells(self._data.cells.transformed(QUARTER_TURNS[turns % 4]))
 
     def flip_horizontal(self) -> Pattern:
         """Send each cell (x, y) to (-x, y)."""
-        return self._with_cells(self._data.cells.flip_x())
+        return self._with_cells(self._data.cells.transformed(FLIP_X))
 
     def flip_vertical(self) -> Pattern:
         """Send each cell (x, y) to (x, -y)."""
-        return self._with_cells(self._data.cells.flip_y())
+        return self._with_cells(self._data.cells.transformed(FLIP_Y))
 
     def normalized(self) -> Pattern:
         """Return the pattern shifted so that its bounds start at (0, 0)."""
@@ -251,16 +249,12 @@ class Pattern:
 
     def orientations(self) -> list[Pattern]:
         """Return its distinct normalized images under the rule's turns and reflections."""
-        images = orientations.orientations(
-            two_state_cells(self._data, "orientations"), self._data.rule
-        )
+        images = orientations.orientations(self._data.cells, self._data.rule)
         return list(map(self._with_cells, images))
 
     def canonical(self) -> Pattern:
         """Return one of its `orientations`, which is the same for all of them."""
-        return self._with_cells(
-            orientations.canonical(two_state_cells(self._data, "canonical"), self._data.rule)
-        )
+        return self._with_cells(orientations.canonical(self._data.cells, self._data.rule))
 
     def replace(
         self,
@@ -272,7 +266,9 @@ class Pattern:
     ) -> Pattern:
         """Change some details. A new rule's grid must hold the cells where they lie."""
         old = self._data
-        new_rule = old.rule if rule is _KEEP else parse_any_rule(rule)
+        new_rule = (
+            old.rule if rule is _KEEP else parse_rule(rule, carried=old.rule.states.file_text)
+        )
         return from_data(
             PatternData(
                 placed_on_grid(under_new_rule(old.cells, old.rule, new_rule), new_rule),
@@ -292,6 +288,12 @@ class Pattern:
         return from_data(PatternData(cells, old.rule, old.generation, old.name, old.comments))
 
     # Taking it apart
+
+    def select(self, *states: int) -> Pattern:
+        """Return the cells in these states as live ones, under the rule beneath or else Life."""
+        data = self._data
+        cells = data.cells.where(checked_states(states, data.rule))
+        return from_data(dataclasses.replace(data, cells=cells, rule=data.rule.beneath))
 
     def components(self, *, distance: int = 1) -> list[Pattern]:
         """Return, in place, the groups of cells joined by steps of at most `distance`."""
@@ -361,23 +363,29 @@ class Pattern:
         return self._combine(operator.and_, other) if isinstance(other, Pattern) else NotImplemented
 
     def __sub__(self, other: Pattern) -> Pattern:
-        return self._combine(difference, other) if isinstance(other, Pattern) else NotImplemented
+        return self._combine(operator.sub, other) if isinstance(other, Pattern) else NotImplemented
 
     def __xor__(self, other: Pattern) -> Pattern:
         return self._combine(operator.xor, other) if isinstance(other, Pattern) else NotImplemented
 
-    def _combine(self, operation: Operation, other: Pattern) -> Pattern:
-        if self.rule != other.rule:
+    def _combine(self, operation: Callable[[Cells, Cells], Cells], other: Pattern) -> Pattern:
+        ours, theirs = self._data, other._data
+        marked = theirs if ours.rule.has_two_states else ours
+        rule = marked.rule
+        if ours.rule == theirs.rule and (rule.has_two_states or rule.states.are_numbers):
+            cells = operation(ours.cells, theirs.cells)
+        elif ours.rule == theirs.rule and operation is operator.or_:
+            cells = ours.cells | (theirs.cells - (ours.live - theirs.live))
+        elif rule.states.are_marks and {ours.rule, theirs.rule} <= {rule, rule.beneath}:
+            cells = with_live_cells(marked, operation(ours.live, theirs.live))
+        elif ours.rule == theirs.rule:
+            raise RuleError(f"only | combines the states of {rule}: use &, - and ^ on .cells")
+        else:
             raise RuleError(
                 f"can't combine patterns under the rules {self.rule} and {other.rule}: "
                 "give one the other's with replace(rule=...)"
             )
-        ours, theirs = self._data.cells, other._data.cells
-        if not (isinstance(ours, LayeredCells) and isinstance(theirs, LayeredCells)):
-            return from_data(PatternData(ours.combine(operation, theirs), self._data.rule))
-        if operation is not operator.or_:
-            raise RuleError(f"only | combines the states of {self.rule}: use &, - and ^ on .cells")
-        return from_data(PatternData(ours.overlaid(theirs), self._data.rule))
+        return from_data(PatternData(cells, rule))
 
     # Output
 
@@ -392,11 +400,11 @@ class Pattern:
 
         By default the window is the whole of a finite grid, and otherwise the pattern's bounds.
         """
-        from sparselife.cells.state_arrays import to_state_matrix
+        from sparselife.cells.arrays import to_matrix
 
         box = array_window(self._data) if window is None else checked_window(window)
         limits.check_board_size(box.width, box.height)
-        return to_state_matrix(self._data.cells, box, dtype)
+        return to_matrix(self._data.cells, box, dtype)
 
     def to_image(
         self,
@@ -464,6 +472,8 @@ class Pattern:
 
         `theme` is "light" or "dark", or "auto" to follow the reader's system.
         """
+        from sparselife.player.page import Player
+
         return Player(self._data, theme)
 
     def _repr_html_(self) -> str:
@@ -481,7 +491,7 @@ class Pattern:
     def __str__(self) -> str:
         """Draw a picture that fits the terminal."""
         room = terminal.terminal_size(reserved_lines=1)
-        return terminal.picture(self._data.cells, self._data.rule.grid, *room)
+        return terminal.picture(self._data, *room)
 
     def __repr__(self) -> str:
         name = f" {self.name!r}" if self.name else ""
@@ -517,16 +527,15 @@ def load(
     *,
     alive: str | None = None,
     rule: str | None = None,
-    keep_states: bool = False,
 ) -> Pattern:
     """Read the pattern in a file. Its content decides the format, not its name.
 
     `alive` is the mark of a live cell, for a grid that does not make it plain. `rule` takes the
-    place of the file's own. A History file keeps its states only with `keep_states`.
+    place of the file's own. With the rule "Life", a file that has states gives its live cells.
     """
-    override = None if rule is None else parse_any_rule(rule)
+    override = None if rule is None else parse_rule(rule)
     with Path(path).open("rb") as stream:
-        data = formats.read(stream, str(path), rule=override, alive=alive, keep_states=keep_states)
+        data = formats.read(stream, str(path), rule=override, alive=alive)
     return from_data(data)
 
 
@@ -535,11 +544,10 @@ def loads(
     *,
     alive: str | None = None,
     rule: str | None = None,
-    keep_states: bool = False,
 ) -> Pattern:
     """Read the pattern in a text, or in the bytes of a file. The options are those of `load`."""
-    override = None if rule is None else parse_any_rule(rule)
-    return from_data(formats.loads(data, rule=override, alive=alive, keep_states=keep_states))
+    override = None if rule is None else parse_rule(rule)
+    return from_data(formats.loads(data, rule=override, alive=alive))
 
 
 def dumps(pattern: Pattern, *, format: FormatName | str = "rle") -> str:
@@ -584,11 +592,3 @@ def snapshot(start: Pattern, simulation: Simulation) -> Pattern:
     """Return the pattern that the simulation of `start` has reached."""
     cells, generation = simulation.cells(), simulation.generation
     return from_data(dataclasses.replace(start._data, cells=cells, generation=generation))
-
-
-def _unpickle(
-    cells: Cells | CellSet, rule: str, generation: int, name: str | None, comments: tuple[str, ...]
-) -> Pattern:
-    parsed = parse_any_rule(rule)
-    inner = cells if isinstance(cells, Cells) else checked_cells(cells, parsed)  # 0.1.0 gave a set.
-    return from_data(PatternData(inner, parsed, generation, name, comments))

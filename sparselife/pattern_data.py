@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.layered import LayeredCells
-from sparselife.errors import RuleError, warn
+from sparselife.cells import Bounds, Cell, Cells
+from sparselife.errors import RuleError
 from sparselife.rules import LIFE, Grid, Rule
-from sparselife.rules.states import MultiStateRule
+from sparselife.support.forks import cached_property
 
 
 @dataclass(frozen=True)
@@ -23,8 +22,6 @@ class PatternData:
 
     def __post_init__(self) -> None:
         limits.checked_count(self.generation, "the generation")
-        if isinstance(self.rule, MultiStateRule) != isinstance(self.cells, LayeredCells):
-            raise TypeError(f"these cells are not in the form that {self.rule} needs")
         bounds = self.cells.bounds
         # Search loops make patterns by the million, so ordinary bounds get one quick test.
         if bounds and max(map(abs, bounds)).bit_length() >= limits.MAX_INTEGER_BITS:
@@ -32,35 +29,39 @@ class PatternData:
             for coordinate in (x, y, x + width - 1, y + height - 1):
                 limits.checked_integer(coordinate, "a coordinate")
 
-
-def in_state_one(cells: Cells, rule: Rule) -> Cells:
-    """Return a set of live cells in the form that the rule needs."""
-    if not isinstance(rule, MultiStateRule):
-        return cells
-    return LayeredCells([cells, *[PlainCells()] * (rule.states.bit_count - 1)], rule.states.live)
+    @cached_property
+    def live(self) -> Cells:
+        """The cells that make up the population, all in state 1."""
+        return self.cells.where(self.rule.states.live)
 
 
 def under_new_rule(cells: Cells, old: Rule, new: Rule) -> Cells:
-    """Keep the states if the new rule has them all, in one family. Else keep the live cells."""
-    if not (isinstance(cells, LayeredCells) and isinstance(old, MultiStateRule)):
-        return in_state_one(cells, new)
-    highest = max(cells.by_state, default=0)
-    states = new.states if isinstance(new, MultiStateRule) else None
-    if states and states.family == old.states.family and highest < len(states.after):
-        padded = [*cells.bits, *[PlainCells()] * states.bit_count]
-        return LayeredCells(padded[: states.bit_count], states.live)
-    if highest > 1:
-        warn(f"{new} lacks the states of {old}, so only the live cells were kept")
-    return in_state_one(cells.live, new)
-
-
-def two_state_cells(data: PatternData, operation: str) -> Cells:
-    """Return the cells for an operation that knows no states, or refuse it by name."""
-    if isinstance(data.rule, MultiStateRule):
+    """Keep the states if they mean the same under the new rule, and else keep the live cells."""
+    if not old.states.carry_over_to(new.states):
+        return cells.where(old.states.live)
+    if old.states.count > new.states.count <= (highest := max(cells.state_counts, default=0)):
         raise RuleError(
-            f"{operation} works only with two states, and {data.rule} has more: "
-            f"replace(rule={str(data.rule.beneath)!r}) or --rule keeps just the live cells"
+            f"{new} has no state {highest}, which this pattern uses: "
+            f"the rule {old.beneath} keeps just its live cells"
         )
+    return cells
+
+
+def with_live_cells(data: PatternData, live: Cells) -> Cells:
+    """Return the pattern's cells, edited so that just these are live. Its marks stay."""
+    if data.rule.has_two_states:
+        return live
+    changed = data.live ^ live
+    before, cells = data.cells & changed, data.cells ^ changed
+    for state in before.state_counts:
+        if after := data.rule.states.toggled(state):
+            cells |= before.where([state]).painted(after)
+    return cells
+
+
+def two_state_cells(data: PatternData, job: str) -> Cells:
+    """Return the cells for a job that knows no states, or refuse it by name."""
+    data.rule.for_two_states(job)
     return data.cells
 
 

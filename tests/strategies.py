@@ -5,12 +5,7 @@ import random
 
 from hypothesis import strategies as st
 
-from sparselife.cells import PackedCells
 from sparselife.rules import hensel
-
-
-def packed_form(cells):
-    return PackedCells(*cells.placed_tree)
 
 
 def soup(width, height=None, seed=0, corner=(0, 0), density=0.5):

@@ -15,10 +15,12 @@ ALSO_TAKEN = {
     "B2S345C4": "B2/S345c",
     "BriansBrain": "/2/3",
     "StarWars": "345/2/4",
+    "LifeSuper": "LifeSuper",
+    "B36/S23Super": "B36/S23Super",
     "Life History": "LifeHistory",
     "HighLifeHistory": "B36/S23History",
 }
-NOT_RUN = {"B0/S8History", "LifeSuper", "B36/S23Super"}
+NOT_RUN = {"B0/S8History"}
 
 STATES = state_soup(9, 7, 7, corner=(-3, 60))
 HISTORY = sl.Pattern(STATES, rule="LifeHistory")
@@ -55,9 +57,21 @@ def test_live_cells_are_the_set_and_all_states_are_the_extent():
 
 
 def test_under_two_states_a_mapping_gives_states_too():
-    assert sl.Pattern({(0, 0): 0, (1, 0): 1}).states == {(1, 0): 1}
+    pattern = sl.Pattern({(0, 0): 0, (1, 0): 1})
+    assert (pattern.states, pattern.state_counts) == ({(1, 0): 1}, {1: 1})
     with pytest.raises(sl.RuleError, match="0 to 1, not 5"):
         sl.Pattern({(1, 0): 5})
+
+
+def test_select_gives_two_states_under_the_rule_beneath():
+    marked = {cell for cell, state in STATES.items() if state in (3, 4)}
+    assert HISTORY.replace(rule="B36/S23History").select(3, 4) == sl.Pattern(
+        marked, rule="HighLife"
+    )
+    assert sl.Pattern({(0, 0): 3}, rule="WireWorld:T9,9").select(3).rule == "B3/S23:T9,9"
+    for state, error in (0, ValueError), (7, sl.RuleError):
+        with pytest.raises(error):
+            HISTORY.select(state)
 
 
 @pytest.mark.parametrize(
@@ -90,20 +104,39 @@ def test_in_a_union_a_live_cell_wins_and_otherwise_the_right_side():
     assert (left | right).states == winners
 
 
+@pytest.mark.parametrize("operation", [operator.or_, operator.and_, operator.sub, operator.xor])
+def test_set_algebra_acts_on_the_live_cells_and_keeps_the_marks(operation):
+    marked = sl.Pattern({(x, y): x for x in range(7) for y in (0, 1)}, rule="LifeHistory")
+    plain = sl.Pattern((x, 0) for x in range(7))
+    toggled = [1, 0, 1, 4, 3, 4, 1]
+    for result, live in [
+        (operation(marked, plain), operation(marked.cells, plain.cells)),
+        (operation(plain, marked), operation(plain.cells, marked.cells)),
+    ]:
+        states = {
+            (x, y): x if ((x, y) in live) == (x % 2) else toggled[x]
+            for x in range(7)
+            for y in (0, 1)
+        }
+        assert result == sl.Pattern(states, rule="LifeHistory")
+        assert result.cells == live
+
+
 @pytest.mark.parametrize("operation", [operator.and_, operator.sub, operator.xor])
-def test_other_set_algebra_points_to_the_live_cells(operation):
+def test_other_set_algebra_of_generations_points_to_the_live_cells(operation):
+    brain = sl.Pattern({(0, 0): 2}, rule="/2/3")
     with pytest.raises(sl.RuleError, match=r"\.cells"):
-        operation(HISTORY, HISTORY)
+        operation(brain, brain)
 
 
 def test_a_new_rule_keeps_the_states_that_it_has():
     brain = sl.Pattern({(0, 0): 1, (1, 0): 3}, rule="/2/5")
-    assert (
-        brain.replace(rule="345/2/4").states == brain.replace(rule="/2/99").states == brain.states
-    )
-    for rule in ("/2/3", "LifeHistory", "B3/S23"):
-        with pytest.warns(sl.SparseLifeWarning, match="only the live cells"):
-            assert brain.replace(rule=rule).states == {(0, 0): 1}
+    for rule in ("345/2/4", "/2/99", "WireWorld"):
+        assert brain.replace(rule=rule).states == brain.states
+    for rule in ("LifeHistory", "B3/S23"):
+        assert brain.replace(rule=rule).states == {(0, 0): 1}
+    with pytest.raises(sl.RuleError, match="has no state 3"):
+        brain.replace(rule="/2/3")
     assert sl.named("glider").replace(rule="LifeHistory").cells == sl.named("glider").cells
     with pytest.raises(sl.RuleError, match="outside the grid"):
         brain.replace(rule="/2/5:T2,2")
@@ -120,17 +153,14 @@ def test_an_array_holds_the_states():
 @pytest.mark.parametrize(
     ("call", "name"),
     [
-        (HISTORY.orientations, "orientations"),
-        (HISTORY.canonical, "canonical"),
         (HISTORY.components, "components"),
         (lambda: HISTORY.envelope(3), "envelope"),
         (lambda: HISTORY.find(sl.named("block")), "find"),
         (lambda: sl.named("block").find(HISTORY), "find"),
         (lambda: sl.named("block").substitute(sl.named("block"), HISTORY), "substitute"),
-        (lambda: HISTORY.advance(engine="hashlife"), "hashlife engine"),
         (lambda: HISTORY.advance(engine="tiles"), "tiles engine"),
-        (lambda: sl.next_board([[1]], rule="/2/3"), "Generations"),
-        (lambda: sl.search_soups(1, seed="a", rule="/2/3"), "Generations"),
+        (lambda: sl.next_board([[1]], rule="/2/3"), "only with two states"),
+        (lambda: sl.search_soups(1, seed="a", rule="/2/3"), "only with two states"),
         (lambda: sl.Pattern({(0, 0): 3}, rule="/2/3"), "0 to 2, not 3"),
         (lambda: sl.Pattern({(9, 9): 2}, rule="/2/3:T4,4"), "outside the grid"),
     ],

@@ -11,12 +11,10 @@ from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, known_ob
 from sparselife.analysis.results import Analysis, FinalObject, Kind
 from sparselife.analysis.settle import Growth, StabilizationDetector, find_lifespan, reason_for
 from sparselife.cells import Cells, Motion, PlainCells
-from sparselife.cells.layered import LayeredCells
 from sparselife.errors import BudgetError, RuleError
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
-from sparselife.rules.states import MultiStateRule
 from sparselife.support.clock import OutOfTimeError, check_time, paced
 
 MAX_APGCODE_SIDE = 10_000
@@ -67,13 +65,11 @@ def analyze(
 def without_history(data: PatternData) -> PatternData:
     """Under a History rule, keep only the live cells, since its trail makes every ship grow."""
     rule, cells = data.rule, data.cells
-    if not (isinstance(rule, MultiStateRule) and isinstance(cells, LayeredCells)):
+    if not rule.states.are_marks:
         return data
-    if rule.states.family != "History":
-        return data
-    if rule.states.wall in cells.by_state:
+    if rule.states.wall in cells.state_counts:
         raise RuleError(f"can't analyze a pattern with walls, which are state 6 of {rule}")
-    return replace(data, cells=cells.live, rule=rule.beneath)
+    return replace(data, cells=data.live, rule=rule.beneath)
 
 
 def _with_growth(unknown: Analysis, growth: Growth) -> Analysis:
@@ -124,7 +120,7 @@ def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:
         speed=periodic.speed if periodic else None,
         apgcode=whole.periodic.apgcode if whole and periodic else None,
         lifespan=lifespan,
-        final_population=final.population,
+        final_population=final.where(rule.states.live).population,
         census=sorted_census(Counter(each.apgcode for each in objects)) if objects else None,
         generations_run=run,
         rule=str(rule),

@@ -20,7 +20,6 @@ from sparselife.parts.shapes import Shape
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pattern_data import placed_on_grid, two_state_cells
 from sparselife.rules import Rule
-from sparselife.rules.states import MultiStateRule
 from sparselife.support.clock import check_time
 
 _MAX_REWOUND_PERIOD = 1024
@@ -73,7 +72,7 @@ def sorted_census(census: Mapping[str, int]) -> dict[str, int]:
 
 def has_objects(rule: Rule) -> bool:
     """Whether patterns are taken apart under this rule. That needs the plane, and two states."""
-    return not rule.grid and not isinstance(rule, MultiStateRule)
+    return not rule.grid and rule.has_two_states
 
 
 def find_ash(cells: Cells, rule: Rule, max_period: int, *, max_scale: float = inf) -> Ash | None:

@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.analysis.separation import Islands, SuppressedBirth
-from sparselife.cells import Cell, Motion
+from sparselife.cells import Cell, Motion, Transform
 from sparselife.cells.integer_arrays import Integers, integer_type
 from sparselife.formats import apgcode
 from sparselife.parts.clusters import least_connected
 from sparselife.parts.shapes import Shape
 from sparselife.rules import WEIGHTS, Rule
 from sparselife.rules.rule import NEIGHBOURHOODS
-from sparselife.rules.symmetry import Transform, symmetries
+from sparselife.rules.symmetry import symmetries
 from sparselife.support.clock import check_time
 
 _STRIP = 5  # the rows that one digit of an apgcode stands for

@@ -77,7 +77,7 @@ def random_rules(least: str, greatest: str, *, seed: str | int | None = None) ->
     They have Hensel's letters only if one of those two has. Each is as likely as any other, so one
     may come twice. The same seed gives the same rules.
     """
-    low, high = parse_rule(least), parse_rule(greatest)
+    low, high = (parse_rule(rule).for_two_states("random_rules") for rule in (least, greatest))
     for isotropic in False, True:
         terms = _terms(low, isotropic=isotropic)
         needed, allowed = (

@@ -19,7 +19,6 @@ from sparselife.errors import BudgetError
 from sparselife.parts.periods import displacement, find_motion
 from sparselife.rules import Rule
 from sparselife.rules.grid import PLANE, TORUS
-from sparselife.rules.states import MultiStateRule
 from sparselife.support.clock import OutOfTimeError
 
 DEFAULT_GENERATIONS = 100_000
@@ -99,7 +98,8 @@ class StabilizationDetector:
         self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
         self._work = self._watched = self._max_period_tried = 0
         self._travelled = 0  # the generations skipped on the way to collisions, which don't count
-        self._populations = deque([cells.population], maxlen=4 * _LONGEST_ROUND)
+        self._start_population = cells.where(rule.states.live).population
+        self._populations = deque([self._start_population], maxlen=4 * _LONGEST_ROUND)
         self._readings: dict[int, int] = {}  # the population at a few generations of the whole run
         self._error: BudgetError | OutOfTimeError | None = None
 
@@ -119,7 +119,7 @@ class StabilizationDetector:
         """Why the run ended without a proof, and what would go further."""
         if self._error:
             return reason_for(self._error)
-        if self._populations[-1] - self._start.population >= MAX_GROWTH:
+        if self._populations[-1] - self._start_population >= MAX_GROWTH:
             return f"it has gained over {MAX_GROWTH:,} cells, and no option follows it further"
         if self.generation < self._limit:
             enough = max(self._limit - self._travelled, DEFAULT_GENERATIONS)
@@ -137,7 +137,7 @@ class StabilizationDetector:
         ]
         if not times[0]:
             return None
-        lowest = min(self._start.population, *self._readings.values())
+        lowest = min(self._start_population, *self._readings.values())
         quarter, half, whole = (self._readings[at] - lowest for at in times)
         if not 0 < quarter < half < whole:
             return None
@@ -149,7 +149,7 @@ class StabilizationDetector:
             if outcome := self._watch(length) or self._follow_trend(length):
                 return outcome
         if self._is_empty():
-            return Motion(1, 0, 0) if isinstance(self._rule, MultiStateRule) else Ash([])
+            return Ash([]) if self._rule.has_two_states else Motion(1, 0, 0)
         if self.generation == self._limit:
             # What has only just settled shows no trend, nor do oscillators of many periods.
             # On a grid, a return of the start may also have been skipped.
@@ -163,7 +163,7 @@ class StabilizationDetector:
         return not self._simulation.cells()  # Under a Generations rule, dying cells may be left.
 
     def _within_limits(self) -> bool:
-        gained = self._populations[-1] - self._start.population
+        gained = self._populations[-1] - self._start_population
         affordable = self._work < self._work_allowed or self._watched < _ALWAYS_WATCHED
         return self.generation < self._limit and gained < MAX_GROWTH and affordable
 
@@ -178,7 +178,7 @@ class StabilizationDetector:
             self._work += population
             self._watched += 1
             # Once generations have been skipped, a return need not be the first.
-            may_be_back = population == self._start.population and self._watched == self.generation
+            may_be_back = population == self._start_population and self._watched == self.generation
             if may_be_back and (offset := displacement(self._start, self._simulation, self._rule)):
                 return Motion(self.generation, *offset)
             if self._watched == _COMMONEST_PERIOD:  # From here on, it will seldom be back soon.

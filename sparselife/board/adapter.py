@@ -15,15 +15,13 @@ from sparselife import jit, limits
 from sparselife.arguments import array_window
 from sparselife.board import checks
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.layered import cells_by_state
 from sparselife.engines import EngineName, Simulation
-from sparselife.engines.registry import checked_engine_name
+from sparselife.engines.simulation import checked_engine_name
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import PatternData, corner_on_grid, in_state_one, placed_on_grid
+from sparselife.pattern_data import PatternData, corner_on_grid, placed_on_grid
 from sparselife.rules import Grid, Rule, parse_rule
 from sparselife.rules.grid import PLANE, TORUS, Side
-from sparselife.rules.states import parse_any_rule
 
 if TYPE_CHECKING:
     import numpy as np
@@ -185,10 +183,10 @@ def from_board(
 
     By default that is (0, 0) on the plane. On a rule's grid, the board is centred by its size.
     """
-    rows, parsed = _checked_board(board), parse_any_rule(rule)
+    rows, parsed = _checked_board(board), parse_rule(rule)
     height, width = _shape(rows)
     x, y = _usual_origin(parsed, width, height) if origin is None else _checked_origin(origin)
-    cells = in_state_one(placed_on_grid(_live_cells(rows).shift(x, y), parsed), parsed)
+    cells = placed_on_grid(_live_cells(rows).shift(x, y), parsed)
     return from_data(PatternData(cells, parsed, board=Bounds(x, y, width, height)))
 
 
@@ -229,7 +227,7 @@ def rule_on_board(rule: str, edges: str, width: int, height: int) -> Rule:
     """
     _check_edges(edges)
     grid = Grid(TORUS if edges == "wrap" else PLANE, Side(width or 1), Side(height or 1))
-    on_grid = parse_rule(rule, grid=grid)
+    on_grid = parse_rule(rule, grid=grid).for_two_states("a board")
     if edges == "open" and on_grid.fills_empty_space:
         raise RuleError(f"rule {quoted(rule)} has B0, which needs edges that are dead or wrap")
     return on_grid.on(None) if edges == "open" else on_grid
@@ -284,16 +282,15 @@ def _to_lists(cells: Cells, window: Bounds) -> list[list[int]]:
     if window.width * window.height >= LARGE_AREA:
         return list(_to_array(cells, window).tolist())
     board = [[0] * window.width for _ in range(window.height)]
-    for state, part in cells_by_state(cells.crop(window)).items():
-        for x, y in part.to_set():
-            board[y - window.y][x - window.x] = state
+    for (x, y), state in cells.crop(window).to_states().items():
+        board[y - window.y][x - window.x] = state
     return board
 
 
 def _to_array(cells: Cells, window: Bounds) -> NDArray[Any]:
-    from sparselife.cells.state_arrays import to_state_matrix
+    from sparselife.cells.arrays import to_matrix
 
-    return to_state_matrix(cells, window)
+    return to_matrix(cells, window)
 
 
 def _checked_origin(origin: tuple[int, int]) -> tuple[int, int]:

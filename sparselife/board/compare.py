@@ -9,9 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from sparselife import limits
 from sparselife.board.adapter import Board, from_board
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.layered import cells_by_state
-from sparselife.cells.state_map import StateMap
+from sparselife.cells import Bounds, Cell, Cells
 from sparselife.formats.boards import window_of
 from sparselife.pattern import Pattern, to_data
 from sparselife.rules import Rule
@@ -89,13 +87,14 @@ def diff(
     windows = [] if ignore_position or not are_boards else [one.window, other.window]
     sizes = [(window.width, window.height) for window in windows if window]
 
-    changed = _changed(one.cells, other.cells)
-    states = StateMap(one.cells), StateMap(other.cells)
+    changed = one.cells.combine(operator.xor, other.cells)
     return Difference(
         sizes=(sizes[0], sizes[1]) if len(set(sizes)) > 1 else None,
         rules=rules,
         count=changed.population,
-        cells={at: (states[0].get(at, 0), states[1].get(at, 0)) for at in islice(changed, limit)},
+        cells={
+            at: (one.cells.state_of(at), other.cells.state_of(at)) for at in islice(changed, limit)
+        },
         shift=_shift_between(one.cells, other.cells),
         on_boards={window[:2] for window in windows if window} == {(0, 0)},
     )
@@ -128,19 +127,9 @@ def _differing_rules(one: _Side, other: _Side, are_boards: bool) -> tuple[str, s
     return None if first == second else names
 
 
-def _changed(one: Cells, other: Cells) -> Cells:
-    """Return the cells whose states differ, without listing any."""
-    ours, theirs, empty = cells_by_state(one), cells_by_state(other), PlainCells()
-    changed: Cells = empty
-    for state in ours.keys() | theirs.keys():
-        in_one_only = ours.get(state, empty).combine(operator.xor, theirs.get(state, empty))
-        changed = changed.combine(operator.or_, in_one_only)
-    return changed
-
-
 def _shift_between(one: Cells, other: Cells) -> Cell | None:
     start, end = one.bounds, other.bounds
     if not (start and end) or start == end or start[2:] != end[2:]:
         return None
     shift = end.x - start.x, end.y - start.y
-    return None if _changed(one.shift(*shift), other) else shift
+    return shift if one.shift(*shift) == other else None

@@ -14,7 +14,7 @@ from sparselife import limits
 from sparselife.board.adapter import LARGE_AREA, from_board
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pattern import Pattern
-from sparselife.rules.states import parse_any_rule
+from sparselife.rules import parse_rule
 
 _DRAW_BYTES = 4
 
@@ -41,7 +41,7 @@ def random_soup(
     cells on every machine and in every release. The pattern's comment tells which seed it had.
     """
     width, height = limits.checked_count(width, "width"), limits.checked_count(height, "height")
-    seed, grid = _checked_seed(seed), parse_any_rule(rule).grid
+    seed, grid = _checked_seed(seed), parse_rule(rule).grid
     if grid and (width > (grid.x.size or width) or height > (grid.y.size or height)):
         raise ArgumentError(f"a soup of {width} x {height} cells does not fit the grid {grid}")
     soup = from_board(_random_rows(width, height, density, seed), rule=rule)

@@ -11,7 +11,7 @@ behind the last target.
 
 from typing import Any, NamedTuple
 
-from sparselife.jit.circuit import Circuit
+from sparselife.jit.circuit import Circuit, circuit_for
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
 VECTOR_BYTES = 64
@@ -32,7 +32,7 @@ class _Board(NamedTuple):
         return self.columns + 2
 
 
-def emit(circuit: Circuit) -> Any:
+def emit(table: bytes) -> Any:
     """Write `advance_bytes(padded, spacing, targets, boards, rows, columns, count, wraps, bits)`.
 
     The padded boards lie `spacing` bytes apart, and run for `count` generations, at least one.
@@ -50,7 +50,7 @@ def emit(circuit: Circuit) -> Any:
                 _copy_back(function, board)
             with function.when(wraps.compare("!=", 0), []):
                 _wrap_border(function, board)
-            _step(function, circuit, board, bits_seen)
+            _step(function, circuit_for(table), board, bits_seen)
     return function.finish((bits_seen[0] & ~mask).nonzero_lanes())
 
 

@@ -1,12 +1,11 @@
-"""Immutable sets of live cells, in three forms: plain, packed and scattered.
+"""Immutable cells with states, in three forms behind the one interface of `base`.
 
-With more than two states, `layered` holds one such set for each bit of the state.
-The modules that import NumPy, `scattered` among them, are imported only where they are used.
+A few cells are `listed` in Python's sets. Many are a `tree`, or `scattered` if few lie near each
+other. Those two need NumPy, so they are imported only where they are used.
 """
 
 from sparselife.cells.base import Cells
-from sparselife.cells.geometry import Bounds, Cell, Motion
-from sparselife.cells.packed import PackedCells
-from sparselife.cells.plain import PlainCells
+from sparselife.cells.geometry import Bounds, Cell, Motion, Transform
+from sparselife.cells.listed import PlainCells
 
-__all__ = ["Bounds", "Cell", "Cells", "Motion", "PackedCells", "PlainCells"]
+__all__ = ["Bounds", "Cell", "Cells", "Motion", "PlainCells", "Transform"]

@@ -1,88 +1,131 @@
-"""Cells as NumPy arrays. Import this module where it is used: small jobs must not load NumPy."""
+"""Cells to and from patches, bitmaps and matrices, which is how engines and users hold arrays."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from sparselife.cells import assembly, leaf, patches, quadtree, thresholds
-from sparselife.cells.array_tree import ArrayQuadtree
+from sparselife.cells import assembly, leaves
 from sparselife.cells.base import Cells
 from sparselife.cells.geometry import Bounds
-from sparselife.cells.integer_arrays import Integers, integer_type, integers
-from sparselife.cells.packed import PackedCells
-from sparselife.cells.patches import Words as Words
-from sparselife.cells.quadtree import Quadtree
-from sparselife.cells.tree_views import LeafView
+from sparselife.cells.integer_arrays import Integers, batches, integers, shifted
+from sparselife.cells.leaves import PATCH_LEVEL, PATCH_SIDE, Words
+from sparselife.cells.listed import PlainCells
+from sparselife.cells.tree import TreeCells
+from sparselife.errors import ArgumentError
+
+FEW_CELLS = 2000
+"""Up to this many cells are handed back in a set, where a step of any operation is cheaper."""
 
 
-def leaves_to_words(leaves: Iterable[int]) -> Words:
-    """Return leaves in the shape (leaves, 64), with one word a row."""
-    return leaves.words() if isinstance(leaves, LeafView) else patches.integers_to_words(leaves)
+FARTHEST = 1 << 60
+"""Kernels can work on coordinates up to this size without any overflow."""
 
 
-def leaf_words(tree: Quadtree, indices: Integers) -> Words:
-    """Return some of a tree's leaves, with one word a row."""
-    if isinstance(tree, ArrayQuadtree):
-        return tree.leaves.words(indices)
-    return leaves_to_words(tree.leaves[index] for index in indices.tolist())
+def listed_points(cells: Cells) -> list[NDArray[np.int64]] | None:
+    """Return each plane of listed cells as rows of x and y, which is quicker than making a tree.
+
+    Return None if there is a tree already, and for coordinates that are too large.
+    """
+    if not isinstance(cells, PlainCells) or cells.has_tree or not cells.bounds:
+        return None
+    if 2 * max(map(abs, cells.bounds)) > FARTHEST:
+        return None
+    flat = (np.fromiter(chain.from_iterable(p), np.int64, 2 * len(p)) for p in cells.planes)
+    return [coordinates.reshape(-1, 2) for coordinates in flat]
 
 
-def words_to_leaves(words: Words) -> list[int]:
-    return patches.words_to_integers(words)
+def simplest(tree: TreeCells) -> Cells:
+    """Return the cells of a tree, in a set if they are few."""
+    if len(tree.leaves) > FEW_CELLS or tree.population > FEW_CELLS:
+        return tree
+    return _listed(*tree.coordinates())
 
 
-def leaf_places(tree: Quadtree) -> tuple[Integers, Integers, Integers]:
-    """Return the columns, the rows and the indices of a tree's `leaf_count` leaves."""
-    if isinstance(tree, ArrayQuadtree):
-        return tree.leaf_places()
-    table = np.array(tree.placed_leaves(), integer_type(1 << tree.height)).reshape(-1, 3)
-    return table[:, 0], table[:, 1], table[:, 2].astype(np.uint32)
+def _listed(xs: Integers, ys: Integers, states: Integers) -> PlainCells:
+    planes = (states >> bit & 1 != 0 for bit in range(int(states.max(initial=0)).bit_length()))
+    return PlainCells(*(zip(xs[at].tolist(), ys[at].tolist(), strict=True) for at in planes))
 
 
-def from_leaves(
-    columns: Sequence[int] | Integers, rows: Sequence[int] | Integers, words: Words, x: int, y: int
-) -> PackedCells:
-    """Pack leaves that are words, each in its column and row of the grid of leaves at (x, y)."""
-    if len(words) and thresholds.repays_numpy(quadtree.STEPS_PER_NODE * len(words)):
-        placed = assembly.from_leaves(integers(columns), integers(rows), words)
-        return PackedCells(*placed).shift(x, y)
-    places = zip(map(int, columns), map(int, rows), strict=True)
-    return PackedCells.from_leaves(dict(zip(places, words_to_leaves(words), strict=True)), x, y)
+def from_patches(
+    columns: Sequence[int] | Integers,
+    rows: Sequence[int] | Integers,
+    patches: Words,
+    x: int,
+    y: int,
+) -> Cells:
+    """Return the cells of patches, each in its column and row of the grid of patches at (x, y)."""
+    columns, rows = integers(columns), integers(rows)
+    if len(patches) > FEW_CELLS or np.bitwise_count(leaves.occupied(patches)).sum() > FEW_CELLS:
+        return assembly.from_patches(columns, rows, patches).shift(x, y)
+    owners, lines = np.nonzero(leaves.occupied(patches))
+    cells = _states(patches[owners, :, lines].T[..., np.newaxis], PATCH_SIDE)
+    words, offsets = np.nonzero(cells)
+    xs, ys = (
+        shifted(places.astype(object) * PATCH_SIDE, start)
+        for places, start in ((columns, x), (rows, y))
+    )
+    xs, ys = xs[owners[words]] + offsets, ys[owners[words]] + lines[words]
+    return _listed(xs, ys, cells[words, offsets])
 
 
-def from_bitmap(bitmap: Words, x: int, y: int) -> PackedCells:
-    """Pack a bitmap of the shape (rows, words), whose first cell is (x, y)."""
-    bands, words = -(-len(bitmap) // leaf.SIDE), bitmap.shape[1]
-    padded = np.zeros((bands * leaf.SIDE, words), np.uint64)
-    padded[: len(bitmap)] = bitmap
-    leaves = padded.reshape(bands, leaf.SIDE, words).transpose(0, 2, 1)
-    rows, columns = np.nonzero(leaves.any(axis=2))
-    return from_leaves(columns, rows, leaves[rows, columns], x, y)
+def from_bitmap(bitmap: Words, x: int, y: int) -> Cells:
+    """Return the cells of a bitmap of the shape (planes, rows, words) that starts at (x, y)."""
+    planes, height, words = bitmap.shape
+    bands = -(-height // PATCH_SIDE)
+    padded = np.zeros((planes, bands * PATCH_SIDE, words), np.uint64)
+    padded[:, :height] = bitmap
+    patches = padded.reshape(planes, bands, PATCH_SIDE, words).transpose(1, 3, 0, 2)
+    rows, columns = np.nonzero(patches.any(axis=(2, 3)))
+    return from_patches(columns, rows, patches[rows, columns], x, y)
 
 
 def to_bitmap(cells: Cells, window: Bounds) -> Words:
-    """Return the cells in a window, in the shape (rows, words)."""
-    bands, words = -(-window.height // leaf.SIDE), -(-window.width // leaf.SIDE)
-    height = (max(bands, words, 1) - 1).bit_length()
-    tree = cells.placed_tree.square(window.x, window.y, height)
-    tree = tree.cropped(0, 0, window.width, window.height)
-    columns, rows, indices = leaf_places(tree)
-    bitmap = np.zeros((bands, leaf.SIDE, words), np.uint64)
-    bitmap[rows, :, columns] = leaves_to_words(tree.leaves)[indices]
-    return bitmap.reshape(bands * leaf.SIDE, words)[: window.height]
+    """Return the cells in a window, in the shape (planes, rows, words)."""
+    bands, words = -(-window.height // PATCH_SIDE), -(-window.width // PATCH_SIDE)
+    level = PATCH_LEVEL + (max(bands, words, 1) - 1).bit_length()
+    if cells.bounds and window.union(cells.bounds) != window:
+        cells = cells.crop(window)
+    if listed := listed_points(cells):
+        bitmap = np.zeros((len(listed), window.height, words), np.uint64)
+        for plane, points in zip(bitmap, listed, strict=True):
+            xs, ys = (points - (window.x, window.y)).T
+            bits = np.uint64(1) << (xs % PATCH_SIDE).astype(np.uint8)
+            np.bitwise_or.at(plane.ravel(), ys * words + xs // PATCH_SIDE, bits)
+        return bitmap
+    tree = cells.tree.square(window.x, window.y, level)
+    columns, rows, patches = tree.placed(PATCH_LEVEL)
+    bitmap = np.zeros((tree.plane_count, bands, PATCH_SIDE, words), np.uint64)
+    for part in batches(len(patches), leaves.LEAVES_PER_PATCH):
+        bitmap[:, rows[part], :, columns[part]] = tree.patches(patches[part])
+    return bitmap.reshape(tree.plane_count, bands * PATCH_SIDE, words)[:, : window.height]
 
 
-def from_matrix(matrix: NDArray[Any], x: int = 0, y: int = 0) -> PackedCells:
-    """Pack a two-dimensional array in which anything but 0 is alive; [0, 0] is the cell (x, y)."""
+def from_matrix(matrix: NDArray[Any], x: int = 0, y: int = 0) -> Cells:
+    """Take a two-dimensional array in which anything but 0 is alive; [0, 0] is the cell (x, y)."""
     height, width = matrix.shape
-    octets = np.zeros((height, -(-width // leaf.SIDE) * 8), np.uint8)
-    octets[:, : -(-width // 8)] = np.packbits(matrix != 0, axis=1, bitorder="little")
+    octets = np.zeros((1, height, -(-width // PATCH_SIDE) * 8), np.uint8)
+    octets[0, :, : -(-width // 8)] = np.packbits(matrix != 0, axis=1, bitorder="little")
     return from_bitmap(octets.view("<u8"), x, y)
 
 
-def to_matrix(cells: Cells, window: Bounds) -> NDArray[np.uint8]:
-    """Return the cells in a window, as 0 and 1 by row and column."""
-    octets = to_bitmap(cells, window).view(np.uint8)
-    return np.unpackbits(octets, axis=1, count=window.width, bitorder="little")
+def to_matrix(cells: Cells, window: Bounds, dtype: DTypeLike = np.uint8) -> NDArray[Any]:
+    """Return the state of each cell in a window, by row and column."""
+    states = _states(to_bitmap(cells, window), window.width)
+    converted = states.astype(dtype, copy=False)
+    if cells.plane_count > 1 and not np.array_equal(converted, states):
+        raise ArgumentError(f"{converted.dtype} can't hold the state {states.max()}")
+    return converted
+
+
+def _states(bitmap: Words, width: int) -> NDArray[np.uint8]:
+    """Return the states in the first `width` columns of a bitmap."""
+    first, *higher = (
+        np.unpackbits(np.ascontiguousarray(plane).view(np.uint8), 1, width, "little")
+        for plane in bitmap
+    )
+    for bit, plane in enumerate(higher, 1):
+        first |= plane << bit
+    return first

@@ -1,7 +1,8 @@
-"""Cells, rectangles and motions on the plane, with x to the right and y down."""
+"""Cells, rectangles, turns and motions on the plane, with x to the right and y down."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from math import gcd
 from typing import NamedTuple
 
@@ -56,6 +57,30 @@ class Bounds(NamedTuple):
         if left >= right or top >= bottom:
             return None
         return Bounds.from_edges(left, top, right, bottom)
+
+
+class Transform(NamedTuple):
+    """A turn or reflection that takes (x, y) to (ax + by, cx + dy)."""
+
+    a: int
+    b: int
+    c: int
+    d: int
+
+    def apply(self, cells: Iterable[Cell]) -> list[Cell]:
+        a, b, c, d = self
+        return [(a * x + b * y, c * x + d * y) for x, y in cells]
+
+    @property
+    def shears(self) -> bool:
+        """Whether squares lose their shape, as in a sixth of a turn on a hexagonal grid."""
+        return self.count(0) < 2
+
+
+IDENTITY = Transform(1, 0, 0, 1)
+FLIP_X, FLIP_Y = Transform(-1, 0, 0, 1), Transform(1, 0, 0, -1)
+QUARTER_TURNS = IDENTITY, Transform(0, -1, 1, 0), Transform(-1, 0, 0, -1), Transform(0, 1, -1, 0)
+"""These turn clockwise as drawn, by 0 to 3 quarters."""
 
 
 class Motion(NamedTuple):

@@ -5,6 +5,7 @@ which the same NumPy code is slower but exact.
 """
 
 from collections.abc import Iterator, Sequence
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,7 @@ Integers = NDArray[Any]
 """An array of int64, or of Python's integers where that would overflow."""
 Indices = NDArray[np.uint32]
 Rows = NDArray[Any]
-"""A contiguous table whose rows have 4, 8, 16 or 32 bytes."""
+"""A contiguous array whose first axis numbers the rows. A row is one uint32, or whole words."""
 
 BATCH = 1 << 14
 """The temporary arrays for this many rows stay in the processor's cache."""
@@ -88,14 +89,15 @@ def intern(rows: Rows) -> tuple[Rows, Indices]:
     """
     if len(rows) <= FEW_ROWS:
         return _intern_few(rows)
-    words = rows.view(np.uint64) if rows.itemsize * rows.shape[1] >= 8 else rows
+    words = rows.reshape(len(rows), -1)
+    words = words.view(np.uint64) if words[0].nbytes >= 8 else words
     occupied = np.flatnonzero(_any_in_row(words != 0))
     if words.shape[1] == 1 and (size := int(words.max()) + 1) <= _MOST_SLOTS_PER_ROW * len(rows):
         originals = _first_in_slot(occupied, words[occupied, 0].astype(np.intp), size)
     else:
         originals = _first_equals(words, occupied)
     firsts = occupied[originals == occupied]
-    distinct = np.zeros((len(firsts) + 1, rows.shape[1]), rows.dtype)
+    distinct = np.zeros((len(firsts) + 1, *rows.shape[1:]), rows.dtype)
     rows.take(firsts, axis=0, out=distinct[1:], mode="clip")  # this mode needs no buffer
     indices = np.zeros(len(rows), np.uint32)
     indices[firsts] = np.arange(1, len(distinct), dtype=np.uint32)
@@ -115,12 +117,12 @@ def intern_parts(parts: list[Rows]) -> tuple[Rows, list[Indices]]:
 
 
 def _intern_few(rows: Rows) -> tuple[Rows, Indices]:
-    size = rows.itemsize * rows.shape[1]
+    size = rows.itemsize * prod(rows.shape[1:])
     numbers = {bytes(size): 0}
     indices = [
         numbers.setdefault(row, len(numbers)) for row in rows.ravel().view(f"V{size}").tolist()
     ]
-    distinct = np.frombuffer(b"".join(numbers), rows.dtype).reshape(len(numbers), -1)
+    distinct = np.frombuffer(b"".join(numbers), rows.dtype).reshape(-1, *rows.shape[1:])
     return distinct, np.array(indices, np.uint32)
 
 
@@ -163,5 +165,7 @@ def _hashes(words: Rows, seed: int) -> NDArray[np.uint64]:
 
 
 def _any_in_row(marks: NDArray[np.bool_]) -> NDArray[np.bool_]:
-    """Do what `any(axis=1)` does, which is slow on rows as short as ours."""
+    """Do what `any(axis=1)` does, which is slow on rows as short as most of ours."""
+    if marks.shape[1] not in (1, 2, 4, 8):
+        return np.asarray(marks.any(axis=1))
     return marks.view(f"u{marks.shape[1]}").ravel().astype(bool)

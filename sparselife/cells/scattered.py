@@ -1,21 +1,21 @@
-"""The scattered form: sorted arrays of coordinates, for many cells with few near each other.
+"""Many cells with few near each other, as sorted arrays of coordinates.
 
-A lone cell costs 16 bytes here. In a tree it costs a node for each doubling of the distance to
-its nearest neighbour.
+A lone cell costs 17 bytes here. In a tree it costs a node for each doubling of the distance to
+its nearest neighbour, and a union of a million such cells takes ten to a hundred times as long.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from sparselife.cells import assembly, leaf, thresholds
+from sparselife.cells import assembly, tree
 from sparselife.cells.assembly import PlacedWords
-from sparselife.cells.base import FINGERPRINT_PRIME, Cells, weight
-from sparselife.cells.geometry import Bounds, Cell
+from sparselife.cells.base import FINGERPRINT_PRIME, Cells, Operation, Plane, weight
+from sparselife.cells.geometry import Bounds, Cell, Transform
 from sparselife.cells.integer_arrays import (
     Integers,
     batches,
@@ -25,15 +25,15 @@ from sparselife.cells.integer_arrays import (
     reading_order,
     shifted,
 )
-from sparselife.cells.packed import PackedCells
-from sparselife.cells.quadtree import Operation, PlacedTree
+from sparselife.cells.leaves import PATCH_LEVEL, PATCH_SIDE
+from sparselife.cells.tree import TreeCells
 from sparselife.support.forks import cached_property
 
-Coordinates = tuple[Integers, Integers]
-"""The x and the y of some cells."""
+Coordinates = tuple[Integers, Integers, Integers]
+"""The x, the y and the state of some cells."""
 
-_BYTES_PER_CELL = 32  # two coordinates, and about one node of the tree
-_LISTING_COST = 8  # listing a cell of a tree costs as much as packing this many of ours
+_BYTES_PER_CELL = 33  # two coordinates, a state, and about one node of the tree
+_LISTING_COST = 8  # Listing a cell of a tree costs as much as packing this many of ours.
 
 
 class ScatteredCells(Cells):
@@ -42,35 +42,46 @@ class ScatteredCells(Cells):
     The least of `xs` and the least of `ys` are 0, so (x, y) is the corner of the bounds.
     """
 
-    def __init__(self, xs: Integers, ys: Integers, x: int = 0, y: int = 0) -> None:
+    def __init__(self, xs: Integers, ys: Integers, states: Integers, x: int, y: int) -> None:
         (self.xs, left), (self.ys, top) = from_least(xs), from_least(ys)
-        self.x, self.y = x + left, y + top
+        self.states, self.x, self.y = states, x + left, y + top
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return ScatteredCells, (self.xs, self.ys, self.x, self.y)
+        return ScatteredCells, (self.xs, self.ys, self.states, self.x, self.y)
 
     @classmethod
-    def from_coordinates(cls, xs: Integers, ys: Integers, x: int = 0, y: int = 0) -> ScatteredCells:
-        """Make the set of cells that may come in any order and more than once."""
+    def from_coordinates(cls, xs: Integers, ys: Integers, states: Integers) -> ScatteredCells:
+        """Take cells that may come in any order and more than once."""
         (xs, left), (ys, top) = from_least(xs), from_least(ys)
         if not np.all((ys[:-1] < ys[1:]) | (ys[:-1] == ys[1:]) & (xs[:-1] < xs[1:])):
             order = reading_order(xs, ys)
             order = order[changes(xs[order], ys[order])]
-            xs, ys = xs[order], ys[order]
-        return cls(xs, ys, x + left, y + top)
+            xs, ys, states = xs[order], ys[order], states[order]
+        return cls(xs, ys, states, left, top)
 
     @classmethod
     def of(cls, cells: Cells) -> ScatteredCells:
         """Return the same cells in this form. There must be few enough to list."""
         if isinstance(cells, ScatteredCells):
             return cells
-        listed = cells.to_set()
-        xs, ys = [x for x, _ in listed], [y for _, y in listed]
-        return cls.from_coordinates(integers(xs), integers(ys))
+        if isinstance(cells, TreeCells):
+            return cls.from_coordinates(*cells.coordinates())
+        listed = cells.to_states()
+        xs, ys = integers([x for x, _ in listed]), integers([y for _, y in listed])
+        return cls.from_coordinates(xs, ys, np.fromiter(listed.values(), np.uint8))
+
+    @cached_property
+    def plane_count(self) -> int:
+        return int(self.states.max(initial=1)).bit_length()
 
     @property
     def population(self) -> int:
         return len(self.xs)
+
+    @property
+    def state_counts(self) -> dict[int, int]:
+        counts = np.bincount(self.states).tolist()
+        return {state: count for state, count in enumerate(counts) if count}
 
     @property
     def memory(self) -> int:
@@ -84,37 +95,45 @@ class ScatteredCells(Cells):
 
     @cached_property
     def fingerprint(self) -> int:
-        columns, rows = self.xs.tolist(), self.ys.tolist()
-        across = {x: weight(x, 0) for x in set(columns)}
-        down = {y: weight(0, y) for y in set(rows)}
-        total = sum(across[x] * down[y] for x, y in zip(columns, rows, strict=True))
-        return total * weight(self.x, self.y) % FINGERPRINT_PRIME
+        across = {x: weight(x, 0) for x in set(self.xs.tolist())}
+        down = {y: weight(0, y) for y in set(self.ys.tolist())}
+        total = 0
+        for bit, plane in enumerate(self._planes()):
+            cells = zip(self.xs[plane].tolist(), self.ys[plane].tolist(), strict=True)
+            total += sum(across[x] * down[y] for x, y in cells) * weight(self.x, self.y, bit)
+        return total % FINGERPRINT_PRIME
+
+    def _planes(self) -> list[Plane]:
+        return [self.states & 1 << bit != 0 for bit in range(self.plane_count)]
 
     @cached_property
-    def placed_tree(self) -> PlacedTree:
-        if not (self and thresholds.repays_numpy(self.population)):
-            return PackedCells.from_cells(self).placed_tree
-        # As in the plain form, leaves start at multiples of 64. Trees then seldom need realigning.
-        dx, dy = self.x % leaf.SIDE, self.y % leaf.SIDE
-        tree, x, y = assembly.from_bands(self._bands(dx, dy))
-        return PlacedTree(tree, self.x - dx + x, self.y - dy + y)
+    def tree(self) -> TreeCells:
+        if not self:
+            return tree.from_boxes([], 0, 0, PATCH_LEVEL)
+        # Patches start at multiples of 64, so that two such trees seldom need realigning.
+        dx, dy = self.x % PATCH_SIDE, self.y % PATCH_SIDE
+        built = assembly.from_bands(self._bands(dx, dy), self.plane_count)
+        return built.shift(self.x - dx, self.y - dy)
 
     def _bands(self, dx: int, dy: int) -> Iterator[PlacedWords]:
-        """Yield the cells (xs + dx, ys + dy) as words, some whole rows of leaves at a time."""
-        tops = [(self.ys[part.start] + dy & -leaf.SIDE) - dy for part in batches(len(self.ys))]
+        """Yield the cells (xs + dx, ys + dy) as words, some whole rows of patches at a time."""
+        tops = [(self.ys[part.start] + dy & -PATCH_SIDE) - dy for part in batches(len(self.ys))]
         starts = sorted(set(self.ys.searchsorted(np.array(tops, self.ys.dtype)).tolist()))
         for start, end in pairwise([*starts, len(self.ys)]):
             xs, ys = self.xs[start:end] + dx, self.ys[start:end] + dy
-            bits = np.uint64(1) << (xs % leaf.SIDE).astype(np.uint8)
-            yield PlacedWords(xs >> leaf.LEVEL, ys, bits)
+            bits = np.uint64(1) << (xs % PATCH_SIDE).astype(np.uint8)
+            yield PlacedWords(xs >> PATCH_LEVEL, ys, bits, self.states[start:end])
 
     def to_set(self) -> frozenset[Cell]:
         return frozenset(self)
 
-    def __contains__(self, cell: Cell) -> bool:
+    def to_states(self) -> dict[Cell, int]:
+        return dict(zip(self, self.states.tolist(), strict=True))
+
+    def state_of(self, cell: Cell) -> int:
         x, y = cell[0] - self.x, cell[1] - self.y
-        xs = self.xs[_between(self.ys, y, y + 1)]
-        return len(xs[_between(xs, x, x + 1)]) > 0
+        row = _between(self.ys, y, y + 1)
+        return int(self.states[row][_between(self.xs[row], x, x + 1)].sum())
 
     def __iter__(self) -> Iterator[Cell]:
         for part in batches(self.population):
@@ -122,35 +141,39 @@ class ScatteredCells(Cells):
             yield from zip(xs.tolist(), ys.tolist(), strict=True)
 
     def shift(self, dx: int, dy: int) -> ScatteredCells:
-        return ScatteredCells(self.xs, self.ys, self.x + dx, self.y + dy)
+        return ScatteredCells(self.xs, self.ys, self.states, self.x + dx, self.y + dy)
 
     def crop(self, window: Bounds) -> ScatteredCells:
         left, top = window.x - self.x, window.y - self.y
         rows = _between(self.ys, top, top + window.height)
-        xs, ys = self.xs[rows], self.ys[rows]
+        xs, ys, states = self.xs[rows], self.ys[rows], self.states[rows]
         parts = []
         for part in batches(len(xs)):
             inside = np.flatnonzero((left <= xs[part]) & (xs[part] < left + window.width))
-            parts.append((xs[part][inside], ys[part][inside]))
+            parts.append((xs[part][inside], ys[part][inside], states[part][inside]))
         return _joined(parts, self.x, self.y)
 
-    def flip_x(self) -> ScatteredCells:
-        return self.from_coordinates(-self.xs, self.ys, -self.x, self.y)
+    def transformed(self, transform: Transform) -> ScatteredCells:
+        a, b, c, d = transform
+        xs, ys = a * self.xs + b * self.ys, c * self.xs + d * self.ys
+        (corner,) = transform.apply([(self.x, self.y)])
+        return self.from_coordinates(xs, ys, self.states).shift(*corner)
 
-    def flip_y(self) -> ScatteredCells:
-        return self.from_coordinates(self.xs, -self.ys, self.x, -self.y)
-
-    def transpose(self) -> ScatteredCells:
-        return self.from_coordinates(self.ys, self.xs, self.y, self.x)
+    def with_planes(self, change: Callable[[Sequence[Plane], Plane], list[Plane]]) -> Cells:
+        states = np.zeros_like(self.states)
+        for bit, plane in enumerate(change(self._planes(), self.states != 0)):
+            states |= plane.view(np.uint8) << bit
+        kept = np.flatnonzero(states)
+        return ScatteredCells(self.xs[kept], self.ys[kept], states[kept], self.x, self.y)
 
     def absorbs(self, other: Cells) -> bool:
-        if isinstance(other, PackedCells):
+        if isinstance(other, TreeCells):
             return other.population * _LISTING_COST <= self.population
         return True
 
     def combine(self, operation: Operation, other: Cells) -> Cells:
         if not self.absorbs(other):
-            return PackedCells(*self.placed_tree).combine(operation, other)
+            return self.tree.combine(operation, other)
         both = self, self.of(other)
         x, y = min(c.x for c in both), min(c.y for c in both)
         # Bands of whole rows are merged one by one, so that no sort grows with the population.
@@ -164,24 +187,27 @@ class ScatteredCells(Cells):
     def _rows(self, top: int, bottom: int, x: int, y: int) -> Coordinates:
         """Return the cells in the rows from `top` to just above `bottom`, relative to (x, y)."""
         rows = _between(self.ys, top - self.y, bottom - self.y)
-        return shifted(self.xs[rows], self.x - x), shifted(self.ys[rows], self.y - y)
+        xs, ys = shifted(self.xs[rows], self.x - x), shifted(self.ys[rows], self.y - y)
+        return xs, ys, self.states[rows]
 
 
 def _merged(operation: Operation, ours: Coordinates, theirs: Coordinates) -> Coordinates:
-    xs, ys = map(np.concatenate, zip(ours, theirs, strict=True))
+    xs, ys, states = map(np.concatenate, zip(ours, theirs, strict=True))
     order = reading_order(xs, from_least(ys)[0])
-    xs, ys, is_ours = xs[order], ys[order], order < len(ours[0])
+    xs, ys, states, is_ours = xs[order], ys[order], states[order], order < len(ours[0])
     is_first = changes(xs, ys)
-    is_shared = ~np.roll(is_first, -1)  # a cell of both sets stands twice in a row
-    kept = is_first & operation(is_ours | is_shared, ~is_ours | is_shared)
-    return xs[kept], ys[kept]
+    # A cell that both have stands twice in a row, and ours comes first.
+    following = np.roll(states * ~is_first, -1)
+    states = operation(states * is_ours, states * ~is_ours | following)
+    kept = is_first & (states != 0)
+    return xs[kept], ys[kept], states[kept]
 
 
 def _joined(parts: list[Coordinates], x: int, y: int) -> ScatteredCells:
-    """Make one set of parts that follow each other in reading order."""
-    nothing = np.zeros(0, np.int64)
-    xs, ys = map(np.concatenate, zip((nothing, nothing), *parts, strict=True))
-    return ScatteredCells(xs, ys, x, y)
+    """Join parts that follow each other in reading order."""
+    nothing = np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0, np.uint8)
+    xs, ys, states = map(np.concatenate, zip(nothing, *parts, strict=True))
+    return ScatteredCells(xs, ys, states, x, y)
 
 
 def _end(ascending: Integers) -> int:

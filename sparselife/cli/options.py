@@ -17,7 +17,7 @@ from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, dumps, from_data, load, loads
-from sparselife.rules.states import parse_any_rule
+from sparselife.rules import parse_rule
 from sparselife.support.text import (
     parse_count,
     parse_size,
@@ -123,9 +123,6 @@ AliveOption = Annotated[
         "--alive", metavar="MARK", help="The mark of a live cell, if a grid is unclear."
     ),
 ]
-KeepStatesOption = Annotated[
-    bool, advanced_option("--keep-states", help="Keep the trails and marks of a History file.")
-]
 EngineOption = Annotated[
     str, advanced_option("--engine", metavar="NAME", help=f"One of {', '.join(ENGINE_NAMES)}.")
 ]
@@ -172,13 +169,11 @@ def check_one_use_of_standard_output(output: str | None, every: int | None, as_j
         raise CommandError(f"-o - and {rival} both want standard output: give -o a file")
 
 
-def read_pattern(
-    source: str, rule: str | None = None, alive: str | None = None, keep_states: bool = False
-) -> Pattern:
+def read_pattern(source: str, rule: str | None = None, alive: str | None = None) -> Pattern:
     """Return what a PATTERN argument stands for. An existing file wins over a name or a text."""
-    choices: dict[str, Any] = {"rule": rule, "alive": alive, "keep_states": keep_states}
+    choices: dict[str, Any] = {"rule": rule, "alive": alive}
     if source == "-":  # A macrocell may be too large to hold as text, so this reads a stream.
-        choices["rule"] = None if rule is None else parse_any_rule(rule)
+        choices["rule"] = None if rule is None else parse_rule(rule)
         return from_data(formats.read(standard_input(), STANDARD_INPUT, **choices))
     if is_file(source):
         return load(source, **choices)

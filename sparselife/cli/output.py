@@ -109,11 +109,9 @@ class PatternOutput(Output):
             raise CommandError("--format needs -o FILE, or -o - for standard output")
         self.format = formats.format_for(self.path, format)
 
-    def read_input(
-        self, source: str, rule: str | None, alive: str | None, keep_states: bool
-    ) -> Pattern:
+    def read_input(self, source: str, rule: str | None, alive: str | None) -> Pattern:
         """Read the pattern that the result will be made from, and whose file it may replace."""
-        pattern = options.read_pattern(source, rule, alive, keep_states)
+        pattern = options.read_pattern(source, rule, alive)
         if self.path and self.is_file_of(source):
             override = None if rule is None else to_data(pattern).rule
             skipped = formats.unread(self.path, alive=alive, rule=override)

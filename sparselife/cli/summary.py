@@ -7,7 +7,6 @@ from typing import Any
 from sparselife.cells import Bounds
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import terminal
-from sparselife.rules.states import MultiStateRule
 from sparselife.support import clock
 from sparselife.support.text import printable
 
@@ -39,7 +38,7 @@ def rows(pattern: Pattern) -> dict[str, str]:
 
 
 def _has_states(pattern: Pattern) -> bool:
-    return isinstance(to_data(pattern).rule, MultiStateRule)
+    return not to_data(pattern).rule.has_two_states
 
 
 def _state_counts(pattern: Pattern) -> str:
@@ -58,10 +57,10 @@ def table(rows: dict[str, str]) -> str:
 
 def with_picture(rows: dict[str, str], pattern: Pattern) -> str:
     """Return the table and, below it, the bulk of the pattern in the rest of the terminal."""
-    if not pattern:
+    if not pattern.bounds:
         return table(rows)
     data, room = to_data(pattern), terminal.terminal_size(reserved_lines=len(rows) + 3)
-    picture = terminal.picture(data.cells, data.rule.grid, *room, fit="bulk")
+    picture = terminal.picture(data, *room, fit="bulk")
     return f"{table(rows)}\n\n{picture}"
 
 
@@ -82,7 +81,7 @@ def film(frames: Iterator[Pattern]) -> Iterator[str]:
             if shown and window != shown:
                 heading += " (the view is wider from here on)"
             shown = window
-            picture = terminal.picture(to_data(frame).cells, first.rule.grid, *room, window=window)
+            picture = terminal.picture(to_data(frame), *room, window=window)
             yield f"{heading}\n{picture}\n"
 
 

@@ -5,7 +5,7 @@ the cost follows the population, not the area. Between steps, the set holds no c
 """
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Mapping, Set
 from itertools import product
 
 from sparselife.cells import Cell, Cells, PlainCells
@@ -72,6 +72,20 @@ def ghosts(live: Set[Cell], grid: Grid) -> set[Cell]:
     return {cell for cell in outside(seen_across) if grid.wrap(cell) in live}
 
 
+def next_states(states: Mapping[Cell, int], rule: Rule) -> dict[Cell, int]:
+    """Step a rule of any number of states, by its diagram. Cells in state 0 are left out."""
+    grid, diagram = rule.grid, rule.diagram
+    if grid:
+        across_edges = {cell: grid.wrap(cell) for cell in ghosts(states.keys(), grid)}
+        states = {**states, **{cell: states[own] for cell, own in across_edges.items() if own}}
+    near = {(x - dx, y - dy) for x, y in states for dx, dy in diagram.places}
+    after = {
+        (x, y): diagram.next_state(states.get((x + dx, y + dy), 0) for dx, dy in diagram.places)
+        for x, y in (grid.cells() if grid and rule.fills_empty_space else near)
+    }
+    return {cell: state for cell, state in after.items() if state and (not grid or cell in grid)}
+
+
 BYTES_PER_CELL = 1000
 """A step takes this much for a live cell, its share of the Counter, and its successor."""
 
@@ -80,24 +94,27 @@ class CounterEngine(Engine):
     name = "counter"
 
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
-        self._rule = rule
-        self._resources = resources
+        super().__init__(cells, rule, resources)
         self._check_memory(cells.population)
-        self._live: Set[Cell] = cells.to_set()
+        self._cells = (
+            cells if isinstance(cells, PlainCells) else PlainCells.from_states(cells.to_states())
+        )
 
     def advance_slice(self, limit: int) -> int:
-        self._check_memory(len(self._live))
-        live, rule = self._live, self._rule
+        before, rule = self._cells, self._rule
+        self._check_memory(before.population)
         with interruptible():  # One generation of a million cells takes seconds.
-            after = next_on_grid(live, rule, rule.grid) if rule.grid else next_on_plane(live, rule)
-        self._live = after
-        return limit if after == live else 1
+            if not rule.has_two_states:
+                after = PlainCells.from_states(next_states(before.to_states(), rule))
+            elif rule.grid:
+                after = PlainCells(next_on_grid(before.to_set(), rule, rule.grid))
+            else:
+                after = PlainCells(next_on_plane(before.to_set(), rule))
+        self._cells = after
+        return limit if after == before else 1
 
     def cells(self) -> Cells:
-        return PlainCells(self._live)
-
-    def population(self) -> int:
-        return len(self._live)
+        return self._cells
 
     def _check_memory(self, population: int) -> None:
         self._resources.require(BYTES_PER_CELL * workload(population, self._rule), self.name)

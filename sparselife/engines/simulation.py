@@ -1,16 +1,35 @@
-"""One run of one pattern: the only object that holds either an engine or the cells between two."""
+"""One run of one pattern, and the engines by name.
+
+An engine is imported when it is first used, because the fast ones load NumPy.
+"""
 
 from collections.abc import Callable
+from functools import cache
+from importlib import import_module
+from typing import Any, Literal, get_args
 
 from sparselife import limits
 from sparselife.cells import Cells
-from sparselife.engines.base import Engine, EngineFactory, FixedPolicy
-from sparselife.engines.registry import policy_for
-from sparselife.errors import BudgetError
+from sparselife.engines.base import Engine, EngineFactory, FixedPolicy, Policy
+from sparselife.errors import ArgumentError, BudgetError, quoted
 from sparselife.rules import Rule
-from sparselife.support import clock
-from sparselife.support.resources import Resources
+from sparselife.support import clock, forks
+from sparselife.support.resources import Resources, default_memory_budget
 from sparselife.support.signals import AbandonedError, StopRequest
+
+EngineName = Literal["auto", "counter", "tiles", "hashlife", "dense", "layers"]
+ENGINE_NAMES: tuple[str, ...] = get_args(EngineName)
+
+_ENTRY_POINTS = {
+    "auto": ("auto.engine", "AutoPolicy"),
+    "counter": ("counter", "CounterEngine"),
+    "tiles": ("tiles.engine", "TilesEngine"),
+    "hashlife": ("hashlife.engine", "HashLifeEngine"),
+    "dense": ("dense.engine", "DenseEngine"),
+    "layers": ("layers.engine", "LayersEngine"),
+    "small job": ("tiles.small", "advance"),
+}
+_ROOM_TO_IMPORT = 200 << 20
 
 
 class Simulation:
@@ -29,7 +48,7 @@ class Simulation:
         threads: int | None = None,
         max_memory: int | str | None = None,
     ) -> None:
-        self.generation = generation
+        self.generation, self._live = generation, rule.states.live
         self.engine: Engine | None = None
         self.engine_name = "counter"
         """The engine that ran last."""
@@ -103,10 +122,62 @@ class Simulation:
         """Count the live cells, without exporting them from the engine."""
         if self.engine and self._cells is None:
             return self.engine.population()
-        return self.cells().population
+        return self.cells().where(self._live).population
 
-    def leaf_count(self) -> int:
-        """Estimate how many 64×64 leaves hold cells, without exporting them from the engine."""
+    def patch_count(self) -> int:
+        """Estimate how many 64×64 patches hold cells, without exporting them from the engine."""
         if self.engine and self._cells is None:
-            return self.engine.leaf_count()
-        return self.cells().placed_tree.tree.leaf_count
+            return self.engine.patch_count()
+        return self.cells().tree.patch_count
+
+
+def checked_engine_name(name: str) -> str:
+    if name not in ENGINE_NAMES:
+        raise ArgumentError(f"there is no engine {quoted(name)}: choose {', '.join(ENGINE_NAMES)}")
+    return name
+
+
+def policy_for(name: str, rule: Rule, resources: Resources) -> Policy:
+    """Return the policy that a user's `engine=` stands for."""
+    if checked_engine_name(name) != "auto":
+        return FixedPolicy(engine_factory(name, rule, resources))
+    policy: Policy = _imported(name)(rule, resources)
+    return policy
+
+
+def engine_factory(name: str, rule: Rule, resources: Resources) -> EngineFactory:
+    """Return a function that starts the named engine. Nothing is imported until it is called."""
+
+    def start(cells: Cells) -> Engine:
+        engine: Engine = _imported(name)(cells, rule, resources)
+        return engine
+
+    return start
+
+
+@cache
+def compile_together(*names: str) -> None:
+    """On a first use, compile these engines at once."""
+    _imported(names[0])  # This reports a lack of memory, which the next import would not.
+    from sparselife.jit import loader
+
+    loader.compile_together([f"sparselife.engines.{name}.kernels" for name in names])
+
+
+def run_small_job(cells: Cells, rule: Rule, generations: int) -> Cells | None:
+    """Return the later cells from one native call, or None if the job is too large for that."""
+    later: Cells | None = _imported("small job")(cells, rule, generations)
+    return later
+
+
+@cache
+def _imported(name: str) -> Any:
+    module, attribute = _ENTRY_POINTS[name]
+    with clock.paused(), forks.postponed:
+        try:
+            return getattr(import_module(f"sparselife.engines.{module}"), attribute)
+        except (ImportError, OSError) as error:
+            # NumPy and llvmlite report a lack of address space as a broken installation.
+            if default_memory_budget() < _ROOM_TO_IMPORT:
+                raise MemoryError from error
+            raise

@@ -43,6 +43,12 @@ _RLE_IN_SENTENCE = r"(?<![\w$])[0-9]*+[bo][0-9bo]*+\$[0-9bo$]++!"
 
 
 def read(text: str, metadata: Metadata) -> Cells | Board:
+    if "@RULE" in text and (table := re.search(r"(?m)^[ \t]*+@RULE[ \t]", text)):
+        text, metadata.carried = text[: table.start()], text[table.start() :]
+        if "!" not in text:
+            raise FormatError(
+                "this is a rule, not a pattern: name it with --rule (rule= in Python)"
+            )
     if _is_plain_rle(text):
         return rle.read(text, metadata)
     text = rle.with_line_breaks(_without_markup(text, metadata))

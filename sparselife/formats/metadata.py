@@ -3,22 +3,20 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from pathlib import Path
 
 from sparselife.cells import Bounds, Cell, Cells
-from sparselife.cells.layered import LayeredCells, occupied_cells
-from sparselife.errors import FormatError, RuleError, quoted, warn
+from sparselife.errors import FormatError, RuleError, quoted
 from sparselife.limits import parse_integer
 from sparselife.pattern_data import (
     PatternData,
     corner_on_grid,
-    in_state_one,
     placed_on_grid,
     under_new_rule,
     within_grid,
 )
-from sparselife.rules import LIFE, Grid, Rule, parse_rule
-from sparselife.rules.states import HISTORY, MultiStateRule, is_history, parse_any_rule
+from sparselife.rules import LIFE, Grid, Rule
+from sparselife.rules.notation import rule_named
 from sparselife.support.text import printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
@@ -49,31 +47,8 @@ _LIFE_IN_WORDS = r"(?i)(?:(?:conway\S*|standard|normal|classic|default|game of|l
 _LONGEST_RULE_NAME = 3  # words, as in "Life without Death"
 _TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
 
-# Rules that add marks to a two-state rule: odd states are alive, even ones dead.
-_MARKED_RULE = re.compile(r"([^:]+?)(history|super)(:.*)?", re.IGNORECASE)
-_STATES = {"history": len(HISTORY.after), "super": 26}
-BOUNDARY_STATE = 6
-
 # Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells.
 _LONGEST_LINE = 2000
-
-
-class StatedRule(NamedTuple):
-    rule: Rule
-    states: int
-    """How many states the file may use, which is more than the rule has if marks are dropped."""
-
-    @classmethod
-    def of(cls, rule: Rule) -> "StatedRule":
-        return cls(rule, len(rule.states.after) if isinstance(rule, MultiStateRule) else 2)
-
-
-def parse_stated_rule(text: str, *, keep_states: bool = False) -> StatedRule:
-    """Parse a file's rule. Super gives the two-state rule beneath, as History does by default."""
-    match = _MARKED_RULE.fullmatch("".join(text.split()))
-    if match and not (keep_states and match[2].lower() == "history"):
-        return StatedRule(parse_rule(match[1] + (match[3] or "")), _STATES[match[2].lower()])
-    return StatedRule.of(parse_any_rule(text) if text.strip() else LIFE)
 
 
 @dataclass
@@ -84,8 +59,10 @@ class Metadata:
     """The rule that the user wants in place of the file's."""
     alive: str | None = None
     """The mark that the user has named as the live one, for a grid that does not make it plain."""
-    keep_states: bool = False
-    """Whether the user has asked for the states of a History file."""
+    folder: Path | None = None
+    """The file's folder, in which its rule table may lie."""
+    carried: str = ""
+    """The text of a rule table that the file holds itself."""
     position: Cell | None = None
     """Where the top-left corner of `box` lies, if the file says so."""
     box: Bounds | None = None
@@ -106,19 +83,20 @@ class Metadata:
     """Phrases for what the file holds besides this pattern, and would lose if overwritten."""
     skipped: list[str] = field(default_factory=list)
     """Those of `unread` that the user is told of, once the file is sure to load."""
-    has_boundary_cells: bool = False
 
-    def stated_rule(self) -> StatedRule:
+    def stated_rule(self) -> Rule:
         """Return the file's own rule, which decides how its cells are read."""
-        if isinstance(self.override, MultiStateRule) and not self.rule_text.strip():
-            return StatedRule.of(self.override.on(None))
+        if not self.rule_text.strip():
+            return self.override or LIFE
         try:
-            keep_states = self.keep_states or is_history(self.override)
-            return parse_stated_rule(self.rule_text, keep_states=keep_states)
+            return rule_named(self.rule_text, carried=self.carried, beside=self.folder)
         except RuleError:
             if self.override is None:
                 raise
-            return StatedRule.of(self.override)
+            return self.override
+
+    def state_count(self) -> int:
+        return self.stated_rule().states.count
 
     def comment(self, tag: str, text: str) -> None:
         """Keep a `#` line that means nothing special in its format."""
@@ -174,7 +152,7 @@ class Metadata:
     def _only_rule(self, named: list[str]) -> str:
         first, *others = named
         for other in others:
-            if not self.override and parse_stated_rule(other) != parse_stated_rule(first):
+            if not self.override and rule_named(other) != rule_named(first):
                 raise FormatError(
                     f"the text names two rules, {quoted(first)} and {quoted(other)}: "
                     "choose one with --rule (rule= in Python)"
@@ -184,17 +162,10 @@ class Metadata:
     def pattern_data(self, cells: Cells) -> PatternData:
         """Put the cells together with the rest, and warn of whatever is lost."""
         self.find_rule_in_text()
-        rule, states = self.stated_rule()
+        rule = self.stated_rule()
         own_grid = rule.grid if self.rule_text.strip() else None
-        if not isinstance(cells, LayeredCells):
-            cells = in_state_one(cells, rule)
-        if states > 2 and not isinstance(rule, MultiStateRule):
-            message = f"read {quoted(self.rule_text.strip())} as {rule}, with odd states alive"
-            if self.has_boundary_cells:
-                message += "; state 6 killed its neighbours, so the pattern may evolve differently"
-            if states == _STATES["history"] and not self.override:
-                message += "; --keep-states, or keep_states=True, keeps every state"
-            warn(message)
+        if self.carried and not (rule.states.are_numbers or self.override):
+            self.skip("a rule table that the pattern does not use")
         if self.override:
             cells, rule = under_new_rule(cells, rule, self.override), self.override
         cells = self._placed(cells, rule, own_grid)
@@ -210,7 +181,7 @@ class Metadata:
             cells, box = cells.shift(*corner), None
         if rule.grid == own_grid:
             inside = within_grid(cells, rule)
-            if dropped := occupied_cells(cells).population - occupied_cells(inside).population:
+            if dropped := cells.population - inside.population:
                 self.skip(f"{dropped:,} cell{'s' * (dropped > 1)} outside the grid of {rule}")
             return inside
         if box and cells.bounds:  # The size in an RLE's header may be too small.
@@ -247,7 +218,7 @@ def _rule_named_in(line: str) -> str | None:
 
 def is_rule(text: str) -> bool:
     try:
-        parse_stated_rule(text)
+        rule_named(text)
     except RuleError:
         return False
     return True

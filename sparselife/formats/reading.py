@@ -35,11 +35,9 @@ class BoardFile(NamedTuple):
     comments: tuple[str, ...]
 
 
-def load(
-    path: Path, *, rule: Rule | None = None, alive: str | None = None, keep_states: bool = False
-) -> PatternData:
+def load(path: Path, *, rule: Rule | None = None, alive: str | None = None) -> PatternData:
     with path.open("rb") as stream:
-        return read(stream, str(path), rule=rule, alive=alive, keep_states=keep_states)
+        return read(stream, str(path), rule=rule, alive=alive)
 
 
 def loads(
@@ -47,10 +45,9 @@ def loads(
     *,
     rule: Rule | None = None,
     alive: str | None = None,
-    keep_states: bool = False,
 ) -> PatternData:
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
-    return read(_source(data), None, rule=rule, alive=alive, keep_states=keep_states)
+    return read(_source(data), None, rule=rule, alive=alive)
 
 
 def read(
@@ -59,14 +56,12 @@ def read(
     *,
     rule: Rule | None = None,
     alive: str | None = None,
-    keep_states: bool = False,
 ) -> PatternData:
     """Read the pattern in a stream, which error messages call `file`.
 
     `rule` takes the place of the file's own, and `alive` names the live mark of a grid.
-    A History file keeps its states only with `keep_states`, or if `rule` is a History rule too.
     """
-    metadata = Metadata(override=rule, alive=_checked_mark(alive), keep_states=keep_states)
+    metadata = Metadata(override=rule, alive=_checked_mark(alive), folder=_folder_of(file))
     with _naming(file):
         pattern = _pattern(_content(source, metadata), metadata)
     _warn_of_skipped(metadata)
@@ -91,11 +86,13 @@ def read_board(
     If the user `has_rule`, the file's own need not be one that we know. If the user `has_edges`,
     a pattern on the plane is a board too: the rectangle of its header, or else its bounds.
     """
-    metadata = Metadata(override=LIFE if has_rule else None, alive=_checked_mark(alive))
+    metadata = Metadata(
+        override=LIFE if has_rule else None, alive=_checked_mark(alive), folder=_folder_of(file)
+    )
     with _naming(file):
         content = _content(source, metadata)
         metadata.find_rule_in_text()
-        rule = metadata.stated_rule().rule if metadata.rule_text.strip() else None
+        rule = metadata.stated_rule() if metadata.rule_text.strip() else None
         if has_rule and rule:
             metadata.override = LIFE.on(rule.grid)
         board = _board(content, metadata, rule, has_edges or OPEN_EDGES in metadata.comments)
@@ -105,12 +102,12 @@ def read_board(
 
 def unread(path: Path, *, alive: str | None = None, rule: Rule | None = None) -> list[str]:
     """List what a file holds besides its cells, rule, generation, name and comments."""
-    metadata = Metadata(override=rule, alive=_checked_mark(alive), keep_states=True)
+    metadata = Metadata(override=rule, alive=_checked_mark(alive), folder=path.parent)
     silence = warnings.catch_warnings(action="ignore", category=SparseLifeWarning)
     with path.open("rb") as stream, _naming(str(path)), silence:
         content = _content(stream, metadata)
         metadata.find_rule_in_text()
-        if metadata.stated_rule().rule.grid and not rule:  # Cells may lie outside it.
+        if metadata.stated_rule().grid and not rule:  # Cells may lie outside it.
             _pattern(content, metadata)
     return list(dict.fromkeys(metadata.unread))
 
@@ -126,6 +123,10 @@ def _source(data: str | bytes) -> Source:
     if not isinstance(data, str):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
     return data
+
+
+def _folder_of(file: str | None) -> Path | None:
+    return Path(file).parent if file else None
 
 
 def _checked_mark(alive: str | None) -> str | None:

@@ -5,12 +5,13 @@ A new format is a module with `read`, `write` or both, and one row here.
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from importlib import import_module
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from sparselife.cells import Cells
 from sparselife.errors import ArgumentError, quoted
-from sparselife.formats import boards, macrocell, plaintext, rle
+from sparselife.formats import boards, plaintext, rle
 from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
 
@@ -38,6 +39,15 @@ class Format(NamedTuple):
     This reads them from chunks of whole lines, and must limit its own use of memory."""
 
 
+def _on_demand(module: str, name: str) -> Callable[..., Any]:
+    """Stand for a function whose module loads NumPy, which a small RLE should not wait for."""
+
+    def call(*arguments: object) -> Any:
+        return getattr(import_module(f"sparselife.formats.{module}"), name)(*arguments)
+
+    return call
+
+
 def read_homemade(text: str, metadata: Metadata) -> Cells | boards.Board:
     from sparselife.formats import homemade  # It takes long to import, and few files need it.
 
@@ -60,11 +70,11 @@ FORMATS = [
         "mc",
         (".mc",),
         r"\[M2\]",
-        macrocell.read,
-        macrocell.write,
+        _on_demand("macrocell.reading", "read"),
+        _on_demand("macrocell.writing", "write"),
         holds_rule=True,
         holds_states=True,
-        read_chunks=macrocell.read_chunks,
+        read_chunks=_on_demand("macrocell.reading", "read_chunks"),
     ),
     Format("csv", (".csv",), None, read_homemade, boards.write_csv),
 ]

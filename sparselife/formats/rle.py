@@ -11,7 +11,6 @@ from itertools import chain
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cells
-from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import FormatError, RuleError, quoted, warn
 from sparselife.formats import runlength, size_checks
 from sparselife.formats.boards import own_board
@@ -21,14 +20,12 @@ from sparselife.formats.metadata import (
     comment_lines,
     parse_generation,
     parse_position,
-    parse_stated_rule,
     split_tag,
 )
 from sparselife.formats.rle_body import checked_body
-from sparselife.formats.runlength import states
 from sparselife.formats.text import error_at, numbered_lines, second_pattern
 from sparselife.pattern_data import PatternData
-from sparselife.rules.states import MultiStateRule
+from sparselife.rules.notation import rule_named
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
 
@@ -73,11 +70,7 @@ def read(text: str, metadata: Metadata) -> Cells:
 
     body, is_closed = _read_body(text, start, metadata)
     corner = metadata.position or (0, 0)
-    rule = metadata.stated_rule().rule
-    if isinstance(rule, MultiStateRule):
-        cells: Cells = states.decode(body, corner, rule.states)
-    else:
-        cells = runlength.decode(body, corner)
+    cells = runlength.decode(body, corner)
     box = Bounds(*corner, *size)
     if not metadata.position:
         metadata.box = box
@@ -201,7 +194,7 @@ def _leading_rule(text: str) -> str:
         is_plain = _ITEMS.fullmatch(text, len(rule))
         if is_plain or _STATE_ITEMS.fullmatch(text, len(rule)):
             with suppress(RuleError):
-                if parse_stated_rule(rule).states > 2 or is_plain:
+                if not rule_named(rule).has_two_states or is_plain:
                     return rule
     return text
 
@@ -244,7 +237,7 @@ def _read_trailing_text(text: str, metadata: Metadata) -> None:
 
 
 def write(data: PatternData) -> Iterator[str]:
-    size_checks.check_rle(occupied_cells(data.cells))
+    size_checks.check_rle(data.cells)
     x, y, width, height = own_board(data) or data.cells.bounds or (0, 0, 0, 0)
     if min(x, y) < -_GOLLY_REACH or max(x + width, y + height) > _GOLLY_REACH:
         warn("Golly misplaces the cells of an RLE beyond 2^31; for it, write macrocell (.mc)")
@@ -253,12 +246,13 @@ def write(data: PatternData) -> Iterator[str]:
         yield f"#CXRLE Pos={x},{y}{generation}\n"
     yield from comment_lines(data, "#N", "#C")
     yield f"x = {width}, y = {height}, rule = {data.rule}\n"
-    cells = data.cells
-    body = states.encode(cells) if isinstance(cells, LayeredCells) else runlength.encode(cells)
+    cells, names = data.cells, "bo" if data.rule.has_two_states else runlength.NAMES
+    body = runlength.encode(cells, names)
     if cells.bounds and cells.bounds[:2] != (x, y):
-        dead = "." if isinstance(cells, LayeredCells) else "b"
-        body = _with_margins("".join(body), cells.bounds.x - x, cells.bounds.y - y, dead)
+        body = _with_margins("".join(body), cells.bounds.x - x, cells.bounds.y - y, names[0])
     yield from _wrapped(chain(body, "!"))
+    if table := data.rule.states.file_text:  # Golly reads no further than the !.
+        yield f"\n{table}\n"
 
 
 def _with_margins(body: str, left: int, top: int, dead: str) -> Iterator[str]:

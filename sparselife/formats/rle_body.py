@@ -4,16 +4,9 @@ import re
 from string import digits
 
 from sparselife.errors import FormatError, quoted
-from sparselife.formats.metadata import BOUNDARY_STATE, Metadata
-from sparselife.formats.runlength.states import (
-    LETTERS,
-    NAMES,
-    PREFIXES,
-    STATE_BY_NAME,
-    bodies_by_bit,
-)
+from sparselife.formats.metadata import Metadata
+from sparselife.formats.runlength import LETTERS, PREFIXES, STATE_BY_NAME
 from sparselife.formats.text import error_at
-from sparselife.rules.states import MultiStateRule
 
 _SPACE = " \t\n\f\v"
 
@@ -25,7 +18,7 @@ _ZERO_COUNT = re.compile(r"0(?<![0-9]0)0*+[^0-9]")
 
 
 def checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
-    """Return text[start:end] in counts, `b`, `o`, `$` and the names of the states that are kept.
+    """Return text[start:end] in counts, `b`, `o`, `$` and the names of states.
 
     Its comments must be blanked already.
     """
@@ -40,7 +33,7 @@ def checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
     if not others:
         return body
 
-    rule, states = metadata.stated_rule()
+    states = metadata.state_count()
     if states == 2 and others in ({"O"}, {"B", "O"}) and not ("o" in body or "b" in body):
         return body.lower()
     if unknown := _UNKNOWN.search(body):
@@ -48,9 +41,7 @@ def checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
     for name in _state_names(others):
         if (state := STATE_BY_NAME[name]) >= states and (found := _find_state(name, body)):
             raise fault(found.start(), f"the rule has no state {state} ({quoted(name)})")
-    metadata.has_boundary_cells = bool(_find_state(NAMES[BOUNDARY_STATE], body))
-    # Where marks are dropped, the odd states are alive.
-    return body if isinstance(rule, MultiStateRule) else next(bodies_by_bit(body, 1))
+    return body
 
 
 def _state_names(characters: set[str]) -> list[str]:

@@ -3,14 +3,12 @@
 A few lines of macrocell can stand for a file that would take minutes to find too long.
 """
 
-from typing import NamedTuple
+from typing import Any
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells, PackedCells, leaf
+from sparselife.cells import Bounds, Cells, PlainCells
 from sparselife.errors import LimitError
 from sparselife.limits import check_bytes, check_population
-
-_NOT_FIRST_COLUMN = leaf.rectangle(1, 0, leaf.SIDE, leaf.SIDE)
 
 
 def check_picture(cells: Cells) -> None:
@@ -45,46 +43,31 @@ def check_rle(cells: Cells) -> None:
 def _may_be_too_long(cells: Cells, most_per_cell: int) -> bool:
     """Say whether to measure first. Listed cells take no longer to write than to measure."""
     most = cells.population * most_per_cell
-    return isinstance(cells, PackedCells) and most > limits.MAX_FILE_BYTES
-
-
-class _AtLeast(NamedTuple):
-    """Lower bounds for the RLE of one square."""
-
-    rows: int
-    """The number of rows that have cells."""
-    leading: int
-    """The digits in the counts of dead cells with which those rows start."""
-    rest: int
-    """The other characters within the rows."""
+    return not isinstance(cells, PlainCells) and most > limits.MAX_FILE_BYTES
 
 
 def least_rle_size(cells: Cells) -> int:
-    """Return a lower bound for the length of the body, which is close if it has wide gaps."""
+    """Return a lower bound for the length of the body, which is close if it has wide gaps.
+
+    Each square has three such bounds: for its rows that have cells, for the digits in the counts of
+    dead cells with which those start, and for the other characters within them.
+    """
+    import numpy as np
+
+    from sparselife.cells.leaves import LEAF_LEVEL, PATCH_LEVEL, occupied
+
+    def beside(west: Any, east: Any, digits_of_side: int) -> Any:
+        both = np.maximum(west[0], east[0]), west[1], west[2] + east[1] + east[2]
+        return np.where(west[0] == 0, [east[0], east[0] * digits_of_side, east[2]], both)
+
     if not cells.bounds:
         return 0
     x, y, width, height = cells.bounds
-    tree = cells.placed_tree.square(x, y, ((max(width, height) - 1) // leaf.SIDE).bit_length())
-    sizes = [_of_leaf(bits) for bits in tree.leaves]
-    for level, layer in enumerate(tree.layers, leaf.LEVEL):
-        digits = len(str(1 << level))
-        sizes = [
-            _stacked(_beside(sizes[nw], sizes[ne], digits), _beside(sizes[sw], sizes[se], digits))
-            for nw, ne, sw, se in layer
-        ]
-    return sum(sizes[tree.root])  # each row ends in $ or !
-
-
-def _of_leaf(bits: int) -> _AtLeast:
-    after_a_gap = bits & ~(bits << 1) & _NOT_FIRST_COLUMN
-    return _AtLeast(leaf.occupied_rows(bits).bit_count(), 0, len("bo") * after_a_gap.bit_count())
-
-
-def _beside(west: _AtLeast, east: _AtLeast, digits_of_side: int) -> _AtLeast:
-    if not west.rows:
-        return east._replace(leading=east.rows * digits_of_side)
-    return _AtLeast(max(west.rows, east.rows), west.leading, west.rest + east.leading + east.rest)
-
-
-def _stacked(north: _AtLeast, south: _AtLeast) -> _AtLeast:
-    return _AtLeast(north.rows + south.rows, north.leading + south.leading, north.rest + south.rest)
+    tree = cells.tree.square(x, y, max((max(width, height) - 1).bit_length(), PATCH_LEVEL))
+    rows = occupied(tree.leaves)
+    after_a_gap = np.bitwise_count(rows & ~(rows << 1 | 1)).sum(axis=1, dtype=np.int64)
+    sizes = np.array([np.count_nonzero(rows, axis=1), 0 * after_a_gap, len("bo") * after_a_gap])
+    for level, table in enumerate(tree.nodes, LEAF_LEVEL):
+        nw, ne, sw, se = sizes.astype(object)[:, table.T].swapaxes(0, 1)
+        sizes = beside(nw, ne, len(str(1 << level))) + beside(sw, se, len(str(1 << level)))
+    return int(sizes[:, tree.root].sum())  # Each row ends in $ or !.

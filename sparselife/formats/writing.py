@@ -10,7 +10,6 @@ from sparselife.formats.boards import Board, Notation
 from sparselife.formats.metadata import OPEN_EDGES
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
-from sparselife.rules.states import MultiStateRule
 from sparselife.support.files import atomic_write
 
 
@@ -79,7 +78,7 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
     formats = registry.writable()
     format, size = formats[name], 0
     assert format.write
-    if isinstance(pattern.rule, MultiStateRule) and not format.holds_states:
+    if not pattern.rule.has_two_states and not format.holds_states:
         keepers = " or ".join(other.name for other in formats.values() if other.holds_states)
         raise RuleError(
             f"the {name} format can't hold the states of {pattern.rule}: write {keepers}, "

@@ -77,29 +77,27 @@ def is_cached(module: str) -> bool:
 
 
 @lru_cache(maxsize=64)
-def rule_code(module: str, table: bytes, *details: Hashable) -> target.LoadedCode:
-    """Return what that module's `emit(circuit, *details)` makes. Keep it while it is in use.
+def rule_code(module: str, *details: Hashable, data: bytes = b"") -> target.LoadedCode:
+    """Return what that module's `emit(*details)` makes. Keep it while it is in use.
 
     This takes a fraction of a second and needs no Numba, so it is compiled in this process.
     The `repr` of the details is part of the cache key, so it must show all that they hold.
+    The `data` is no part of it: the code reads that as it runs.
     """
     with clock.paused(), forks.postponed:
-        key = cache_key(module, table + "".join(map(repr, details)).encode())
+        key = cache_key(module, repr(details))
         code = read_cached(key)
         if code is None:
-            from sparselife.jit.circuit import circuit_for
-
-            emitted = import_module(module).emit(circuit_for(table), *details)
+            emitted = import_module(module).emit(*details)
             code = target.object_code(llvm.parse_assembly(str(emitted)))
             write_cached(key, code)
-        return target.LoadedCode(code)
+        return target.LoadedCode(code, data)
 
 
-def cache_key(module: str, table: bytes = b"") -> str:
+def cache_key(module: str, details: str = "") -> str:
     """Return a name that changes with anything that the module's machine code depends on."""
-    compiler = "sparselife.jit.circuit" if table else "sparselife.jit.compiler"
-    source = repr(sorted(sources_of(module, compiler, target.__name__).items())).encode()
-    digest = hashlib.sha256(target.identity().encode() + source + table)
+    source = repr(sorted(sources_of(module, target.__name__).items()))
+    digest = hashlib.sha256((target.identity() + source + details).encode())
     return f"{module}-{digest.hexdigest()[:24]}"
 
 

@@ -72,11 +72,14 @@ def object_code(module: Any) -> bytes:
 class LoadedCode:
     """Holds an object file in executable memory, for as long as it lives."""
 
-    def __init__(self, code: bytes) -> None:
+    def __init__(self, code: bytes, data: bytes = b"") -> None:
         llvm.check_jit_execution()  # Where that is forbidden, a call would crash with no message.
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
         self._engine.add_object_file(llvm.ObjectFileRef.from_data(code))
         self._engine.finalize_object()
+        self._data = data
+        if data:
+            ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(self.address("set_data"))(data)
 
     def address(self, name: str) -> int:
         if found := self._engine.get_function_address(name):

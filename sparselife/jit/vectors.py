@@ -9,7 +9,6 @@ from typing import Any
 from llvmlite import ir
 
 from sparselife.jit import target
-from sparselife.jit.circuit import Circuit
 
 INTEGER = ir.IntType(64)
 POINTER = ir.PointerType()
@@ -122,6 +121,11 @@ class Value:
         lanes = self.raw.type.count * self.raw.type.element.width // bits
         return Value(self.builder, self.builder.bitcast(self.raw, vector_type(lanes, bits)))
 
+    def bits_as_lanes(self, bits: int) -> Value:
+        """Return a vector with a lane of that width for each bit of this integer."""
+        flags = self.builder.bitcast(self.raw, vector_type(self.raw.type.width, 1))
+        return Value(self.builder, flags).resize(bits)
+
     def nonzero_lanes(self) -> Value:
         """Return an integer with bit i set if lane i is not 0."""
         return self.compare("!=", 0).true_lanes()
@@ -174,6 +178,26 @@ class Function:
             "private",
         )
         return Value(self.builder, table)
+
+    def data(self) -> Value:
+        """Return the address of the bytes that `loader.rule_code` is given along with the code."""
+        if "data" not in self.module.globals:
+            address = ir.GlobalVariable(self.module, POINTER, "data")
+            address.initializer, address.linkage, address.type = POINTER(None), "private", POINTER
+            setter = Function("set_data", POINTER, module=self.module)
+            setter.store(setter.arguments[0], Value(setter.builder, address))
+            setter.finish()
+        return self.load(POINTER, Value(self.builder, self.module.globals["data"]))
+
+    def scratch(self, size: int) -> Value:
+        """Return the address of that many bytes on the stack."""
+        with self.builder.goto_entry_block():  # Elsewhere, each turn of a loop would take more.
+            raw = self.builder.alloca(_BYTE, size)
+        raw.align, raw.type = 64, POINTER
+        return Value(self.builder, raw)
+
+    def call(self, function: Function, *arguments: Value) -> None:
+        self.builder.call(function.builder.function, [argument.raw for argument in arguments])
 
     def at(self, pointer: Value, offset: Value | int) -> Value:
         """Return the address that lies `offset` bytes after the pointer."""
@@ -232,25 +256,3 @@ class Function:
     def finish(self, result: Value | None = None) -> Any:
         self.builder.ret((result or self.constant(0)).raw)
         return self.module
-
-
-# A square of 32×32 cells is four vectors of eight rows, and row r is lane r // 4 of vector r % 4.
-# That way a row's neighbours lie in the same lane of the next vectors, and only the first and the
-# last vector need a shuffle.
-
-SQUARE_VECTORS = 4
-SQUARE_LANES = 8
-
-
-def advance_square(
-    function: Function, circuit: Circuit, square: Sequence[Value], generations: Value
-) -> list[Value]:
-    """Run a square for some generations. Each spoils one more ring of cells at its edge."""
-    square = list(square)
-    with function.repeat(generations, square):
-        planes = [circuit.across(rows << 1, rows, rows >> 1) for rows in square]
-        top = tuple(plane.roll(1) for plane in planes[-1])
-        bottom = tuple(plane.roll(-1) for plane in planes[0])
-        planes = [top, *planes, bottom]
-        square[:] = [circuit.decide(*planes[i : i + 3]) for i in range(SQUARE_VECTORS)]
-    return square

@@ -1,17 +1,17 @@
 """Finding a small pattern in a large one, and putting another in its place.
 
-The places where it occurs are a packed set too, so neither they nor the large pattern are listed.
+The places where it occurs are a tree too, so neither they nor the large pattern are listed.
 """
 
 import heapq
 import operator
 from collections.abc import Iterable, Iterator
 from functools import lru_cache, reduce
-from itertools import chain, count, product
+from itertools import chain, count, product, repeat
 from typing import NamedTuple
 
-from sparselife.cells import Bounds, Cell, Cells, PlainCells, leaf
-from sparselife.cells.base import difference
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells.geometry import IDENTITY, Transform
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
 from sparselife.parts import stencils
@@ -20,11 +20,10 @@ from sparselife.parts.orientations import Orientation, orientation_of, transform
 from sparselife.parts.periods import Phase, lone_phase, phases_of, shifts_to
 from sparselife.parts.shapes import Shape, bounds_of, by_square, halo, listed, shifted
 from sparselife.rules import Rule
-from sparselife.rules.symmetry import Transform, symmetries
+from sparselife.rules.symmetry import symmetries
 from sparselife.support.forks import cached_property
 
 _TILE = stencils.REACH - 1  # A stencil holds a square of this side and the cells around it.
-_IDENTITY = Transform(1, 0, 0, 1)
 _FEW_COPIES = 8
 _SORTED_AT_ONCE = 100_000
 
@@ -70,8 +69,12 @@ class Occurrence(PlainCells):
         return Bounds(self._x, self._y, self._variant.width, self._variant.height)
 
     @cached_property
-    def _cells(self) -> frozenset[Cell]:  # type: ignore[override]
+    def _occupied(self) -> frozenset[Cell]:  # type: ignore[override]
         return frozenset([(x + self._x, y + self._y) for x, y in self._variant.cells])
+
+    @cached_property
+    def planes(self) -> tuple[frozenset[Cell]]:  # type: ignore[override]
+        return (self._occupied,)
 
 
 class Matches:
@@ -117,7 +120,7 @@ class Matches:
                 new, generations = simulation.cells(), variant.generations
             turned = transformed(new, variant.transform)
             added.append(_copies(turned.shift(*variant.shift), corners))
-            kept = kept.combine(difference, _copies(PlainCells(variant.cells), corners))
+            kept -= _copies(PlainCells(variant.cells), corners)
         return _union([kept, _folded(_union(added), self._rule)])
 
 
@@ -126,7 +129,7 @@ def _variants(sought: Cells, rule: Rule, options: Options) -> list[_Variant]:
     """List the distinct forms. Of several ways to get one, that with fewest generations counts."""
     if not sought:
         raise ArgumentError("the pattern to find is empty")
-    transforms = symmetries(rule) if options.orientations else (_IDENTITY,)
+    transforms = symmetries(rule) if options.orientations else (IDENTITY,)
     phases = [lone_phase(listed(sought, "the pattern to find"))]
     if options.phases and not rule.fills_empty_space:  # Under B0 nothing can be run alone.
         phases = _until_turned(phases_of(sought, rule), transforms)
@@ -169,7 +172,7 @@ def _corners(cells: Cells, variants: list[_Variant]) -> list[Cells]:
         passes = stencils.apply(tests, cells)
         for index, shift, passed in zip(untested, shifts, passes, strict=True):
             found = passed.shift(*shift)
-            corners[index] = corners.get(index, found).combine(operator.and_, found)
+            corners[index] = corners[index] & found if index in corners else found
         untested = {index: rest for index, rest in untested.items() if rest and corners[index]}
     return list(corners.values())
 
@@ -186,7 +189,7 @@ def _found_across_edges(
         inside = corners.crop(Bounds(x, y, max(width - across, 0), max(height - down, 0)))
         yield variant, inside
         overlapping = corners.crop(Bounds(x - across, y - down, width + across, height + down))
-        for at_x, at_y in overlapping.combine(difference, inside):
+        for at_x, at_y in overlapping - inside:
             folded = unfolded.folded(shifted(variant.cells, at_x, at_y))
             box = bounds_of(folded)
             shape = shifted(folded, -box.x, -box.y)
@@ -204,7 +207,7 @@ def _folded(cells: Cells, rule: Rule) -> Cells:
     if not (unfolded := unfolding(cells, rule, 0)):
         return cells
     inside = cells.crop(unfolded.inside)
-    beyond = listed(cells.combine(difference, inside), "a joined edge")
+    beyond = listed(cells - inside, "a joined edge")
     return _union([inside, PlainCells(unfolded.folded(beyond))])
 
 
@@ -234,13 +237,8 @@ def _tests(live: Shape, dead: Shape) -> tuple[tuple[Cell, stencils.AllOf], ...]:
 
 
 def _listed_places(corners: Cells, index: int) -> list[_Place]:
-    tree, left, top = corners.placed_tree
-    in_leaves = [list(leaf.cells(bits)) for bits in tree.leaves]
-    return [
-        (top + row * leaf.SIDE + y, left + column * leaf.SIDE + x, index)
-        for column, row, node in tree.placed_leaves()
-        for x, y in in_leaves[node]
-    ]
+    xs, ys, _ = corners.tree.coordinates()
+    return list(zip(ys.tolist(), xs.tolist(), repeat(index)))
 
 
 def _walked_places(corners: Cells, index: int) -> Iterator[_Place]:
@@ -260,4 +258,4 @@ def _copies(cells: Cells, shifts: Cells) -> Cells:
 
 def _union(parts: Iterable[Cells]) -> Cells:
     empty: Cells = PlainCells()
-    return reduce(lambda one, other: one.combine(operator.or_, other), parts, empty)
+    return reduce(operator.or_, parts, empty)

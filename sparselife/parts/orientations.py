@@ -4,10 +4,10 @@ import operator
 from functools import reduce
 from typing import NamedTuple
 
-from sparselife.cells import Cells, PlainCells
+from sparselife.cells import Cells, PlainCells, Transform
 from sparselife.parts.shapes import listed
 from sparselife.rules import Rule
-from sparselife.rules.symmetry import Transform, symmetries
+from sparselife.rules.symmetry import symmetries
 
 _QUARTER_TURNS = (1, 0), (0, 1), (-1, 0), (0, -1)
 _SIXTH_TURNS = (1, 0), (1, 1), (0, 1), (-1, 0), (-1, -1), (0, -1)
@@ -38,14 +38,10 @@ def normalized(cells: Cells) -> Cells:
 
 
 def transformed(cells: Cells, transform: Transform) -> Cells:
-    a, b, c, d = transform
-    if (a and b) or (c and d):  # A sixth of a turn on a hexagonal grid shears the squares.
-        return PlainCells(transform.apply(listed(cells, "a hexagonal turn")))
-    if b:
-        cells = cells.transpose()
-    if a + b < 0:
-        cells = cells.flip_x()
-    return cells.flip_y() if c + d < 0 else cells
+    if transform.shears:
+        listed(cells, "a hexagonal turn")  # This refuses more cells than can be listed.
+        cells = PlainCells.from_states(cells.to_states())
+    return cells.transformed(transform)
 
 
 def orientations(cells: Cells, rule: Rule) -> list[Cells]:
@@ -67,4 +63,4 @@ def _earlier(one: Cells, other: Cells) -> Cells:
     if ours and theirs and ours != theirs:
         return one if (ours.height, ours.width) < (theirs.height, theirs.width) else other
     first_difference = next(iter(one.combine(operator.xor, other)))
-    return one if first_difference in one else other
+    return max(one, other, key=lambda cells: cells.state_of(first_difference))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from sparselife.cells import Cell, Cells, Motion, PackedCells, PlainCells
+from sparselife.cells import Cell, Cells, Motion, PlainCells
 from sparselife.engines import Simulation
 from sparselife.errors import LimitError
 from sparselife.parts.shapes import Shape, bounds_of, halo, shifted
@@ -28,12 +28,12 @@ GENERATIONS_TO_REPEAT = 4096
 
 def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | None:
     """Return how far the cells have moved, if the simulation now holds the same ones again."""
-    if simulation.population() != before.population:
+    if rule.has_two_states and simulation.population() != before.population:
         return None
     after = simulation.cells()
     old, new = before.bounds, after.bounds
     if not old or not new:
-        return (0, 0) if old == new else None  # With states, cells outlast the population.
+        return (0, 0) if old == new else None
     if (old.width, old.height) != (new.width, new.height):
         return None
     dx, dy = new.x - old.x, new.y - old.y
@@ -186,7 +186,7 @@ def envelope(
 def _repeated(cells: Cells, motion: Motion, laps: int) -> Cells:
     """Return the union of `laps` copies, each a period on from the last, by doubling."""
     copies = 1
-    total: Cells = PackedCells(*cells.placed_tree)
+    total: Cells = cells.tree
     while copies < laps and motion.moves:
         step = min(copies, laps - copies)
         total = _union(total, _moved(total, motion, step))

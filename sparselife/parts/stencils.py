@@ -1,30 +1,28 @@
-"""Testing the same few neighbours of every cell of a packed set, once for each distinct place.
+"""Testing the same few neighbours of every cell of a tree, once for each distinct place.
 
-Layout: a leaf of the result depends on four leaves of the set: its own and those to the east, south
-and south-east. Those four are joined into one integer, a board, in which bit 128 * y + x is the
-cell (x, y). Shifting a board brings one neighbour of all 64×64 cells into place at once.
+A patch of the result depends on four patches of the tree: its own and those to the east, south and
+south-east. Those four are joined into one integer, a board, in which bit 128 * y + x is the cell
+(x, y). Shifting a board brings one neighbour of all 64×64 cells into place at once, and unlike an
+array, an integer lets a test stop as soon as no cell is left.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from functools import cache
 from typing import Protocol
 
-from sparselife.cells import Cell, Cells, PackedCells, PlainCells, leaf, quadtree
-from sparselife.cells.quadtree import Quad
+from sparselife.cells import Cell, Cells, PlainCells
 
-REACH = leaf.SIDE
-"""A stencil's offsets are from 0 to this, on both axes."""
+REACH = 64
+"""A stencil's offsets are from 0 to this, on both axes. It is the side of a patch."""
 
-_STRIDE = 2 * leaf.SIDE
+_STRIDE = 2 * REACH
+_BOARD_BYTES = _STRIDE * _STRIDE // 8
 _WHOLE_BOARD = (1 << _STRIDE * _STRIDE) - 1
-_FIRST_LEAF = sum(((1 << leaf.SIDE) - 1) << _STRIDE * y for y in range(leaf.SIDE))
-_FIRST_WORDS = (0, 1, 2 * leaf.SIDE, 2 * leaf.SIDE + 1)  # of nw, ne, sw and se in a board
+_FIRST_PATCH = sum(((1 << REACH) - 1) << _STRIDE * y for y in range(REACH))
 
 
 class Stencil(Protocol):
     def __call__(self, board: int) -> int:
-        """Return the cells of a board's first leaf that pass the test. None do on an empty one."""
+        """Return the cells of a board's first patch that pass the test. None do on an empty one."""
 
 
 class AllOf:
@@ -34,7 +32,7 @@ class AllOf:
         self._live, self._dead = _shifts(live), _shifts(dead)
 
     def __call__(self, board: int) -> int:
-        passed = _FIRST_LEAF
+        passed = _FIRST_PATCH
         for shift in self._live:
             if not (passed := passed & board >> shift):
                 return 0
@@ -55,55 +53,44 @@ class AnyOf:
         passed = 0
         for shift in self._live:
             passed |= board >> shift
-        return passed & _FIRST_LEAF
+        return passed & _FIRST_PATCH
 
 
 def apply(stencils: Sequence[Stencil], cells: Cells) -> list[Cells]:
     """Return for each stencil the cells of the plane that pass it."""
-    tree, x, y = cells.placed_tree
-    root, height = tree.root, tree.height + 1  # The result reaches out to the north and west.
+    import numpy as np
 
-    @cache
-    def divide(level: int, around: Quad) -> list[Quad]:
-        if level == height:
-            return [(0, 0, 0, root), (0, 0, root, 0), (0, root, 0, 0), (root, 0, 0, 0)]
-        nw, ne, sw, se = (tree.children(level, node) for node in around)
-        return [
-            nw,
-            (nw[1], ne[0], nw[3], ne[2]),
-            (nw[2], nw[3], sw[0], sw[1]),
-            (nw[3], ne[2], sw[1], se[0]),
-        ]
+    from sparselife.cells import assembly, tree
+    from sparselife.cells.integer_arrays import Indices, batches
+    from sparselife.cells.leaves import PATCH_LEVEL
 
-    results: list[defaultdict[Quad, int]] = [defaultdict(int) for _ in stencils]
+    # The result reaches out to the north and the west.
+    own = cells.tree
+    top = np.array([(0, 0, 0, 0), (0, 0, 0, own.root)], np.uint32)
+    whole = tree.TreeCells(own.leaves, [*own.nodes, top], own.x - own.side, own.y - own.side)
 
-    def test(around: Quad) -> int:
-        board = _board([tree.leaves[node] for node in around])
-        for stencil, result in zip(stencils, results, strict=True):
-            if passed := stencil(board):
-                result[around] = _first_leaf(passed)
-        return 0
+    def divide(level: int, around: Indices) -> Indices:
+        return tree.windows(whole.table(level).take(around, axis=0), east=False, south=False)
 
-    def packed(result: defaultdict[Quad, int]) -> Cells:
-        passed = quadtree.build(quadtree.EMPTY, height, divide, result.__getitem__)
-        return PackedCells(passed, x - tree.side, y - tree.side)
+    tasks, plans = tree.planned([1, 0, 0, 0], whole.level, PATCH_LEVEL, divide)
+    results: list[dict[int, bytes]] = [{} for _ in stencils]
+    for part in batches(len(tasks), REACH):
+        fours = whole.patches(tasks[part].ravel())[:, 0].reshape(-1, 2, 2, REACH).swapaxes(2, 3)
+        for task, words in enumerate(fours.reshape(len(fours), -1), part.start):
+            board = int.from_bytes(words, "little")
+            for stencil, result in zip(stencils, results, strict=True):
+                if passed := stencil(board):
+                    result[task] = passed.to_bytes(_BOARD_BYTES // 2, "little")
 
-    quadtree.build(quadtree.EMPTY, height, divide, test)  # only to visit each distinct board
-    return [packed(result) if result else PlainCells() for result in results]
+    def assembled(result: dict[int, bytes]) -> Cells:
+        patches = np.frombuffer(b"".join(result.values()), np.uint64)[::2].reshape(-1, 1, REACH)
+        leaves, nodes, indices = assembly.intern_patches([patches])
+        solved = np.zeros(len(tasks), np.uint32)
+        solved[list(result)] = indices
+        return tree.stacked(leaves, nodes, solved, plans).shift(whole.x, whole.y)
+
+    return [assembled(result) if result else PlainCells() for result in results]
 
 
 def _shifts(offsets: Iterable[Cell]) -> list[int]:
     return [_STRIDE * y + x for x, y in offsets]
-
-
-def _board(leaves: list[int]) -> int:
-    words = memoryview(bytearray(4 * leaf.BYTES)).cast("Q")
-    for first, bits in zip(_FIRST_WORDS, leaves, strict=True):
-        rows = memoryview(bits.to_bytes(leaf.BYTES, "little")).cast("Q")
-        words[first : first + 2 * leaf.SIDE : 2] = rows
-    return int.from_bytes(words.tobytes(), "little")
-
-
-def _first_leaf(board: int) -> int:
-    words = memoryview(board.to_bytes(2 * leaf.BYTES, "little")).cast("Q")
-    return int.from_bytes(words[::2].tobytes(), "little")

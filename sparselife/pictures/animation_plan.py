@@ -9,8 +9,7 @@ from functools import reduce
 from itertools import islice
 from typing import NamedTuple
 
-from sparselife.cells import Bounds, Cell, Cells, PackedCells
-from sparselife.cells.layered import LayeredCells, occupied_cells
+from sparselife.cells import Bounds, Cell, Cells
 from sparselife.pictures import framing
 from sparselife.pictures.bulk import Fit, bounds_to_show
 from sparselife.rules import Grid
@@ -79,7 +78,7 @@ def _survey(
     first = cells = next(source)
     so_far = of_frames = _Survey(None, None)
     number = 0
-    while number < frames or (number < max_period and _is_small(cells)):
+    while number < frames or (number < max_period and cells.population <= _SMALL_POPULATION):
         box = bounds_to_show(cells, fit)
         centred = _seen_from(_on_centre(number, box), box)
         so_far = _Survey(framing.union(so_far.extent, box), framing.union(so_far.largest, centred))
@@ -88,20 +87,9 @@ def _survey(
             of_frames = so_far
         cells = next(source)
         travel = _travel(first, cells) if may_travel else (0, 0)
-        if cells == (first if travel == (0, 0) else _shifted(first, travel)):
+        if cells.population == first.population and cells == first.shift(*travel):
             return so_far._replace(period=number, travel=travel)
     return of_frames
-
-
-def _is_small(cells: Cells) -> bool:
-    return occupied_cells(cells).population <= _SMALL_POPULATION
-
-
-def _shifted(cells: Cells, travel: Cell) -> Cells:
-    """Shift the cells as a tree, which takes no time however many they are."""
-    if isinstance(cells, LayeredCells):
-        return cells.mapped(lambda layer: _shifted(layer, travel))
-    return PackedCells(*cells.placed_tree).shift(*travel)
 
 
 def _travel(first: Cells, later: Cells) -> Cell:

@@ -11,8 +11,6 @@ from itertools import accumulate
 from typing import Literal, NamedTuple
 
 from sparselife.cells import Bounds, Cells
-from sparselife.cells.layered import occupied_cells
-from sparselife.cells.quadtree import QUADRANTS
 from sparselife.pictures import framing
 
 Fit = Literal["all", "bulk"]
@@ -36,7 +34,7 @@ def bounds_to_show(cells: Cells, fit: Fit) -> Bounds | None:
     whole = cells.bounds
     if fit == "all" or not whole or _longer_side(whole) <= _ALWAYS_WHOLE:
         return whole
-    bulk = _bulk(occupied_cells(cells), whole)
+    bulk = _bulk(cells, whole)
     return bulk if 3 * _longer_side(bulk) <= 2 * _longer_side(whole) else whole
 
 
@@ -44,8 +42,7 @@ def count_outside(cells: Cells, window: Bounds) -> int:
     """Count the cells that a picture of the window leaves out, in any state but 0."""
     if framing.union(window, cells.bounds) == window:
         return 0
-    occupied = occupied_cells(cells)
-    return occupied.population - occupied.crop(window).population
+    return cells.population - cells.crop(window).population
 
 
 def _bulk(cells: Cells, whole: Bounds) -> Bounds:
@@ -53,22 +50,29 @@ def _bulk(cells: Cells, whole: Bounds) -> Bounds:
     if cells.population <= _MOST_PIECES:
         return _bounds(_main_cluster([_Piece(*cell) for cell in cells.to_set()], 1, majority), 1)
 
-    tree, x, y = cells.placed_tree
-    pieces, height, side = [_Piece(x, y, cells.population, tree.root)], tree.height, tree.side
-    while height and 4 * len(pieces) <= _MOST_PIECES:
-        populations, side = tree.populations[height - 1], side // 2
+    from sparselife.cells.leaves import PATCH_LEVEL
+    from sparselife.cells.tree import QUADRANTS
+
+    tree = cells.tree
+    pieces, level, side = (
+        [_Piece(tree.x, tree.y, cells.population, tree.root)],
+        tree.level,
+        tree.side,
+    )
+    while level > PATCH_LEVEL and 4 * len(pieces) <= _MOST_PIECES:
+        table, populations, side = tree.table(level), tree.populations(level - 1), side // 2
         quadrants = [
-            _Piece(piece.x + i * side, piece.y + j * side, populations[node], node)
+            _Piece(piece.x + i * side, piece.y + j * side, populations.item(node), node)
             for piece in pieces
-            for (i, j), node in zip(QUADRANTS, tree.children(height, piece.node), strict=True)
+            for (i, j), node in zip(QUADRANTS, table[piece.node].tolist(), strict=True)
             if node
         ]
-        pieces, height = _main_cluster(quadrants, side, majority), height - 1
+        pieces, level = _main_cluster(quadrants, side, majority), level - 1
     if sum(piece.population for piece in pieces) == cells.population:
         return whole
     box = _bounds(pieces, side)
-    # A few leaves overstate the bulk by much, and are cheap to crop. Many squares do neither.
-    return box if height else cells.crop(box).bounds or box
+    # A few patches overstate the bulk by much, and are cheap to crop. Many squares do neither.
+    return box if level > PATCH_LEVEL else cells.crop(box).bounds or box
 
 
 def _main_cluster(pieces: list[_Piece], side: int, majority: int) -> list[_Piece]:

@@ -18,7 +18,7 @@ def caption_lines(data: PatternData, window: Bounds) -> tuple[str, str]:
     """Describe the pattern, of which the picture shows the cells in `window`."""
     outside = count_outside(data.cells, window)
     what = [_shortened(data.name or ""), _shortened(str(data.rule))]
-    state = [f"generation {brief(data.generation)}", f"population {brief(data.cells.population)}"]
+    state = [f"generation {brief(data.generation)}", f"population {brief(data.live.population)}"]
     if outside:
         state.append(f"{brief(outside)} outside")
     return " · ".join(filter(None, what)), " · ".join(state)

@@ -2,11 +2,9 @@
 
 from typing import NamedTuple
 
-from sparselife.cells.layered import LayeredCells
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import states
 from sparselife.pictures.sizing import Sizing
-from sparselife.rules.states import MultiStateRule
 
 
 class Colouring(NamedTuple):
@@ -18,7 +16,7 @@ class Colouring(NamedTuple):
 
 def colouring(data: PatternData, sizing: Sizing) -> Colouring:
     cells, rule, theme = data.cells, data.rule, sizing.style.theme
-    if not (isinstance(cells, LayeredCells) and isinstance(rule, MultiStateRule)):
+    if rule.has_two_states:
         return Colouring(sizing.colours(cells), theme.palette())
     draw = states.close_up if sizing.cells_per_dot == 1 else states.zoomed_out
     rows, added = draw(cells, rule.states, theme, sizing.colours)

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from html import escape
 
 from sparselife.cells import Cells
-from sparselife.cells.layered import live_cells
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import raster
 from sparselife.pictures.caption import caption_lines
@@ -72,7 +71,7 @@ def _entry(value: object) -> str:
         case None:
             content = ""
         case Cells():
-            thumbnail = raster.still(PatternData(live_cells(value)), _THUMBNAIL)
+            thumbnail = raster.still(PatternData(value.painted(1)), _THUMBNAIL)
             content = image(raster.png(thumbnail), "png", "thumbnail", "max-width: none")
         case int():
             content = brief(value)

@@ -44,7 +44,7 @@ def _blended(cells: Cells, corner: Cell, size: tuple[int, int], cells_per_pixel:
 
     level = int(cells_per_pixel).bit_length() - 1
     # Squares that are those of the cells' own tree are counted exactly, and at the least cost.
-    placed = cells.placed_tree
+    placed = cells.tree
     dx, dy = (corner[0] - placed.x) % (1 << level), (corner[1] - placed.y) % (1 << level)
     spans = dx + size[0] * cells_per_pixel, dy + size[1] * cells_per_pixel
     squares = _squares(cells, (corner[0] - dx, corner[1] - dy), spans, level)

@@ -5,42 +5,14 @@ its live cells, over one for its cells in any other state. Both follow the theme
 """
 
 from collections.abc import Callable, Iterable
-from typing import NamedTuple
 
 from sparselife.cells import Cells
-from sparselife.cells.base import difference
-from sparselife.cells.layered import LayeredCells
 from sparselife.pictures.density import FULL
 from sparselife.pictures.themes import FAINT, TEXT, THEMES, Theme, blend, rgb
-from sparselife.rules.states import States
+from sparselife.rules.rule import States
 
 Shader = Callable[[Cells], list[bytes]]
 """Returns rows of dots for cells without states, as `density.shades` does."""
-
-
-class Hues(NamedTuple):
-    """These are Golly's hues, made lighter or darker to suit a background."""
-
-    history: tuple[str, ...]
-    """The colours of states 1 to 6."""
-    live: str
-    """The colour of state 1 under Generations."""
-    ageing: tuple[str, str]
-    """The first and the last colour of the states that follow it."""
-
-
-HUES = {
-    THEMES["light"]: Hues(
-        ("#15803d", "#b9cdf6", "#0b3b24", "#dc2626", "#d9a400", "#6b7280"),
-        live="#b91c1c",
-        ageing=("#f2711c", "#f7ce46"),
-    ),
-    THEMES["dark"]: Hues(
-        ("#2ee66b", "#1f3a8f", "#d8ffd8", "#ef4444", "#ffe14d", "#7b8494"),
-        live="#f5333f",
-        ageing=("#ff8a2b", "#ffe14d"),
-    ),
-}
 
 _FIRST = TEXT.stop  # the first palette index that the theme leaves free
 _ROOM = 256 - _FIRST
@@ -50,30 +22,28 @@ _LONE_CELL = 0.6  # the strength of a tone in a dot that has only one cell of it
 
 def state_colours(states: States, theme: Theme) -> list[bytes]:
     """List the RGB bytes of each state, from 0 on."""
-    hues = HUES[theme]
-    if states.family == "History":
-        return [rgb(colour) for colour in (theme.background, *hues.history)]
-    young, old = map(rgb, hues.ageing)
-    ages = len(states.after) - 2
-    ageing = [blend(young, old, (age + 1) / ages) for age in range(ages)]
-    return [rgb(theme.background), rgb(hues.live), *ageing]
+    colours = enumerate(states.colours(dark=theme == THEMES["dark"]))
+    return [bytes(own) if own else rgb(theme.ink if s else theme.background) for s, own in colours]
 
 
 def two_tones(states: States, theme: Theme) -> tuple[bytes, bytes]:
     """Return the RGB bytes for live cells and for all others, where states can't be told apart."""
     colours = state_colours(states, theme)
-    return colours[1], colours[2 if states.family == "History" else -1]
+    return colours[1], colours[2 if states.are_marks else -1]
 
 
-def state_rows(cells: LayeredCells, shader: Shader) -> list[bytes]:
+def state_rows(cells: Cells, shader: Shader) -> list[bytes]:
     """Return the state of every dot, row by row. Each dot must be a single cell."""
+    planes = (
+        cells.where([s for s in range(256) if s >> bit & 1]) for bit in range(cells.plane_count)
+    )
     return _summed(
-        (shader(layer), bytes([0] + [1 << bit] * 255)) for bit, layer in enumerate(cells.bits)
+        (shader(plane), bytes([0] + [1 << bit] * 255)) for bit, plane in enumerate(planes)
     )
 
 
 def close_up(
-    cells: LayeredCells, states: States, theme: Theme, shader: Shader
+    cells: Cells, states: States, theme: Theme, shader: Shader
 ) -> tuple[list[bytes], list[bytes]]:
     """Return rows of palette indices for dots of one cell, and the colours to add to the theme's.
 
@@ -89,16 +59,16 @@ def close_up(
 
 
 def zoomed_out(
-    cells: LayeredCells, states: States, theme: Theme, shader: Shader
+    cells: Cells, states: States, theme: Theme, shader: Shader
 ) -> tuple[list[bytes], list[bytes]]:
     """Return the same as `close_up`, for dots of several cells."""
     live, other = two_tones(states, theme)
     beneath = [blend(rgb(theme.background), other, part) for part in _strengths(_OTHER_STEPS)]
     colours = [blend(under, live, part) for under in beneath for part in _strengths(_LIVE_STEPS)]
-    not_live = cells.occupied.combine(difference, cells.live)
+    not_live = cells.where(set(states.all[1:]) - states.live)
     mixes = _summed(
         [
-            (shader(cells.live), _step_of_shade(_LIVE_STEPS, 1)),
+            (shader(cells.where(states.live)), _step_of_shade(_LIVE_STEPS, 1)),
             (shader(not_live), _step_of_shade(_OTHER_STEPS, _LIVE_STEPS)),
         ]
     )

@@ -4,13 +4,12 @@ import shutil
 from bisect import bisect_left
 
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
-from sparselife.cells.layered import LayeredCells, occupied_cells
+from sparselife.pattern_data import PatternData
 from sparselife.pictures import framing, glyphs
 from sparselife.pictures.bulk import Fit, bounds_to_show, count_outside
 from sparselife.pictures.caption import outside_note
 from sparselife.pictures.density import Viewport, shades
 from sparselife.pictures.glyphs import Glyphs
-from sparselife.rules import Grid
 from sparselife.support.text import dot_size
 
 _LEAST_SIZE = 8  # characters, each way
@@ -25,8 +24,7 @@ def terminal_size(reserved_lines: int) -> tuple[int, int]:
 
 
 def picture(
-    cells: Cells,
-    grid: Grid | None,
+    data: PatternData,
     columns: int,
     lines: int,
     fit: Fit = "all",
@@ -37,22 +35,26 @@ def picture(
     A caption says if they are scaled down, and how many are left out. Under the fit "bulk", that
     happens only to a pattern that would be scaled down otherwise.
     """
+    cells, grid = data.cells, data.rule.grid
     if not (cells or window):
         return "(empty)"
     box = framing.subject(window or cells.bounds, grid)
     if fit == "bulk" and not grid and _finest(box, columns, lines)[1]:
-        box = _best_part(occupied_cells(cells), columns, lines - 1)
+        box = _best_part(cells, columns, lines - 1)
     outside = count_outside(cells, box)
     # A border stands for each pair of the grid's edges that the picture reaches.
     sides = int(grid is not None and box.width == grid.x.size)
     ends = int(grid is not None and box.height == grid.y.size)
     style, level = _finest(box, columns - 2 * sides, lines - 2 * ends, has_caption=outside > 0)
 
-    text = _written(cells.crop(box) if outside else cells, box, style, level)
+    shown = cells.crop(box) if outside else cells
+    text = _written(shown, box, style, level)
+    if (live := shown.where(data.rule.states.live)).population < shown.population:
+        text = glyphs.shaded_beneath(_written(live, box, style, level), text, style)
     if sides or ends:
         text = _bordered(text, sides, ends)
     notes = [f"1 dot = {dot_size(level)}"] if level else []
-    notes += [outside_note(outside, occupied_cells(cells).population)] if outside else []
+    notes += [outside_note(outside, cells.population)] if outside else []
     return "\n".join([line.rstrip() for line in text] + (["; ".join(notes)] if notes else []))
 
 
@@ -93,11 +95,6 @@ def _finest(box: Bounds, columns: int, lines: int, has_caption: bool = False) ->
 
 
 def _written(cells: Cells, box: Bounds, style: Glyphs, level: int) -> list[str]:
-    if isinstance(cells, LayeredCells):
-        live, occupied = (
-            _written(part, box, style, level) for part in (cells.live, cells.occupied)
-        )
-        return glyphs.shaded_beneath(live, occupied, style)
     columns, rows = framing.dots(box.width, level), framing.dots(box.height, level)
     view = Viewport(
         box.x, box.y, columns + -columns % style.across, rows + -rows % style.down, level

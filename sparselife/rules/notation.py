@@ -1,14 +1,28 @@
 """Reading a rule in any of its spellings, and giving it one canonical spelling."""
 
 import binascii
+import os
 import re
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
+from sparselife.cells import Cell
 from sparselife.errors import RuleError, quoted
 from sparselife.rules import hensel
+from sparselife.rules.diagram import HEXAGONAL, MOORE, VON_NEUMANN
+from sparselife.rules.families import HISTORY, SUPER, Generations
 from sparselife.rules.grid import Grid, parse_grid
-from sparselife.rules.rule import CENTRE, NEIGHBOURHOODS, WEIGHTS, Rule
+from sparselife.rules.rule import (
+    CENTRE,
+    LIFE,
+    MOST_STATES,
+    NEIGHBOURHOODS,
+    WEIGHTS,
+    NameWithRule,
+    Rule,
+    States,
+)
 
 _NAMES = {
     "life": "B3/S23",
@@ -29,25 +43,20 @@ _NAMES = {
     "pedestrianlife": "B38/S23",
     "tlife": "B3/S2-i34q",
     "justfriends": "B2-a/S12",
-}
-GENERATIONS_NAMES = {"briansbrain": "/2/3", "starwars": "345/2/4"}
-
-_MOORE = 511 - CENTRE
-_NEIGHBOURS_BY_SUFFIX = {
-    "": _MOORE,
-    "H": _MOORE - WEIGHTS[1, -1] - WEIGHTS[-1, 1],
-    "V": WEIGHTS[0, -1] + WEIGHTS[-1, 0] + WEIGHTS[1, 0] + WEIGHTS[0, 1],
+    "briansbrain": "/2/3",
+    "starwars": "345/2/4",
 }
 
-# The cells that a MAP rule reads, by its length in base64.
-_MAP_CELLS = {86: _MOORE + CENTRE, 6: _NEIGHBOURS_BY_SUFFIX["V"] + CENTRE}
+_ALL_NEIGHBOURS = 511 - CENTRE
+_NEIGHBOURS_BY_SUFFIX = {"": MOORE, "H": HEXAGONAL, "V": VON_NEUMANN}
+_NEIGHBOURS_BY_MAP_LENGTH = {86: MOORE, 6: VON_NEUMANN}
 _HEXAGONAL_MAP_LENGTH = 22
 
 _LONGEST_RULE = 1000  # far more than any valid rule and grid need
 _HALF = r"(?:\d[acei-knqrtwyz\d-]*+)?"
 _B, _S = rf"(?P<birth>{_HALF})", rf"(?P<survival>{_HALF})"
 _SPELLINGS = [
-    re.compile(rf"{halves}(?P<suffix>[hv]?)(?:/[cg]?(?P<states>\d+))?", re.ASCII)
+    re.compile(rf"{halves}(?P<suffix>[hv]?)", re.ASCII)
     for halves in (
         rf"b{_B}(?:[/_]?s|[/_]|(?=[hv]?$)){_S}",
         rf"s{_S}(?:[/_]?b|[/_]|(?=[hv]?$)){_B}",
@@ -55,17 +64,31 @@ _SPELLINGS = [
         rf"{_B}[/_]s{_S}",
     )
 ]
-_NEEDS_TWO_STATES = "; boards and soup searches take only two-state rules"
-_GENERATIONS = f"a multi-state Generations rule{_NEEDS_TWO_STATES}"
-_NOT_RUN = ", which is not supported"
-_OTHER_FAMILIES = {
-    r"g\d+b.*s.*|[^/]*/[^/]*/[cg]?\d+[hv]": _GENERATIONS,
-    r".+history": f"a multi-state History rule{_NEEDS_TWO_STATES}",
-    r".+(?:super|investigator)": f"a multi-state rule that marks cells{_NOT_RUN}",
-    r"r\d+,c\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": f"a Larger than Life rule{_NOT_RUN}",
-    r"b[\domp-]*+/?s[\domp-]*+h": f"an isotropic hexagonal rule{_NOT_RUN}",
-    r"w\d+": f"a one-dimensional rule{_NOT_RUN}",
+_MARKS = r"(?i)(?P<rule>.+)(?P<family>history|super)"
+_GENERATIONS = (
+    r"(?ai)g(?P<count>\d{1,9})(?P<rule>b.*s.*)(?P<suffix>)",
+    r"(?ai)(?P<rule>(?:map|[bs]{0,2}[\d/_]).*)[/_][cg]?(?P<count>\d{1,9})(?P<suffix>[hv]?)",
+)
+_NOT_RUN = {
+    r".+investigator": "an Investigator rule",
+    r"r\d+,[a-z]\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": "a Larger than Life rule",
+    r"b[\domp-]*+/?s[\domp-]*+h": "an isotropic hexagonal rule",
+    r"(?:w|rule)\d+": "a one-dimensional rule",
+    r"m(?:s,d)?\d+(?:[,;]\d+){15}": "a Margolus rule",
+    r"[bs\d/][\dxyzbsgc/]*l[eviob]?": "a triangular rule",
 }
+
+
+class _UnknownRuleError(RuleError):
+    """The name is like no notation that we know."""
+
+
+class _Table(NamedTuple):
+    """A rule without its states and its grid."""
+
+    notation: str
+    table: bytes
+    neighbours: tuple[Cell, ...]
 
 
 class _Half(NamedTuple):
@@ -75,49 +98,125 @@ class _Half(NamedTuple):
     rings: frozenset[int]
 
 
-def parse_rule(text: str, *, grid: Grid | None = None) -> Rule:
-    """Return the rule that `text` spells or names. With `grid`, the text must not have its own."""
+def parse_rule(text: str, *, grid: Grid | None = None, carried: str = "") -> Rule:
+    """Return the rule that `text` spells or names, or that is in the `.rule` file at that path.
+
+    With `grid`, the text must not have its own. `carried` is the text of a rule file that came with
+    the pattern, and it goes before any other of that name.
+    """
     if not isinstance(text, str):
         raise TypeError(f"a rule must be a string such as 'B3/S23', not {quoted(text)}")
+    if path := re.fullmatch(r"(?is)(.+\.rule)(:[^:]*)?", text.strip()[: _LONGEST_RULE + 1]):
+        from sparselife.rules import files
+
+        return files.load(Path(path[1]), _only_grid(path[2] or "", grid))
+    if isinstance(text, NameWithRule):
+        return text.rule.on(_only_grid(text, grid))
+    return rule_named(text, grid=grid, carried=carried)
+
+
+def _only_grid(text: str, grid: Grid | None) -> Grid | None:
+    own = parse_grid("".join(text.split()).partition(":")[2])
+    if own and grid:
+        raise RuleError(f"rule {quoted(text)} has a grid, but a board brings its own: leave it out")
+    return own or grid
+
+
+def rule_named(
+    text: str, *, grid: Grid | None = None, carried: str = "", beside: Path | None = None
+) -> Rule:
+    """Do what `parse_rule` does, but open no path, since a pattern file may come from anyone.
+
+    `beside` is that file's folder, which is the first in which a name is sought.
+    """
     if len(text) > _LONGEST_RULE:
         raise RuleError(f"rule {quoted(text)} is too long to be one")
-    name, _, suffix = "".join(text.split()).partition(":")
-    own_grid = parse_grid(suffix)
-    if own_grid and grid:
-        raise RuleError(f"rule {quoted(text)} has a grid, but a board brings its own: leave it out")
+    name, grid = "".join(text.split()).partition(":")[0], _only_grid(text, grid)
+    if carried:
+        from sparselife.rules import files
+
+        if files.name_in(carried) == name:
+            return files.rule_in(carried, "the pattern's own rule file", grid)
     try:
-        notation, table = _parse_transitions(name)
+        (notation, table, neighbours), states = _built_in(name)
     except RuleError as error:
-        raise RuleError(f"rule {quoted(text.strip())} {error}") from None
-    return Rule(notation, table, own_grid or grid)
+        return _from_file(name, grid, beside, error)
+    return Rule(notation, table, grid, states, neighbours)
+
+
+def _from_file(name: str, grid: Grid | None, beside: Path | None, refusal: RuleError) -> Rule:
+    """Seek a name that is no notation among the rule files, or say why it was no notation."""
+    from sparselife.rules import files
+
+    if _plain(name) == "wireworld":
+        return files.rule_in(files.WIREWORLD, "WireWorld", grid)
+    folders = files.folders(beside)
+    for folder in folders if re.fullmatch(r"[\w+-]+", name) else []:
+        if os.path.isfile(folder / f"{name}.rule"):  # noqa: PTH113 (is_file raises on a long name)
+            return files.load(folder / f"{name}.rule", grid)
+    cause = str(refusal)
+    if isinstance(refusal, _UnknownRuleError):
+        sought = f"in {', '.join(map(str, folders))}" if folders else "to be found"
+        cause += (
+            f": write it like B3/S23. If it is a rule table, its .rule file is not {sought}; put "
+            "that beside the pattern or in a folder of SPARSELIFE_RULES, or give its path "
+            "as the rule"
+        )
+    raise RuleError(f"rule {quoted(name)} {cause}") from None
 
 
 @lru_cache(maxsize=256)
-def _parse_transitions(name: str) -> tuple[str, bytes]:
+def _built_in(name: str) -> tuple[_Table, States]:
+    """Parse a name or a notation. An error's text is what is wrong with it, such as "has B0"."""
+    name = _NAMES.get(_plain(name), name)
+    try:
+        return _parse_table(name), States()
+    except RuleError:
+        if not (split := _split_off_states(name)):
+            raise
+    beneath, states = split
+    if beneath.table[0] and states.count > 2:
+        raise RuleError("can't be run: B0 goes with two states only")
+    return beneath, states
+
+
+def _split_off_states(name: str) -> tuple[_Table, States] | None:
+    """Return the rule beneath and the states, if the name is of a family that adds some."""
+    if marked := re.fullmatch(_MARKS, name):
+        beneath, states = _built_in(re.sub("(?i)^life(?=[hv]$)", LIFE.notation, marked["rule"]))
+        if states.count > 2:
+            raise RuleError(f"adds {marked['family']} to a rule that has more than two states")
+        return beneath, HISTORY if marked["family"].lower() == "history" else SUPER
+    if aged := re.fullmatch(_GENERATIONS[0], name) or re.fullmatch(_GENERATIONS[1], name):
+        if not 2 <= (count := int(aged["count"])) <= MOST_STATES:
+            raise RuleError(f"has {count} states, and a Generations rule has 2 to {MOST_STATES}")
+        states = Generations(count) if count > 2 else States()
+        return _parse_table(aged["rule"] + aged["suffix"]), states
+    return None
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def _parse_table(name: str) -> _Table:
     if name[:3].upper() == "MAP":
         return _parse_map(name[3:].rstrip("="))
-    spelling = (_NAMES | GENERATIONS_NAMES).get(re.sub(r"[\W_]", "", name.lower()), name).lower()
-    spelling = re.sub("^g2(?=b)", "", spelling)  # Catagolue's Generations rule with two states
-    for pattern in _SPELLINGS:
-        if match := pattern.fullmatch(spelling):
+    for spelling in _SPELLINGS:
+        if match := spelling.fullmatch(name.lower()):
             return _parse_birth_and_survival(**match.groupdict())
-    for family, description in _OTHER_FAMILIES.items():
-        if re.fullmatch(family, spelling):
-            raise RuleError(f"is {description}")
-    raise RuleError("is unknown: write a rule like B3/S23 (rule tables are not supported)")
+    for spelled, family in _NOT_RUN.items():
+        if re.fullmatch(spelled, name.lower()):
+            raise RuleError(f"is {family}, which is not supported")
+    raise _UnknownRuleError("is unknown")
 
 
-def _parse_birth_and_survival(
-    birth: str, survival: str, suffix: str, states: str | None
-) -> tuple[str, bytes]:
-    if states not in (None, "2"):
-        raise RuleError(f"is {_GENERATIONS}")
+def _parse_birth_and_survival(birth: str, survival: str, suffix: str) -> _Table:
     neighbours = _NEIGHBOURS_BY_SUFFIX[suffix.upper()]
-    born, survives = _parse_half(birth, neighbours), _parse_half(survival, neighbours)
-    table = bytes(
-        (n & neighbours) in (survives if n & CENTRE else born).rings for n in NEIGHBOURHOODS
-    )
-    return f"B{born.notation}/S{survives.notation}{suffix.upper()}", table
+    ring = sum(map(WEIGHTS.__getitem__, neighbours))
+    born, survives = _parse_half(birth, ring), _parse_half(survival, ring)
+    table = bytes((n & ring) in (survives if n & CENTRE else born).rings for n in NEIGHBOURHOODS)
+    return _Table(f"B{born.notation}/S{survives.notation}{suffix.upper()}", table, neighbours)
 
 
 def _parse_half(text: str, neighbours: int) -> _Half:
@@ -128,7 +227,7 @@ def _parse_half(text: str, neighbours: int) -> _Half:
             raise RuleError(
                 f"has the count {count}; a cell has {neighbours.bit_count()} neighbours"
             )
-        if qualifier and neighbours != _MOORE:
+        if qualifier and neighbours != _ALL_NEIGHBOURS:
             raise RuleError("has Hensel letters, which don't go with the suffix H or V")
         if count in terms and (qualifier or terms[count]):
             raise RuleError(f"gives the count {count} twice, with letters")
@@ -158,17 +257,15 @@ def _parse_term(count: int, qualifier: str) -> _Half:
     )
 
 
-def _parse_map(digits: str) -> tuple[str, bytes]:
+def _parse_map(digits: str) -> _Table:
     if len(digits) == _HEXAGONAL_MAP_LENGTH:
         raise RuleError("is a hexagonal MAP rule, which programs read in different ways")
-    if len(digits) not in _MAP_CELLS or not re.fullmatch(r"[A-Za-z0-9+/]+", digits):
+    neighbours = _NEIGHBOURS_BY_MAP_LENGTH.get(len(digits))
+    if not (neighbours and re.fullmatch(r"[A-Za-z0-9+/]+", digits)):
         raise RuleError("is no valid MAP rule, which has 86 or 6 characters of base64")
     data = binascii.a2b_base64(digits + "==")
     bits = [byte >> shift & 1 for byte in data for shift in reversed(range(8))]
-    cells = _MAP_CELLS[len(digits)]
+    cells = CENTRE + sum(map(WEIGHTS.__getitem__, neighbours))
     outcomes = dict(zip((n for n in NEIGHBOURHOODS if n & cells == n), bits, strict=True))
     canonical = binascii.b2a_base64(data, newline=False).decode().rstrip("=")
-    return f"MAP{canonical}", bytes(outcomes[n & cells] for n in NEIGHBOURHOODS)
-
-
-LIFE = parse_rule("B3/S23")
+    return _Table(f"MAP{canonical}", bytes(outcomes[n & cells] for n in NEIGHBOURHOODS), neighbours)

@@ -1,23 +1,10 @@
 """The turns and reflections under which a rule behaves the same."""
 
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
 
+from sparselife.cells.geometry import IDENTITY, Transform
+from sparselife.rules.diagram import HEXAGONAL
 from sparselife.rules.rule import NEIGHBOURHOODS, WEIGHTS, Rule
-
-
-class Transform(NamedTuple):
-    """A turn or reflection that takes (x, y) to (ax + by, cx + dy)."""
-
-    a: int
-    b: int
-    c: int
-    d: int
-
-    def apply(self, cells: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
-        a, b, c, d = self
-        return [(a * x + b * y, c * x + d * y) for x, y in cells]
 
 
 def _with_opposites_and_mirrors(*turns: tuple[int, int, int, int]) -> tuple[Transform, ...]:
@@ -36,7 +23,9 @@ _HEXAGONAL = _with_opposites_and_mirrors((1, 0, 0, 1), (1, -1, 1, 0), (0, -1, 1,
 @lru_cache(maxsize=64)
 def symmetries(rule: Rule) -> tuple[Transform, ...]:
     """Return the transforms after which every pattern still behaves the same."""
-    if rule.notation.endswith("H"):
+    if not rule.table:
+        return (IDENTITY,)
+    if rule.neighbours == HEXAGONAL:
         return _HEXAGONAL
     if rule.counts:
         return _SQUARE

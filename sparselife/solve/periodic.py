@@ -6,12 +6,12 @@ from itertools import pairwise
 from math import gcd
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell
+from sparselife.cells import Bounds, Cell, Transform
 from sparselife.cells.geometry import Motion
 from sparselife.errors import ArgumentError, quoted
 from sparselife.pattern import Pattern
 from sparselife.rules import Rule
-from sparselife.rules.symmetry import Transform, symmetries
+from sparselife.rules.symmetry import symmetries
 from sparselife.solve.spacetime import (
     Generation,
     area,

@@ -15,7 +15,6 @@ from typing import Any
 from sparselife.cells import Bounds, Cell
 from sparselife.errors import LimitError, SparseLifeError
 from sparselife.pattern import Pattern, to_data
-from sparselife.pattern_data import two_state_cells
 from sparselife.rules import Rule
 from sparselife.solve.clauses import NEIGHBOURHOOD, rule_clauses
 from sparselife.support import clock
@@ -130,9 +129,7 @@ def spacetime(
 
 
 def two_state_rule(pattern: Pattern) -> Rule:
-    data = to_data(pattern)
-    two_state_cells(data, "searching backwards")
-    return data.rule
+    return to_data(pattern).rule.for_two_states("searching backwards")
 
 
 def check_size(rule: Rule, cells: int, advice: str, *, other_clauses: int = 0) -> None:

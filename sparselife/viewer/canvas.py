@@ -12,12 +12,10 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from sparselife.cells import Bounds, Cell
-from sparselife.cells.layered import LayeredCells
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import framing, glyphs
 from sparselife.pictures.bulk import Fit, bounds_to_show, count_outside
 from sparselife.pictures.themes import THEMES
-from sparselife.rules.states import MultiStateRule
 from sparselife.viewer import editing
 from sparselife.viewer.camera import Camera
 from sparselife.viewer.colours import coloured_strips
@@ -119,7 +117,7 @@ class CellCanvas(Widget):
     def _paint(self) -> list[Strip]:
         data = to_data(self.pattern)
         styles = self.rich_style, self.get_component_rich_style("canvas--faint")
-        if isinstance(data.cells, LayeredCells) and isinstance(data.rule, MultiStateRule):
+        if not data.rule.has_two_states:
             theme = THEMES["dark" if self.app.current_theme.dark else "light"]
             return coloured_strips(self.camera, data.cells, data.rule, theme, faint=styles[1])
 

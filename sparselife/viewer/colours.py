@@ -10,12 +10,12 @@ from rich.segment import Segment
 from rich.style import Style
 from textual.strip import Strip
 
-from sparselife.cells.layered import LayeredCells
+from sparselife.cells import Cells
 from sparselife.pictures import glyphs
 from sparselife.pictures.density import shades
 from sparselife.pictures.states import state_colours, state_rows, two_tones
 from sparselife.pictures.themes import Theme
-from sparselife.rules.states import MultiStateRule
+from sparselife.rules import Rule
 from sparselife.viewer.camera import Camera
 
 _WITHOUT_CELLS = f" ·{glyphs.BOX}"
@@ -32,7 +32,7 @@ _Line = Iterable[tuple[str, _Colours]]
 
 
 def coloured_strips(
-    camera: Camera, cells: LayeredCells, rule: MultiStateRule, theme: Theme, faint: Style
+    camera: Camera, cells: Cells, rule: Rule, theme: Theme, faint: Style
 ) -> list[Strip]:
     """Draw what `camera.picture` does. `faint` is the style of all that is not a cell."""
 
@@ -49,9 +49,7 @@ def coloured_strips(
     return [strip(line) for line in colour(camera, cells, rule, theme)]
 
 
-def _by_state(
-    camera: Camera, cells: LayeredCells, rule: MultiStateRule, theme: Theme
-) -> Iterator[_Line]:
+def _by_state(camera: Camera, cells: Cells, rule: Rule, theme: Theme) -> Iterator[_Line]:
     """Colour characters that show a part of one cell, or two cells above each other."""
     colours = state_colours(rule.states, theme)
     rows = state_rows(cells, partial(shades, view=camera.view))
@@ -65,7 +63,7 @@ def _by_state(
             return "▀", _Colours(colours[upper], colours[lower])
         return character, _Colours(colours[upper or lower])
 
-    for y, line in enumerate(camera.picture(cells.occupied, rule.grid)):
+    for y, line in enumerate(camera.picture(cells, rule.grid)):
         # A character is 2 × 4 Braille dots, and a cell is 2^closeness of those a side.
         upper, lower = rows[4 * y >> closeness], rows[4 * y + 3 >> closeness]
         yield [
@@ -74,9 +72,7 @@ def _by_state(
         ]
 
 
-def _in_two_tones(
-    camera: Camera, cells: LayeredCells, rule: MultiStateRule, theme: Theme
-) -> Iterator[_Line]:
+def _in_two_tones(camera: Camera, cells: Cells, rule: Rule, theme: Theme) -> Iterator[_Line]:
     """Colour Braille. A character has only one ink, so its live cells hide its others."""
     live_tone, other_tone = map(_Colours, two_tones(rule.states, theme))
 
@@ -86,6 +82,6 @@ def _in_two_tones(
             return occupied, _Colours()
         return (occupied, other_tone) if live == " " else (live, live_tone)
 
-    pictures = (camera.picture(layer, rule.grid) for layer in (cells.live, cells.occupied))
+    pictures = (camera.picture(part, rule.grid) for part in (cells.where(rule.states.live), cells))
     for live, occupied in zip(*pictures, strict=True):
         yield map(coloured, live, occupied)

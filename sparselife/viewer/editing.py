@@ -5,8 +5,6 @@ from dataclasses import replace
 
 from sparselife.board import random_soup
 from sparselife.cells import Bounds, Cell
-from sparselife.cells.base import difference
-from sparselife.cells.layered import LayeredCells, occupied_cells
 from sparselife.errors import ArgumentError
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pictures import framing
@@ -28,8 +26,8 @@ def filled_at_random(pattern: Pattern, window: Bounds) -> Pattern:
     """Replace the cells in the window, or in the middle of a large one, with a random soup."""
     grid, (x, y) = to_data(pattern).rule.grid, framing.centre(window)
     middle = Bounds(x - _LARGEST_SOUP // 2, y - _LARGEST_SOUP // 2, _LARGEST_SOUP, _LARGEST_SOUP)
-    box = _intersection(window, middle, Bounds(*grid.overlap(window)) if grid else window)
-    if min(box.width, box.height) < 1:
+    box = window.intersection(middle)
+    if not (box := box and box.intersection(Bounds(*grid.overlap(box)) if grid else box)):
         raise ArgumentError("the grid is out of view: press o to go back to it")
     soup = random_soup(box.width, box.height).shift(box.x, box.y).replace(rule=pattern.rule)
     return _with_details(_without(pattern, pattern.crop(box)) | soup, pattern)
@@ -44,18 +42,8 @@ def line(start: Cell, end: Cell) -> list[Cell]:
 
 def _without(pattern: Pattern, erased: Pattern) -> Pattern:
     """Put every cell that `erased` occupies in state 0, whatever its state in either pattern."""
-    data, gone = to_data(pattern), occupied_cells(to_data(erased).cells)
-    if not isinstance(data.cells, LayeredCells):
-        return pattern - erased
-    cells = data.cells.mapped(lambda layer: layer.combine(difference, gone))
-    return from_data(replace(data, cells=cells))
-
-
-def _intersection(*boxes: Bounds) -> Bounds:
-    x, y = max(box.x for box in boxes), max(box.y for box in boxes)
-    right = min(box.x + box.width for box in boxes)
-    bottom = min(box.y + box.height for box in boxes)
-    return Bounds(x, y, right - x, bottom - y)
+    data = to_data(pattern)
+    return from_data(replace(data, cells=data.cells - to_data(erased).cells))
 
 
 def _with_details(edited: Pattern, old: Pattern) -> Pattern:

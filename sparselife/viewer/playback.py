@@ -10,7 +10,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.cells.layered import live_cells, occupied_cells
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
 from sparselife.pattern import Pattern, snapshot, to_data
@@ -193,7 +192,5 @@ class Playback:
 
 def _ready_to_draw(pattern: Pattern) -> Pattern:
     """Fill the caches that drawing needs, so that the viewer's thread need not."""
-    cells = to_data(pattern).cells
-    for layer in (live_cells(cells), occupied_cells(cells)):
-        _ = layer.placed_tree.tree.populations
+    _ = pattern.population, pattern.bounds, to_data(pattern).cells.population
     return pattern

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sparselife import formats
-from sparselife.cells.layered import occupied_cells
 from sparselife.pattern import Pattern, to_data
 from sparselife.support import files
 
@@ -15,7 +14,7 @@ _LARGEST_RLE = 10**6  # cells; beyond that, macrocell is the better suggestion
 
 def suggested_name(pattern: Pattern) -> str:
     stem = "-".join(re.findall(r"[a-z0-9]+", (pattern.name or "").lower()))[:40] or "pattern"
-    cell_count = occupied_cells(to_data(pattern).cells).population
+    cell_count = to_data(pattern).cells.population
     extension = "rle" if cell_count <= _LARGEST_RLE else "mc"
     return f"{stem}.gen{pattern.generation}.{extension}"
 

@@ -21,7 +21,7 @@ REPEATS = 5
 
 _MEASURE = """
 import json, resource, sys, time
-import sparselife as sl, sparselife.formats.macrocell.large, sparselife.formats.runlength.large
+import sparselife as sl, sparselife.formats.macrocell.reading, sparselife.formats.runlength.large
 
 def timed(name, work, repeats=1):
     for _ in range(repeats):

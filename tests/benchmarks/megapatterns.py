@@ -10,8 +10,9 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-import sparselife as sl
 from sparselife.engines.hashlife.streamlife.runner import KERNELS
+
+import sparselife as sl
 from tests.benchmarks import runners
 from tests.benchmarks.report import heading, mean, memory, process_time, row, seconds, times
 from tests.benchmarks.runners import HAS_GOLLY, SPARSELIFE, in_turn, process

@@ -53,9 +53,9 @@ def test_scattered_cells_reach_an_engine_as_a_small_tree():
     cells = scattered(70_000, 2**11)
     pattern = sl.loads(sl.dumps(sl.Pattern(cells, rule="B/S012345678")))
     loaded = to_data(pattern).cells
-    placed, calls, _ = costs(lambda: loaded.placed_tree)
+    placed, calls, _ = costs(lambda: loaded.tree)
     assert calls < len(cells) / 5
-    assert loaded.xs.nbytes + loaded.ys.nbytes + placed.tree.memory <= 1.1 * loaded.memory
+    assert loaded.xs.nbytes + loaded.ys.nbytes + placed.memory <= 1.1 * loaded.memory
     later = to_data(pattern.advance(3, engine="hashlife", max_memory=20 << 20)).cells
     assert later.memory < 20 * len(cells)
     assert later.to_set() == cells

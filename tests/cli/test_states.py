@@ -18,7 +18,7 @@ def facts(cli, *arguments):
 
 
 def test_the_summary_counts_the_states(cli):
-    assert facts(cli, "info", MARKED, "--keep-states")["states"] == {"1": 4, "3": 1, "4": 1}
+    assert facts(cli, "info", MARKED)["states"] == {"1": 4, "3": 1, "4": 1}
     assert "states" not in facts(cli, "info", MARKED)
     assert "--keep-states" in cli("info", MARKED).err
     assert "2 in state 1; 2 in state 2\n" in cli("run", BRAIN).out
@@ -39,25 +39,25 @@ def test_another_rule_keeps_the_states_that_it_has(cli):
 
 
 def test_commands_that_handle_states(cli):
-    start = sl.loads(MARKED, keep_states=True)
-    cli("convert", MARKED, "out.mc", "--keep-states")
-    assert sl.load("out.mc", keep_states=True) == start
-    rows = cli("population", MARKED, "--keep-states", "-g", "1", "-o", "-").out
+    start = sl.loads(MARKED)
+    cli("convert", MARKED, "out.mc")
+    assert sl.load("out.mc") == start
+    rows = cli("population", MARKED, "-g", "1", "-o", "-").out
     assert rows.split()[1:] == ["0,5", "1,5"]
     soup = sl.loads(cli("random", "9", "--seed", "a", "--rule", "/2/3").out)
     assert soup == sl.random_soup(9, 9, seed="a").replace(rule="/2/3")
-    cli("render", MARKED, "--keep-states", "-o", "marked.svg")
+    cli("render", MARKED, "-o", "marked.svg")
     cli("render", MARKED, "-o", "flat.svg")
     assert Path("marked.svg").read_text() != Path("flat.svg").read_text()
 
 
 def test_analyze(cli):
-    glider = cli("analyze", MARKED, "--keep-states", "--stats").out
+    glider = cli("analyze", MARKED, "--stats").out
     assert all(word in glider for word in ("glider", "c/4 diagonal", "heat"))
     ship = cli("analyze", BRAIN, "--stats")
     assert "c orthogonal" in ship.out
     assert "only with two states" in ship.err
-    walled = cli("analyze", MARKED.replace("D", "F"), BRAIN, "--keep-states")
+    walled = cli("analyze", MARKED.replace("D", "F"), BRAIN)
     assert (walled.status, "walls" in walled.err, "spaceship" in walled.out) == (2, True, True)
 
 
@@ -69,7 +69,7 @@ def test_analyze(cli):
         (["find", BRAIN, "block"], "find works only with two states"),
         (["find", "block", BRAIN], "find works only with two states"),
         (["find", "block", "block", "--replace", BRAIN], "works only with two states"),
-        (["split", MARKED, "--keep-states"], "works only with two states"),
+        (["split", MARKED], "works only with two states"),
     ],
 )
 def test_commands_that_refuse_states(cli, arguments, cause):
@@ -81,10 +81,10 @@ def test_commands_that_refuse_states(cli, arguments, cause):
 @pytest.mark.parametrize("name", ["run.mc", "run.rle"])
 @pytest.mark.parametrize("text", [MARKED, BRAIN])
 def test_a_checkpoint_keeps_the_states(cli, text, name):
-    cli("run", text, "--keep-states", "-g", "5", "--checkpoint", name)
-    result = cli("run", text, "--keep-states", "-g", "9", "--checkpoint", name, "-o", "-")
+    cli("run", text, "-g", "5", "--checkpoint", name)
+    result = cli("run", text, "-g", "9", "--checkpoint", name, "-o", "-")
     assert "going on from generation 5" in result.err
-    assert sl.loads(result.out, keep_states=True) == sl.loads(text, keep_states=True).advance(9)
+    assert sl.loads(result.out) == sl.loads(text).advance(9)
 
 
 def test_the_resume_hint_keeps_the_states(cli, monkeypatch):
@@ -94,6 +94,6 @@ def test_the_resume_hint_keeps_the_states(cli, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(ResumableRun, "advance", stop_early)
-        hint = cli("run", MARKED, "--keep-states", "-g", "9", "-o", "end.rle").err
+        hint = cli("run", MARKED, "-g", "9", "-o", "end.rle").err
     cli(*hint.partition("to resume: sparselife")[2].split())
-    assert sl.load("end.rle", keep_states=True) == sl.loads(MARKED, keep_states=True).advance(9)
+    assert sl.load("end.rle") == sl.loads(MARKED).advance(9)

@@ -11,13 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.engines.auto import bounded as on_grid
 from sparselife.engines.auto import engine as auto
+from sparselife.engines.auto import grids as on_grid
 from sparselife.engines.auto import plane as on_plane
-from sparselife.engines.auto import segments
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.hashlife import arena
-from sparselife.engines.tiles import coordinates, field
+from sparselife.engines.tiles import engine as tiles
+from sparselife.engines.tiles import field
 from sparselife.engines.tiles.engine import TilesEngine
 from sparselife.pattern import simulate, snapshot
 from sparselife.support import resources
@@ -28,7 +28,7 @@ VECTORS = json.loads((Path(__file__).parents[1] / "data/steps.json").read_text()
 
 # With tiny tuning constants, the rare paths run all the time.
 TINY = {
-    "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, coordinates: {"SPAN": 1}},
+    "tiles": {field: {"SMALLEST_CAPACITY": 2, "VISITS_PER_RUN": 5}, tiles: {"SPAN": 1}},
     "hashlife": {arena: {"FIRST_SLOTS": 16, "WORK_PER_CALL": 40, "ENTRIES_PER_SLICE": 500}},
     "dense": {dense: {"WORDS_PER_RUN": 50, "FIRST_SAVE_INTERVAL": 1}},
     "auto": {
@@ -38,11 +38,13 @@ TINY = {
             "SMALL_AREA": 9,
             "AREA_PER_CELL_ON_PLANE": 1,
             "AREA_PER_CELL_IN_COUNTER": 3,
+            "TUBE_SEGMENT": 3,
+            "BAND_DEPTH": 2,
+            "BAND_WORK": 30,
         },
-        segments: {"TUBE_SEGMENT": 3, "BAND_DEPTH": 2, "BAND_WORK": 30},
         on_plane: {
             "MIN_TRIAL_BUDGET": 0,
-            "SWITCH_SECONDS_PER_LEAF": 0,
+            "SWITCH_SECONDS_PER_PATCH": 0,
             "TRIAL_BUDGET_GROWTH": 0,
             "FIRST_MEASUREMENT": 2,
         },

@@ -1,4 +1,4 @@
-"""Two layers must give the very cells that one does, above all where streams nearly touch."""
+"""Two streams must give the very cells that one does, above all where streams nearly touch."""
 
 import random
 from functools import cache
@@ -11,9 +11,8 @@ from hypothesis import strategies as st
 import sparselife as sl
 from sparselife.engines.hashlife import arena
 from sparselife.engines.hashlife.engine import HashLifeEngine
-from sparselife.engines.hashlife.streamlife import runner, trial
-from sparselife.engines.hashlife.streamlife.runner import LayerRunner
-from sparselife.engines.hashlife.streamlife.trial import LayerTrial
+from sparselife.engines.hashlife.streamlife import trial
+from sparselife.engines.hashlife.streamlife.trial import StreamRunner, StreamTrial
 from sparselife.jit import loader
 from sparselife.pattern import to_data
 from sparselife.support.resources import Resources
@@ -74,13 +73,13 @@ def finish(engine, generations):
 
 
 @pytest.fixture
-def in_layers(monkeypatch):
-    """Give a function that makes an engine which runs in layers whatever they cost."""
-    monkeypatch.setattr(LayerTrial, "_is_lost", lambda *_: False)
+def in_streams(monkeypatch):
+    """Give a function that makes an engine which runs in streams whatever they cost."""
+    monkeypatch.setattr(StreamTrial, "_is_lost", lambda *_: False)
 
     def make(pattern, **options):
         engine = engine_for(pattern, **options)
-        engine.trial.runner = LayerRunner(engine.arena, to_data(pattern).rule)
+        engine.trial.runner = StreamRunner(engine.arena, to_data(pattern).rule)
         return engine
 
     return make
@@ -92,34 +91,34 @@ class Outcome(NamedTuple):
     collections: int
 
 
-def near_misses(in_layers, rule, count, **options):
-    """Run each case in layers, and yield how that went."""
+def near_misses(in_streams, rule, count, **options):
+    """Run each case in streams, and yield how that went."""
     dice = random.Random(rule)
     for _ in range(count):
         start, generations = near_miss(dice, rule), dice.randrange(1, 3000)
-        engine = in_layers(start, **options)
-        layers = engine.trial.runner.store
+        engine = in_streams(start, **options)
+        streams = engine.trial.runner.store
         is_right = finish(engine, generations) == set(start.advance(generations, engine="tiles"))
-        yield Outcome(is_right, layers.separated, engine.arena.collections)
+        yield Outcome(is_right, streams.separated, engine.arena.collections)
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B36/S23", "B38/S238", "B3/S2-i34q", "B37e/S23"])
-def test_streams_that_nearly_touch(in_layers, rule):
-    outcomes = list(near_misses(in_layers, rule, 200 if rule == "B3/S23" else 40))
+def test_streams_that_nearly_touch(in_streams, rule):
+    outcomes = list(near_misses(in_streams, rule, 200 if rule == "B3/S23" else 40))
     assert all(outcome.is_right for outcome in outcomes)
     assert sum(outcome.separated for outcome in outcomes) > 200
 
 
-def test_without_the_gap_those_streams_go_wrong(in_layers, monkeypatch):
-    monkeypatch.setattr(runner, "LEAST_GAP", 1)
-    assert not all(outcome.is_right for outcome in near_misses(in_layers, "B3/S23", 200))
+def test_without_the_gap_those_streams_go_wrong(in_streams, monkeypatch):
+    monkeypatch.setattr(trial, "LEAST_GAP", 1)
+    assert not all(outcome.is_right for outcome in near_misses(in_streams, "B3/S23", 200))
 
 
 @pytest.mark.parametrize("budget", [90_000, 150_000])
-def test_streams_in_little_memory_and_short_calls(in_layers, monkeypatch, budget):
+def test_streams_in_little_memory_and_short_calls(in_streams, monkeypatch, budget):
     monkeypatch.setattr(arena, "FIRST_SLOTS", 16)
     monkeypatch.setattr(arena, "WORK_PER_CALL", 20)
-    outcomes = list(near_misses(in_layers, "B3/S23", 12, budget=budget))
+    outcomes = list(near_misses(in_streams, "B3/S23", 12, budget=budget))
     assert all(outcome.is_right for outcome in outcomes)
     assert sum(outcome.collections for outcome in outcomes) > 10
     assert sum(outcome.separated for outcome in outcomes) > 50
@@ -127,23 +126,23 @@ def test_streams_in_little_memory_and_short_calls(in_layers, monkeypatch, budget
 
 @settings(max_examples=8)
 @given(cells=clusters(far=[2**70]), rule=rules(), generations=st.integers(1, 20))
-def test_any_rule(in_layers, cells, rule, generations):
+def test_any_rule(in_streams, cells, rule, generations):
     start = sl.Pattern(cells, rule=rule)
     expected = start.advance(generations, engine="counter")
-    assert finish(in_layers(start), generations) == set(expected)
+    assert finish(in_streams(start), generations) == set(expected)
 
 
-def test_streams_too_far_apart_for_their_lanes_to_be_stored(in_layers):
+def test_streams_too_far_apart_for_their_lanes_to_be_stored(in_streams):
     dice, far = random.Random(0), 2**40
     passing = stream(GLIDER, 1, 0, [0], dice) | stream(GLIDER, -1, 2**32 + 40, [far], dice)
     colliding = stream(GLIDER, -1, 2, [far], dice)
     for start in (sl.Pattern(passing), sl.Pattern(passing | colliding)):
-        assert finish(in_layers(start), 4 * far) == finish(engine_for(start), 4 * far)
+        assert finish(in_streams(start), 4 * far) == finish(engine_for(start), 4 * far)
 
 
-def test_layers_that_do_not_fit_give_way_to_plain_jumps(in_layers):
+def test_streams_that_do_not_fit_give_way_to_plain_jumps(in_streams):
     start = sl.Pattern(soup(200))
-    engine = in_layers(start, budget=75_000)
+    engine = in_streams(start, budget=75_000)
     assert finish(engine, 8) == set(start.advance(8, engine="tiles"))
     assert not engine.trial.runner
 
@@ -156,12 +155,12 @@ def long_streams(ship):
 
 @pytest.fixture
 def early_trials(monkeypatch):
-    loader.kernels(runner.KERNELS)
+    loader.kernels(trial.KERNELS)
     monkeypatch.setattr(trial, "LEAST_COST", 10_000)
 
 
 @pytest.mark.parametrize("ship", [GLIDER, LWSS])
-def test_the_trial_keeps_layers_for_opposed_streams(early_trials, monkeypatch, ship):
+def test_the_trial_keeps_streams_for_opposed_streams(early_trials, monkeypatch, ship):
     start = long_streams(ship)
     engine = engine_for(start)
     cells = finish(engine, 2**15)
@@ -186,7 +185,7 @@ def test_a_lost_trial_costs_little(early_trials, monkeypatch):
 
 
 @pytest.mark.parametrize(("compile_cost", "is_tried"), [(10**9, False), (100_000, True)])
-def test_only_a_long_run_compiles_the_layers(early_trials, monkeypatch, compile_cost, is_tried):
+def test_only_a_long_run_compiles_the_streams(early_trials, monkeypatch, compile_cost, is_tried):
     monkeypatch.setattr(loader, "is_cached", lambda _: False)
     monkeypatch.setattr(trial, "COMPILE_COST", compile_cost)
     engine = engine_for(long_streams(GLIDER))

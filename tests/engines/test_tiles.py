@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import sparselife as sl
-from sparselife.cells import PackedCells, PlainCells
+from sparselife.cells import PlainCells, integer_arrays
 from sparselife.cells.scattered import ScatteredCells
-from sparselife.engines import handover
+from sparselife.engines.planes import logic_for
 from sparselife.engines.tiles import field
 from sparselife.engines.tiles.engine import TilesEngine
 from sparselife.pattern import simulate, snapshot, to_data
@@ -18,7 +18,7 @@ from tests.engines.vector_widths import WIDTHS, emit, use_width
 from tests.strategies import soup
 
 
-def test_a_glider_leaves_no_trail_of_tiles():
+def test_a_glider_patches_no_trail_of_tiles():
     glider = to_data(sl.named("glider"))
 
     def tiles_held_after(generations):
@@ -76,7 +76,8 @@ def test_the_rule_code_compiles_for_arm(engine):
         arm = llvm.Target.from_triple("aarch64-unknown-linux-gnu")
     except RuntimeError:
         pytest.skip("needs an LLVM that can write ARM code")
-    module = emit(f"sparselife.engines.{engine}.simd", LIFE.table, bits=128)
+    rule = LIFE.table if engine == "tiles" else logic_for(LIFE, PlainCells())
+    module = emit(f"sparselife.engines.{engine}.simd", [rule], bits=128)
     assert "eor\tv" in arm.create_target_machine(opt=1).emit_assembly(module)
 
 
@@ -94,12 +95,12 @@ def test_threads_share_a_growing_field(monkeypatch, threads):
     assert start.advance(61, engine="tiles", threads=threads).cells == expected.cells
 
 
-def test_leaves_load_in_batches_into_a_field_that_grows(monkeypatch):
-    monkeypatch.setattr(handover, "LEAVES_PER_BATCH", 2)
+def test_patches_load_in_batches_into_a_field_that_grows(monkeypatch):
+    monkeypatch.setattr(integer_arrays, "BATCH", 32)
     monkeypatch.setattr(field, "SMALLEST_CAPACITY", 2)
     monkeypatch.setattr(field.TileField, "reserve", lambda *_: None)
     plain = PlainCells(soup(140, corner=(-70, -3)))
-    engine = TilesEngine(PackedCells(*plain.placed_tree), LIFE, Resources())
+    engine = TilesEngine(plain.tree, LIFE, Resources())
     assert engine.cells() == plain
     assert engine.advance_slice(2) == 2
     assert engine.cells().to_set() == set(sl.Pattern(plain).advance(2, engine="counter"))
@@ -108,7 +109,7 @@ def test_leaves_load_in_batches_into_a_field_that_grows(monkeypatch):
 def scattered(count):
     """Return a tree in which about one cell in 2,048 is alive."""
     xs, ys = np.random.default_rng(1).integers(0, int((2048 * count) ** 0.5), (2, count))
-    return PackedCells(*ScatteredCells.from_coordinates(xs, ys).placed_tree)
+    return ScatteredCells.from_coordinates(xs, ys, np.ones(count, np.uint8)).tree
 
 
 @pytest.mark.parametrize(("bytes_per_cell", "fits"), [(450, False), (1500, True)])
@@ -129,6 +130,6 @@ def test_scattered_cells_stay_within_the_budget(bytes_per_cell, fits):
 
 
 @pytest.mark.parametrize("cells", [PlainCells(soup(300)), scattered(3000), PlainCells()])
-def test_leaves_are_counted_roughly(cells):
-    leaves = cells.placed_tree.tree.leaf_count
-    assert leaves / 2 <= TilesEngine(cells, LIFE, Resources()).leaf_count() <= 2 * leaves
+def test_patches_are_counted_roughly(cells):
+    patches = cells.tree.patch_count
+    assert patches / 2 <= TilesEngine(cells, LIFE, Resources()).patch_count() <= 2 * patches

@@ -8,20 +8,19 @@ import llvmlite.binding as llvm
 import pytest
 
 from sparselife.jit import loader, target, vectors
-from sparselife.jit.circuit import circuit_for
 
 WIDTHS = [128, 256, 512]
 
 
-def emit(module, table, bits):
+def emit(module, details, bits):
     """Return the LLVM code that a CPU with vectors of this width would compile."""
     with patch.object(vectors, "vector_bits", lambda: bits):
-        return llvm.parse_assembly(str(import_module(module).emit(circuit_for(table))))
+        return llvm.parse_assembly(str(import_module(module).emit(*details)))
 
 
 @cache
-def _rule_code(module, table, bits):
-    return target.LoadedCode(target.object_code(emit(module, table, bits)))
+def _rule_code(module, details, bits, data):
+    return target.LoadedCode(target.object_code(emit(module, details, bits)), data)
 
 
 def use_width(monkeypatch, bits):
@@ -29,4 +28,8 @@ def use_width(monkeypatch, bits):
     if bits == 512 > vectors.vector_bits():
         pytest.skip("needs AVX-512")
     if bits != vectors.vector_bits():
-        monkeypatch.setattr(loader, "rule_code", lambda *job: _rule_code(*job, bits))
+
+        def rule_code(module, *details, data=b""):
+            return _rule_code(module, details, bits, data)
+
+        monkeypatch.setattr(loader, "rule_code", rule_code)

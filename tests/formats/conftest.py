@@ -1,22 +1,21 @@
 import pytest
 
-from sparselife.cells import integer_arrays, run_arrays, runs, thresholds
-from sparselife.formats import macrocell, runlength
+from sparselife.cells import arrays, integer_arrays, runs
+from sparselife.formats import runlength
+from sparselife.formats.macrocell import reading as macrocell
 from sparselife.formats.runlength import large
 
 
 def _use_arrays(monkeypatch):
-    for name in ("LARGE_TEXT", "LARGE_BLOCK", "LARGE_POPULATION"):
+    for name in ("LARGE_TEXT", "LARGE_BLOCK", "MANY_CELLS"):
         monkeypatch.setattr(runlength, name, 1)
-    for name in ("IMPORT_STEPS", "SETUP_STEPS", "LEVEL_STEPS"):
-        monkeypatch.setattr(thresholds, name, 0)
-    monkeypatch.setattr(runs, "LARGE_POPULATION", 1)
+    monkeypatch.setattr(arrays, "FEW_CELLS", 0)
     monkeypatch.setattr(large, "CHUNK", 23)
     monkeypatch.setattr(macrocell, "CHUNK", 200)
     monkeypatch.setattr(integer_arrays, "BATCH", 32)
     monkeypatch.setattr(integer_arrays, "FEW_ROWS", 12)
-    monkeypatch.setattr(run_arrays, "BATCH", 3)
-    monkeypatch.setattr(run_arrays, "LONG_RUN", 150)
+    monkeypatch.setattr(runs, "BATCH", 3)
+    monkeypatch.setattr(runs, "LONG_RUN", 150)
 
 
 @pytest.fixture

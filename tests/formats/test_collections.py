@@ -77,10 +77,10 @@ def test_gollys_patterns(golly, path):
         with pytest.raises(sl.SparseLifeError, match=cause):
             sl.load(path)
         return
-    ours = sl.load(path, keep_states=True).advance(STEPS)
+    ours = sl.load(path).advance(STEPS)
     result = golly.folder / "result.mc"  # Golly's RLE would lose the position
     golly.run(*algorithm_for(stated_rule(path)), "-m", ours.generation, "-o", result, path)
-    theirs = sl.load(result, keep_states=True)
+    theirs = sl.load(result)
     assert (ours, ours.generation) == (theirs, theirs.generation)
 
 

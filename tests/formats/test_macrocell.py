@@ -1,4 +1,4 @@
-"""Macrocell files are streamed, limited by memory alone, and read alike with and without NumPy."""
+"""Macrocell files are streamed, limited by memory alone, and read alike in bulk or by line."""
 
 import warnings
 
@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.cells import quadtree, thresholds
-from sparselife.formats import macrocell
-from sparselife.formats.macrocell.nodes import NodeTable
+from sparselife.cells import tree
+from sparselife.formats.macrocell import reading, writing
 from sparselife.formats.metadata import Metadata
 from sparselife.support import resources
 from tests.strategies import soup
@@ -40,8 +39,9 @@ def outcome(text):
 def assert_read_alike(lines, use_arrays):
     text = "\n".join(lines)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(thresholds, "SETUP_STEPS", 10**9)
+        patch.setattr(reading, "_add_at_once", lambda *_: 0)
         expected = outcome(text)
+        patch.undo()
         use_arrays(patch)
         assert outcome(text) == expected
 
@@ -70,20 +70,19 @@ def test_a_changed_character_gives_the_same_cells_or_message_either_way(use_arra
 def test_a_large_file_goes_out_in_pieces_and_comes_back_without_the_line_reader(monkeypatch):
     cells = soup(300)
     monkeypatch.setattr("sparselife.cells.integer_arrays.BATCH", 200)
-    monkeypatch.setattr(thresholds, "SETUP_STEPS", 100)
-    pieces = list(macrocell.write(sl.pattern.to_data(sl.Pattern(cells))))
+    pieces = list(writing.write(sl.pattern.to_data(sl.Pattern(cells))))
     assert max(map(len, pieces)) < sum(map(len, pieces)) / 5
-    monkeypatch.delattr(NodeTable, "add")
-    assert macrocell.read_chunks(iter(pieces), Metadata()).to_set() == cells
+    monkeypatch.delattr(reading.NodeTable, "add")
+    assert reading.read_chunks(iter(pieces), Metadata()).to_set() == cells
 
 
 def test_endless_nodes_are_refused_for_memory_and_endless_comments_for_size(monkeypatch):
-    monkeypatch.setattr(quadtree, "_SURELY_FITS", 0)
+    monkeypatch.setattr(tree, "_SURELY_FITS", 0)
     monkeypatch.setattr(resources, "default_memory_budget", lambda: 1 << 20)
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 1 << 16)
     for line, message in (("*$\n", "MiB of memory"), ("#C and so on\n", "holds at most")):
         with pytest.raises(sl.LimitError, match=message):
-            macrocell.read_chunks((line * 1000 for _ in range(100)), Metadata())
+            reading.read_chunks((line * 1000 for _ in range(100)), Metadata())
 
 
 def test_chaos_that_outgrows_its_engine_is_saved_and_opens_again(cli, monkeypatch, tmp_path):
@@ -92,7 +91,6 @@ def test_chaos_that_outgrows_its_engine_is_saved_and_opens_again(cli, monkeypatc
     start = sl.Pattern(seeds, rule="B2/S")
     start.save(tmp_path / "seeds.rle")
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10_000)
-    monkeypatch.setattr(quadtree, "MAX_TREE_NODES", 100)
     options = "-g", 100_000, "-o", "out.rle", "--engine", "tiles", "--max-memory", "3M"
     assert cli("run", "seeds.rle", *options).status == 1
     (rescued,) = tmp_path.glob("out.gen*.mc")

@@ -150,7 +150,7 @@ def test_a_macrocell_may_repeat_the_nodes_that_its_writer_forgot(monkeypatch, go
     pattern = sl.named("gosper-glider-gun").advance(900)
     shortest = sl.dumps(pattern, format="mc")
     use_arrays(monkeypatch)
-    monkeypatch.setattr("sparselife.formats.macrocell.large.PATCHES_AT_ONCE", 3)
+    monkeypatch.setattr("sparselife.formats.macrocell.writing.DRAWN_AT_ONCE", 3)
     pattern.save(path := golly.folder / "repeats.mc")
     assert len(path.read_text()) > len(shortest)
     assert sl.load(path).cells == golly.cells(path, pattern.bounds) == pattern.cells

@@ -5,23 +5,19 @@ import re
 import pytest
 
 import sparselife as sl
-from sparselife.formats.macrocell import large_states
+from sparselife.formats.macrocell import writing
 from tests.golly import algorithm_for
 from tests.states import CASES, canonical_rule, end_of, start_of, state_soup
 
 HISTORY = "x = 7, y = 1, rule = LifeHistory\nABCDE.F!"
 
 
-def kept(text):
-    return sl.loads(text, keep_states=True)
-
-
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_gollys_cases(case, either_path):
-    start = kept(case["rle"])
+    start = sl.loads(case["rle"])
     assert (start.rule, start.states) == (canonical_rule(case), start_of(case))
     if "macrocell" in case:
-        end = kept(case["macrocell"])
+        end = sl.loads(case["macrocell"])
         assert (end.rule, end.states) == (canonical_rule(case), end_of(case))
 
 
@@ -44,9 +40,9 @@ def test_gollys_cases(case, either_path):
     ],
 )
 def test_round_trips(states, rule, format, either_path, monkeypatch):
-    monkeypatch.setattr(large_states, "PATCHES_AT_ONCE", 5)
+    monkeypatch.setattr(writing, "STATES_AT_ONCE", 5)
     text = sl.dumps(sl.Pattern(states, rule=rule, generation=7), format=format)
-    again = kept(text)
+    again = sl.loads(text)
     assert (again.states, again.rule, again.generation) == (states, rule, 7)
     assert "*$" not in text
     assert format == "mc" or not re.search(r"(?m)[p-y]$|^[^#x].{70}", text.split("\n", 2)[2])
@@ -68,29 +64,17 @@ def test_golly_runs_our_files_to_the_same_cells(golly, name, rule, count, either
     start = sl.Pattern(state_soup(70, 40, count, corner=(-35, -20)), rule=rule)
     start.save(golly.folder / name)
     golly.run(*algorithm_for(rule), "-m", 2, "-o", golly.folder / "out.mc", golly.folder / name)
-    assert sl.load(golly.folder / "out.mc", keep_states=True) == start.advance(2, engine="counter")
+    assert sl.load(golly.folder / "out.mc") == start.advance(2, engine="counter")
 
 
 @pytest.mark.parametrize("format", ["rle", "mc"])
-def test_history_is_flattened_unless_asked(format, either_path):
-    assert kept(HISTORY).states == {
-        (0, 0): 1,
-        (1, 0): 2,
-        (2, 0): 3,
-        (3, 0): 4,
-        (4, 0): 5,
-        (6, 0): 6,
-    }
-    with pytest.warns(
-        sl.SparseLifeWarning, match="differently; --keep-states, or keep_states=True"
-    ):
-        flat = sl.loads(sl.dumps(kept(HISTORY), format=format))
-    assert flat == sl.Pattern([(0, 0), (2, 0), (4, 0)])
-
-
-def test_super_is_always_flattened():
-    with pytest.warns(sl.SparseLifeWarning, match="odd states alive$"):
-        assert kept("x = 3, y = 1, rule = LifeSuper\nABpA!") == sl.Pattern([(0, 0), (2, 0)])
+def test_marks_are_kept_and_life_gives_the_live_cells(format, either_path):
+    text = sl.dumps(sl.loads(HISTORY), format=format)
+    assert sl.loads(text).states == {(x, 0): min(x + 1, 6) for x in (0, 1, 2, 3, 4, 6)}
+    assert sl.loads(text, rule="Life") == sl.Pattern([(0, 0), (2, 0), (4, 0)])
+    text = sl.dumps(sl.loads("x = 3, y = 1, rule = LifeSuper\nABpA!"), format=format)
+    assert sl.loads(text).states == {(0, 0): 1, (1, 0): 2, (2, 0): 25}
+    assert sl.loads(text, rule="Life") == sl.Pattern([(0, 0), (2, 0)])
 
 
 @pytest.mark.parametrize(
@@ -108,7 +92,11 @@ def test_bodies_as_people_paste_them(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["#Life 1.06\n#R /2/3\n0 0\n", "[M2]\n#R /2/3\n$$$....*$\n", "#R /2/3\nx = 1, y = 1\no!"],
+    [
+        "#Life 1.06\n#R /2/3\n0 0\n",
+        "[M2]\n#R /2/3\n$$$$$$$*$\n4 0 1 0 0\n",
+        "#R /2/3\nx = 1, y = 1\no!",
+    ],
 )
 def test_live_cells_alone_are_in_state_one(text, either_path):
     assert sl.loads(text) == sl.Pattern({(0, 0): 1}, rule="/2/3")
@@ -131,5 +119,5 @@ def test_a_state_that_the_rule_lacks_is_refused(text, state, either_path):
 @pytest.mark.parametrize("format", ["cells", "life106", "csv"])
 def test_other_formats_refuse_states(format, tmp_path):
     with pytest.raises(sl.RuleError, match="can't hold the states of LifeHistory: write rle or mc"):
-        kept(HISTORY).save(tmp_path / "file", format=format)
+        sl.loads(HISTORY).save(tmp_path / "file", format=format)
     assert not list(tmp_path.iterdir())

@@ -1,14 +1,15 @@
 from collections import Counter
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparselife.cells import PackedCells, PlainCells
-from sparselife.cells.quadtree import EMPTY, Quadtree
+from sparselife.cells import PlainCells
+from sparselife.cells.tree import TreeCells
 from sparselife.pictures import density
 from sparselife.pictures.density import FULL, Viewport, shade, shades
-from tests.strategies import clusters, packed_form, soup
+from tests.strategies import clusters, soup
 
 
 def counted(cells, view):
@@ -31,16 +32,16 @@ def lit(rows):
     size=st.tuples(st.integers(1, 90), st.integers(1, 90)),
 )
 def test_every_dot_has_the_shade_of_its_cells(level, cells, offset, corner, size):
-    packed = packed_form(PlainCells(cells)).shift(*offset)
-    view = Viewport(*corner, *size, level)
-    assert shades(packed, view) == counted({(x + offset[0], y + offset[1]) for x, y in cells}, view)
+    listed, view = PlainCells(cells).shift(*offset), Viewport(*corner, *size, level)
+    tree = PlainCells(cells).tree.shift(*offset)
+    assert shades(listed, view) == shades(tree, view) == counted(listed.to_set(), view)
 
 
 @pytest.mark.parametrize("level", range(8))
 @pytest.mark.parametrize("fill", [0.3, 1])
 def test_counts_of_crowded_dots_do_not_overflow(level, fill):
     cells, view = soup(130, density=fill), Viewport(0, 0, 9, 9, level)
-    assert shades(PlainCells(cells), view) == counted(cells, view)
+    assert shades(PlainCells(cells).tree, view) == counted(cells, view)
 
 
 @pytest.mark.parametrize("level", [0, 1, 3, 6, 40, 511])
@@ -56,7 +57,7 @@ def test_shades_run_from_empty_through_a_lone_cell_to_full(level):
 def test_far_from_a_large_tree_nothing_vanishes_or_strays_beyond_a_dot(monkeypatch, cells, corner):
     monkeypatch.setattr(density, "_SMALL_TREE", 0)
     placed = PlainCells((x + corner[0], y + corner[1]) for x, y in cells)
-    rows = shades(placed, Viewport(*corner, 10, 5, 8))
+    rows = shades(placed.tree, Viewport(*corner, 10, 5, 8))
     assert [len(row) for row in rows] == [10] * 5
 
     def near(cell, dot):
@@ -67,7 +68,8 @@ def test_far_from_a_large_tree_nothing_vanishes_or_strays_beyond_a_dot(monkeypat
 
 
 def test_a_diagonal_of_2_to_the_500_cells_shows_at_every_zoom():
-    line = PackedCells(Quadtree([0, 1], [[EMPTY, (1, 0, 0, 1)]] * 500), 5, 5)
+    cell, diagonal = PlainCells([(0, 0)]).tree, np.array([[0] * 4, [1, 0, 0, 1]], np.uint32)
+    line = TreeCells(cell.leaves, [*cell.nodes, *[diagonal] * 500], 5, 5)
     assert lit(shades(line, Viewport(5, 5, 70, 70, 500))) == {(i, i) for i in range(64)}
     far = 64 * 3**300
     assert lit(shades(line, Viewport(far, far, 80, 80))) == {(5, 5), (69, 69)}

@@ -10,8 +10,9 @@ import sparselife as sl
 from sparselife.pattern import to_data
 from sparselife.pictures import svg, terminal
 from sparselife.pictures.sizing import Style, sizing_of_still
-from sparselife.pictures.states import HUES
+from sparselife.pictures.states import state_colours
 from sparselife.pictures.themes import THEMES
+from sparselife.rules.families import HISTORY
 from tests.pictures.reading import WHITE, Page, from_braille, gif_frames
 from tests.states import state_soup
 
@@ -22,7 +23,7 @@ GREEN, BLUE = (0x15, 0x80, 0x3D), (0xB9, 0xCD, 0xF6)
 
 def history_states(image, theme="light"):
     """Read the states in WINDOW from an image with a pixel for each cell."""
-    colours = [THEMES[theme].background, *HUES[THEMES[theme]].history]
+    colours = [f"#{colour.hex()}" for colour in state_colours(HISTORY, THEMES[theme])]
     found = {
         (x - 5, y + 3): colours.index(f"#{bytes(image.getpixel((x, y))).hex()}")
         for x in range(12)

@@ -92,7 +92,7 @@ globalThis.call = async (text) => {
 
 
 def read_back(rle):
-    return sl.loads(rle, keep_states=True)
+    return sl.loads(rle)
 
 
 @contextmanager

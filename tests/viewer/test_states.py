@@ -3,15 +3,16 @@
 from pathlib import Path
 
 import sparselife as sl
-from sparselife.pictures.states import HUES
+from sparselife.pictures.states import state_colours
 from sparselife.pictures.themes import THEMES
+from sparselife.rules.families import HISTORY
 from sparselife.viewer import editing
 from tests.pictures.reading import at_origin, from_braille
 from tests.states import state_soup
 from tests.viewer.test_viewer import watching
 
 SOUP = sl.Pattern(state_soup(12, 9, 7) | {(5, 2): 3}, rule="LifeHistory")
-STATE_OF = {colour: state for state, colour in enumerate(HUES[THEMES["dark"]].history, 1)}
+STATE_OF = {f"#{rgb.hex()}": n for n, rgb in enumerate(state_colours(HISTORY, THEMES["dark"])) if n}
 
 
 def coloured(session):
@@ -73,7 +74,7 @@ async def test_edits_undo_and_saving_keep_the_other_states(session):
     assert shown(session) == edited
     await session.answer("s", "a.rle")
     await session.shows("saved a.rle")
-    assert dict(sl.load(Path("a.rle"), keep_states=True).states) == edited
+    assert dict(sl.load(Path("a.rle")).states) == edited
 
 
 def test_a_random_fill_replaces_every_state_in_its_window_only():

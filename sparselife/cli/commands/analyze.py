@@ -12,7 +12,7 @@ from sparselife.cli import console, options, summary
 from sparselife.cli.console import progress_bar
 from sparselife.errors import LimitError, RuleError, SparseLifeError, warn
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.rules.states import parse_any_rule
+from sparselife.rules import parse_rule
 from sparselife.support.clock import OutOfTimeError
 
 if TYPE_CHECKING:
@@ -52,7 +52,6 @@ def analyze(
     threads: options.ThreadsOption = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     as_json: Annotated[
         bool, typer.Option("--json", help="Print a line of JSON for each pattern.")
     ] = False,
@@ -62,12 +61,12 @@ def analyze(
     from sparselife.analysis.settle import DEFAULT_GENERATIONS
 
     if rule is not None:
-        parse_any_rule(rule)  # A bad rule is one error, and not one for each file.
+        parse_rule(rule)  # A bad rule is one error, and not one for each file.
     is_batch, status, gap = len(sources) > 1, 0, ""
     for source in sources:
         label = {"source": source}
         try:
-            pattern = options.read_pattern(source, rule, alive, keep_states)
+            pattern = options.read_pattern(source, rule, alive)
             pattern = from_data(without_history(to_data(pattern)))
         except (SparseLifeError, OSError, console.CommandError) as error:
             if not is_batch:

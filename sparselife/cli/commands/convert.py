@@ -25,10 +25,9 @@ def convert(
     format: options.FormatOption = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
 ) -> None:
     """Write a pattern in another format."""
     if (target is None) == (output_name is None):
         raise CommandError("convert takes one output: -o FILE, or -o - for standard output")
     output = PatternOutput(output_name if target is None else target, format)
-    output.write(output.read_input(source, rule, alive, keep_states))
+    output.write(output.read_input(source, rule, alive))

@@ -25,13 +25,12 @@ def diff(
     ] = False,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Compare two boards or patterns. The exit status is 0 if they are the same, and 1 if not."""
     if first == second == "-":
         raise CommandError("only one of the two can come from standard input")
-    one, other = (options.read_pattern(each, rule, alive, keep_states) for each in (first, second))
+    one, other = (options.read_pattern(each, rule, alive) for each in (first, second))
     found = sparselife.diff(
         one, other, limit=limit, ignore_position=ignore_position, ignore_rule=ignore_rule
     )

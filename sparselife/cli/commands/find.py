@@ -38,7 +38,6 @@ def find(
     ] = _DEFAULT_LIMIT,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """List where one pattern occurs in another, or replace it there."""
@@ -49,7 +48,7 @@ def find(
         raise console.CommandError("--json and the new pattern can't both be printed: add -o FILE")
     if [source, sub, replace].count("-") > 1:
         raise console.CommandError("only one pattern can come from standard input")
-    pattern = output.read_input(source, rule, alive, keep_states)
+    pattern = output.read_input(source, rule, alive)
     sought = options.read_pattern(sub)
     matches = pattern._matches("find", sought, Options(orientations, phases, isolated))
 

@@ -10,11 +10,10 @@ def info(
     source: options.PatternArgument,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Show a pattern's rule, generation, population, bounds and comments."""
-    pattern = options.read_pattern(source, rule, alive, keep_states)
+    pattern = options.read_pattern(source, rule, alive)
     if as_json:
         console.out(json.dumps(summary.facts(pattern)))
         return

@@ -42,7 +42,6 @@ def population(
     ] = "light",
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -50,7 +49,7 @@ def population(
     """Chart a pattern's population over time."""
     output = Output(output_name, inputs=[source])
     kind, colours = _checked_kind(output), theme_named(theme)
-    start = options.read_pattern(source, rule, alive, keep_states)
+    start = options.read_pattern(source, rule, alive)
     first = start.generation
     last = limits.checked_integer(first + generations, "the generation")
     simulation = simulate(start, engine=engine, threads=threads, max_memory=max_memory)

@@ -87,7 +87,6 @@ def render(
     ] = True,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -117,7 +116,7 @@ def render(
         raise CommandError(
             "a web page has its own controls: of a picture's options it takes --theme"
         )
-    start = options.read_pattern(source, rule, alive, keep_states)
+    start = options.read_pattern(source, rule, alive)
     if kind == "gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
         start.animate(frames, **looks)  # checks the options before any work is spent

@@ -16,7 +16,6 @@ from sparselife.cli.output import PatternOutput, save_beside
 from sparselife.errors import LimitError
 from sparselife.long_runs import ResumableRun
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.rules.states import is_history
 from sparselife.support.signals import SIGNALLED, STOP_SIGNALS, StopRequest, stop_on
 
 _MOST_CELLS_LISTED = 100_000
@@ -44,7 +43,6 @@ def run(
     checkpoint: options.CheckpointOption = None,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -55,7 +53,7 @@ def run(
     if output_name and checkpoint and os.path.realpath(output_name) == os.path.realpath(checkpoint):
         raise CommandError("the result would replace the checkpoint: give -o another file")
     output = PatternOutput(output_name, format)
-    start = output.read_input(source, rule, alive, keep_states)
+    start = output.read_input(source, rule, alive)
     target = _target(start.generation, generations, until, usual=every or 1)
     job = ResumableRun(
         to_data(start), target, checkpoint, engine=engine, threads=threads, max_memory=max_memory
@@ -142,7 +140,6 @@ def _keep_unfinished(job: ResumableRun, output: PatternOutput, format: str | Non
             reached = job.reached()
             saved = save_beside(from_data(reached), wanted)
         resume = ["sparselife", "run", console.as_argument(saved), "--until", str(job.target)]
-        resume += ["--keep-states"] if is_history(reached.rule) else []
         resume += ["-o", str(output.path)] if output.path else []
         resume += ["--format", format] if output.path and format else []
         console.note(f"saved {saved}; to resume: {console.command_line(resume)}")

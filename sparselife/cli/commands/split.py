@@ -29,11 +29,10 @@ def split(
     ] = 1,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     as_json: options.JsonOption = False,
 ) -> None:
     """Take a pattern apart into groups of cells, without running it."""
-    parts = options.read_pattern(source, rule, alive, keep_states).components(distance=distance)
+    parts = options.read_pattern(source, rule, alive).components(distance=distance)
     paths = _save(parts, output) if output else [None] * len(parts)
     if as_json:
         listing = list(map(_facts, parts, paths))

@@ -37,7 +37,6 @@ def watch(
     paused: Annotated[bool, typer.Option("--paused", help="Wait for a key to play.")] = False,
     rule: options.RuleOption = None,
     alive: options.AliveOption = None,
-    keep_states: options.KeepStatesOption = False,
     engine: options.EngineOption = "auto",
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
@@ -49,7 +48,7 @@ def watch(
     if source is None:
         start, paused = Pattern(rule="B3/S23" if rule is None else rule), True
     else:
-        start = options.read_pattern(source, rule, alive, keep_states)
+        start = options.read_pattern(source, rule, alive)
     if engine != "auto":
         simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
     _require_terminal(reopen_input=source == "-")

@@ -1,22 +1,20 @@
 """The policy behind `engine="auto"`.
 
 A small job stays in `counter`, which needs no import. Once a job is too large for that, `plane` or
-`bounded` chooses for the rest of the run, or `states` if the rule has more than two.
+`grids` chooses for the rest of the run.
 """
 
 from dataclasses import dataclass
 
 from sparselife import jit
 from sparselife.cells import Cells
-from sparselife.engines.auto import states
-from sparselife.engines.auto.bounded import BoundedGridSelector
+from sparselife.engines.auto.grids import BoundedGridSelector
 from sparselife.engines.auto.plane import PlaneSelector
 from sparselife.engines.base import Choice, Policy, Run
 from sparselife.engines.counter import workload
-from sparselife.engines.registry import engine_factory, run_small_job
+from sparselife.engines.simulation import engine_factory, run_small_job
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
-from sparselife.rules.states import MultiStateRule
 from sparselife.support.resources import Resources
 
 # Work is counted in cell-generations of the counter engine, which take about 2 µs each.
@@ -24,6 +22,8 @@ IMPORT_COST = 80_000
 """Loading NumPy and the kernels costs this much, once in a process."""
 SETUP_COST = 200
 """Handing a small pattern to a fast engine and back costs this much."""
+DIAGRAM_COST = 5
+"""A cell of a rule with more states costs this much."""
 
 LONGEST_SMALL_JOB = 1 << 13
 """A run of more generations than this would seldom fit in one native call, so none is tried."""
@@ -61,7 +61,7 @@ def advance_at_once(
     """
     if rule.grid or generations > LONGEST_SMALL_JOB or not resources.fits(SMALL_JOB_BYTES):
         return None
-    if isinstance(rule, MultiStateRule):
+    if not rule.has_two_states:
         return None
     is_for_counter = _suits_counter(workload(cells.population, rule) * generations)
     return None if is_for_counter else run_small_job(cells, rule, generations)
@@ -79,7 +79,8 @@ class AutoPolicy(Policy):
 
     def choose(self, run: Run, limit: int) -> Choice:
         if not self._selector:
-            work = self._workload(run)
+            work = workload(run.cells().population, self._rule)
+            work *= 1 if self._rule.has_two_states else DIAGRAM_COST
             if _suits_counter(work * limit):
                 STARTUP_BUDGET.spend(work)
                 return Choice(self._counter, limit)
@@ -96,13 +97,6 @@ class AutoPolicy(Policy):
         else:  # The fast engines need less memory than `counter` does.
             self._selector = self._new_selector()
 
-    def _workload(self, run: Run) -> int:
-        if isinstance(self._rule, MultiStateRule):
-            return states.workload(run.cells())
-        return workload(run.population(), self._rule)
-
     def _new_selector(self) -> Policy:
-        if isinstance(self._rule, MultiStateRule):
-            return states.selector_for(self._rule, self._resources)
         selector = BoundedGridSelector if self._rule.grid else PlaneSelector
         return selector(self._rule, self._resources)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife.cells import Bounds, Cells, arrays
-from sparselife.engines import handover
+from sparselife.cells.leaves import Words
 from sparselife.engines.base import Engine
 from sparselife.engines.dense.layout import (
     DEAD,
@@ -19,12 +19,11 @@ from sparselife.engines.dense.layout import (
     Border,
     Repetition,
 )
+from sparselife.engines.planes import Logic, Walking, logic_for
 from sparselife.errors import RuleError
 from sparselife.jit import loader
 from sparselife.jit.structs import allocate, pointer
-from sparselife.jit.target import LoadedCode
 from sparselife.jit.workers import WorkerPool
-from sparselife.pattern_data import within_grid
 from sparselife.rules import Grid, Rule
 from sparselife.rules.grid import PLANE, TORUS
 from sparselife.support.resources import Resources
@@ -35,6 +34,8 @@ WORDS_PER_THREAD = 1 << 13
 """With less than this to do in a generation, one more thread costs more than it gains."""
 WORDS_FOR_THREADS = 1 << 22
 """With less than this to do in a call, starting threads costs more than they gain."""
+WALK_COST = 64
+"""Looking its cells up one by one makes a word count as this many."""
 FIRST_SAVE_INTERVAL = 64
 
 LONGEST_PASS = 16
@@ -50,7 +51,6 @@ _COPIES = 7  # Three are in the BitGrid, and the rest are for handing the cells 
 
 class DenseEngine(Engine):
     name = "dense"
-    _plane_count = 1
 
     def __init__(self, cells: Cells, rule: Rule, resources: Resources) -> None:
         grid = rule.grid
@@ -58,15 +58,17 @@ class DenseEngine(Engine):
             raise RuleError(
                 f"the dense engine runs only finite grids, and {rule} is infinite: choose auto"
             )
+        super().__init__(cells, rule, resources)
+        self._logic = logic = logic_for(rule, cells)
         self._window = Bounds(*grid.overlap((0, 0, 0, 0)))
-        self._bit_grid = bit_grid = _unallocated(grid, self._plane_count)
+        self._bit_grid = bit_grid = _unallocated(grid, logic)
         # Two rows are the border, and a vector may reach into the row after those.
         words = bit_grid.stride * (bit_grid.height + 3) + LINE_WORDS
         border_bytes = 48 * (grid.x.size + grid.y.size) if bit_grid.edges == TWISTED else 0
         resources.require(8 * _COPIES * words + border_bytes, self.name)
 
         self._kernels = loader.kernels("sparselife.engines.dense.kernels")
-        self._rule_code = self._code_for(rule)
+        self._rule_code = logic.code("sparselife.engines.dense.simd", rule)
         bit_grid.advance_band = self._rule_code.address("advance_band")
         self._copies = [allocate(words, np.uint64) for _ in range(3)]
         bit_grid.current, bit_grid.other, bit_grid.repetition.saved = map(pointer, self._copies)
@@ -77,31 +79,13 @@ class DenseEngine(Engine):
             bit_grid.border = Border(*map(pointer, self._sources))
         run_worker = partial(self._kernels.run_worker, bit_grid)
         self._workers = WorkerPool(bit_grid.queue, run_worker, resources.threads)
-        self._load(within_grid(cells, rule))
-
-    def _code_for(self, rule: Rule) -> LoadedCode:
-        return loader.rule_code("sparselife.engines.dense.simd", rule.table)
-
-    def _load(self, cells: Cells) -> None:
-        left, top = self._window.x, self._window.y
-        if (points := handover.listed_cells(cells)) is not None:
-            points -= left, top
-            self._kernels.load_cells(self._bit_grid, pointer(points), len(points))
-            return
-        tree, x, y = cells.placed_tree
-        columns, rows, indices = arrays.leaf_places(tree)
-        for batch in handover.leaf_batches(len(indices)):
-            # The tree's own corner may be too far away for 64 bits.
-            places = np.column_stack([columns[batch], rows[batch]]).astype(object)
-            corners = (places * WORD + np.array([x - left, y - top], object)).astype(np.int64)
-            words = arrays.leaf_words(tree, indices[batch])
-            self._kernels.load_leaves(self._bit_grid, pointer(corners), pointer(words), len(words))
+        self._bitmap()[:] = logic.from_bits(arrays.to_bitmap(cells, self._window).swapaxes(0, 1))
 
     def advance_slice(self, limit: int) -> int:
         bit_grid, period = self._bit_grid, self._bit_grid.repetition.period
         if period and limit >= period:
             return limit - limit % period
-        words = bit_grid.stride * bit_grid.height
+        words = bit_grid.stride * bit_grid.height * _cost_of_a_word(self._logic)
         passes = WORDS_PER_RUN // (words * bit_grid.longest_pass) + 1
         generations = min(limit, passes * bit_grid.longest_pass)
         is_brief = words * generations < WORDS_FOR_THREADS
@@ -109,26 +93,32 @@ class DenseEngine(Engine):
         return self._workers.run(lead, 1 if is_brief else words // WORDS_PER_THREAD)
 
     def cells(self) -> Cells:
-        return arrays.from_bitmap(self._bitmap(), self._window.x, self._window.y)
+        bits = self._bitmap().swapaxes(0, 1)
+        bits = bits if len(bits) == 1 else bits[list(self._logic.bits)]
+        return arrays.from_bitmap(bits, self._window.x, self._window.y)
 
     def population(self) -> int:
-        return int(np.bitwise_count(self._bitmap()).sum())
+        return self._logic.population(self._bitmap(), self._rule)
 
-    def leaf_count(self) -> int:
-        """Count the leaves of the whole grid, since any of them may hold cells."""
+    def patch_count(self) -> int:
+        """Count the patches of the whole grid, since any of them may hold cells."""
         return -(-self._window.width // WORD) * -(-self._window.height // WORD)
 
-    def _bitmap(self, plane: int = 0) -> arrays.Words:
-        """Return a view of the words that hold the cells now. No border bit is set in them."""
+    def _bitmap(self) -> Words:
+        """Return a view of the present cells, by row, plane and word. No border bit is set."""
         bit_grid = self._bit_grid
         current = next(copy for copy in self._copies if pointer(copy) == bit_grid.current)
         start = bit_grid.stride + bit_grid.indent
         rows = current[start : start + bit_grid.stride * bit_grid.height]
-        planes = rows.reshape(bit_grid.height, self._plane_count, -1)
-        return planes[:, plane, : -(-bit_grid.width // WORD)]
+        planes = rows.reshape(bit_grid.height, -1, bit_grid.plane_words)
+        return planes[:, :, : -(-bit_grid.width // WORD)]
 
 
-def _unallocated(grid: Grid, plane_count: int) -> BitGrid:
+def _cost_of_a_word(logic: Logic) -> int:
+    return WALK_COST if isinstance(logic.step, Walking) else 1
+
+
+def _unallocated(grid: Grid, logic: Logic) -> BitGrid:
     """Return a BitGrid that has its sizes and settings, but no memory yet."""
     width, height = grid.x.size, grid.y.size
     copies_border_rows = grid.topology == TORUS and not grid.x.shift
@@ -136,15 +126,20 @@ def _unallocated(grid: Grid, plane_count: int) -> BitGrid:
     edges = DEAD if grid.topology == PLANE else STRAIGHT if is_straight else TWISTED
     words = -(-width // WORD)
     # A row has a spare word at each end. An odd number of lines spreads a strip over the cache.
-    stride = (-(-(words + 2) // LINE_WORDS) | 1) * LINE_WORDS * plane_count
+    plane_words = (-(-(words + 2) // LINE_WORDS) | 1) * LINE_WORDS
+    stride = plane_words * len(logic.planes)
     is_small = stride * height <= BAND_WORDS
-    longest_pass = min(LONGEST_PASS, WORDS_PER_PASS // (stride * height) + 1)
+    longest_pass = min(
+        LONGEST_PASS, WORDS_PER_PASS // (stride * height * _cost_of_a_word(logic)) + 1
+    )
     return BitGrid(
         width=width,
         height=height,
         stride=stride,
         # A short row lies in the middle of its line, so that no load has to read two lines.
         indent=LINE_WORDS // 4 if words <= LINE_WORDS // 2 else LINE_WORDS,
+        plane_words=plane_words,
+        seen_planes=logic.seen,
         edges=edges,
         copies_border_rows=copies_border_rows,
         repetition=Repetition(age=-FIRST_SAVE_INTERVAL, save_interval=FIRST_SAVE_INTERVAL),
@@ -154,7 +149,7 @@ def _unallocated(grid: Grid, plane_count: int) -> BitGrid:
     )
 
 
-def _masks(bit_grid: BitGrid) -> arrays.Words:
+def _masks(bit_grid: BitGrid) -> Words:
     """Return the rows INSIDE, FIRST_COLUMN and LAST_COLUMN."""
     wraps, last = bit_grid.edges == STRAIGHT, bit_grid.width - 1
     rows = (2 << last) - 1, int(wraps), wraps << last

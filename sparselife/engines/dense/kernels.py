@@ -2,7 +2,7 @@
 
 from sparselife.engines.dense.layout import DEAD, TWISTED, WORD, BitGrid
 from sparselife.jit.compiler import export, inline, kernel
-from sparselife.jit.intrinsics import call, shift_right
+from sparselife.jit.intrinsics import call
 from sparselife.jit.structs import Array
 from sparselife.jit.worker_kernels import (
     await_claim,
@@ -66,7 +66,8 @@ def advance_rows(grid: BitGrid, generation: int, top: int, bottom: int) -> None:
         if generation & 1:
             source, target = target, source
         if grid.edges != DEAD:
-            fill_border(grid, source, top, bottom)
+            for plane in range(grid.seen_planes):
+                fill_border(grid, source + plane * grid.plane_words, top, bottom)
         first = top * grid.stride + grid.indent
         source, target, rows = source + first, target + first, bottom - top
         call(grid.advance_band, source, target, grid.masks, grid.stride, grid.width, rows)
@@ -140,30 +141,6 @@ def watch_for_period(grid: BitGrid, generations: int) -> None:
     if watch.age >= (watch.save_interval if has_saved else 0):
         copy_words(cells, saved, words)
         watch.age, watch.save_interval = 0, 2 * watch.save_interval
-
-
-@export
-def load_cells(grid: BitGrid, coordinates: Array[int], count: int) -> int:
-    """Add cells that lie on the grid. Each is given as its column and then its row."""
-    cells = grid.current + (grid.stride + grid.indent)
-    for index in range(count):
-        x, y = coordinates[2 * index], coordinates[2 * index + 1]
-        cells[y * grid.stride + (x >> 6)] |= 1 << (x & WORD - 1)
-    return 0
-
-
-@export
-def load_leaves(grid: BitGrid, corners: Array[int], words: Array[int], count: int) -> int:
-    """Add 64×64 leaves by their top-left cells. A leaf may overhang the grid where it is empty."""
-    cells = grid.current + (grid.stride + grid.indent)
-    for leaf in range(count):
-        x, y = corners[2 * leaf], corners[2 * leaf + 1]
-        for row in range(max(0, -y), min(WORD, grid.height - y)):
-            bits, shift = words[leaf * WORD + row], x & WORD - 1
-            target = cells + ((y + row) * grid.stride + (x >> 6))
-            target[0] |= bits << shift
-            target[1] |= shift_right(shift_right(bits, 1), WORD - 1 - shift)
-    return 0
 
 
 @export

@@ -2,7 +2,8 @@
 
 A row is `stride` words, and its cells start at word `indent`, leftmost in the lowest bit. There is
 a border row above the grid and one below, and rows are counted from the upper one. A *strip* is a
-column of words that is one vector wide, and a *band* is a few whole rows.
+column of words that is one vector wide, and a *band* is a few whole rows. With more than two
+states, a row has an equal part for each of the planes of `engines.planes`.
 
 The edges are *straight* on a torus without a shift. There the rule's code wraps each row round by
 itself, and the border rows are copies of the opposite rows. If the edges are *twisted* or shifted,
@@ -70,6 +71,9 @@ class BitGrid(Struct):
     height: int
     stride: int
     indent: int
+    plane_words: int
+    seen_planes: int
+    """The number of planes that neighbours read, and which therefore need a border."""
     masks: Array[int]
     """Three rows of `stride` words: all columns, and on a straight torus the first and the last."""
     edges: int

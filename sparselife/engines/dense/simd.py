@@ -4,31 +4,35 @@ from collections.abc import Callable
 from typing import Any
 
 from sparselife.engines.dense.layout import FIRST_COLUMN, INSIDE, LAST_COLUMN, LINE_WORDS, WORD
-from sparselife.jit import ternary, vectors
-from sparselife.jit.circuit import Circuit, Planes
+from sparselife.engines.gates import gates_for
+from sparselife.engines.planes import Logic
+from sparselife.jit import vectors
+from sparselife.jit.circuit import Planes
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
 _WORD_BYTES = WORD // 8
 
 
-def emit(circuit: Circuit) -> Any:
+def emit(logic: Logic) -> Any:
     """advance_band(source, target, masks, stride, width, rows)
 
     `source` and `target` are the first cells of the band in the two copies.
     """
-    return Band(circuit).finish()
+    return _Band(logic).finish()
 
 
-class Band:
+class _Band:
     """The function that is being written, and its arguments."""
 
-    def __init__(self, circuit: Circuit) -> None:
-        self.circuit = ternary.fastest(circuit)
+    def __init__(self, logic: Logic) -> None:
         self.function = Function("advance_band", *[POINTER] * 3, *[INTEGER] * 3)
         self.source, self.target, self.masks, stride, self.width, self.rows = (
             self.function.arguments
         )
         self.row_bytes = stride * _WORD_BYTES
+        self.gates, count = gates_for(logic, self.function), len(logic.planes)
+        self.planes = [self.row_bytes // count * plane for plane in range(count)]
+        """The offset of each plane within a row."""
 
     def finish(self) -> Any:
         lanes = vectors.vector_bits() // WORD
@@ -73,11 +77,11 @@ class Band:
                 return west, cells, east | first_word << last_bit & last
 
             with function.when((wrapped | cut).compare("==", 0), []):
-                self._walk(start, plain, inside.like(-1))
+                self._go_down(start, plain, inside.like(-1))
             with function.when(wrapped.compare("==", 0) & cut.compare("!=", 0), []):
-                self._walk(start, plain, inside)
+                self._go_down(start, plain, inside)
             with function.when(wrapped.compare("!=", 0), []):
-                self._walk(start, wrapping, inside)
+                self._go_down(start, wrapping, inside)
 
     def _beside(self, kind: Any, offset: Value) -> Planes:
         """Load a vector of cells, and return their western neighbours, them and the eastern."""
@@ -87,10 +91,25 @@ class Band:
         )
         return cells << 1 | before >> WORD - 1, cells, cells >> 1 | after << WORD - 1
 
-    def _walk(self, start: Value, read: Callable[[Value], Planes], inside: Value) -> None:
-        """Go down one strip, so that a row's planes stay in registers for three rows."""
-        function, circuit, top = self.function, self.circuit, self.function.constant(0)
-        state = [top, *circuit.across(*read(top - self.row_bytes)), *circuit.across(*read(top))]
+    def _go_down(self, start: Value, read: Callable[[Value], Planes], inside: Value) -> None:
+        """Go down one strip, so that the work on a row stays in registers for three rows."""
+        function, gates, top = self.function, self.gates, self.function.constant(0)
+
+        def across(row: Value) -> Planes:
+            seen = (read(row + plane) for plane in self.planes[: gates.logic.seen])
+            return gates.across(*zip(*seen, strict=True))
+
+        def advance(rows: list[Value], around: list[Planes]) -> None:
+            offsets = [[row + start + plane for plane in self.planes] for row in rows]
+            own = [
+                tuple(function.load(inside.raw.type, self.source, at) for at in row)
+                for row in offsets
+            ]
+            for row, after in zip(offsets, gates.decide(around, own), strict=True):
+                for offset, cells in zip(row, after, strict=True):
+                    function.store(cells & inside, self.target, offset)
+
+        state = [top, *across(top - self.row_bytes), *across(top)]
         count = len(state) // 2
 
         def held() -> tuple[Value, Planes, Planes]:
@@ -99,15 +118,9 @@ class Band:
         with function.repeat(self.rows >> 1, state):
             row, above, upper = held()
             next_row, end = row + self.row_bytes, row + self.row_bytes * 2
-            lower, below = circuit.across(*read(next_row)), circuit.across(*read(end))
-            pair = circuit.decide_pair(above, upper, lower, below)
-            for offset, cells in zip((row, next_row), pair, strict=True):
-                self._store(cells, inside, offset + start)
+            lower, below = across(next_row), across(end)
+            advance([row, next_row], [above, upper, lower, below])
             state[:] = end, *lower, *below
         with function.when((self.rows & 1).compare("!=", 0), []):
             row, above, last = held()
-            cells = circuit.decide(above, last, circuit.across(*read(row + self.row_bytes)))
-            self._store(cells, inside, row + start)
-
-    def _store(self, cells: Value, inside: Value, offset: Value) -> None:
-        self.function.store(cells & inside, self.target, offset)
+            advance([row], [above, last, across(row + self.row_bytes)])

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from sparselife.cells import leaf
+from sparselife.cells.leaves import PATCH_LEVEL
 from sparselife.engines.hashlife.arena import Arena
 from sparselife.engines.hashlife.layout import UNFINISHED
 
-LOWEST_ROOT = leaf.LEVEL + 1
+LOWEST_ROOT = PATCH_LEVEL + 1
 _SE = 3  # the places of opposite quadrants add up to this
 
 

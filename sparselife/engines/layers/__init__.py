@@ -1,1 +1,1 @@
-"""The layers engine, for more than two states on the plane. `layout` describes its data."""
+"""The layers engine, for any number of states on the plane. `layout` describes its data."""

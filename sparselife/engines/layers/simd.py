@@ -1,41 +1,40 @@
-"""Generations of the due leaves, as vector code for one rule and its states."""
+"""Generations of the due patches, as vector code for one rule."""
 
 from functools import reduce
 from operator import or_
 from typing import Any
 
-from sparselife.cells import leaf
-from sparselife.engines.layers.layout import AROUND, COPIES, LANES, VECTORS
-from sparselife.engines.state_planes import LIVE, next_planes, plane_count
-from sparselife.jit import ternary
-from sparselife.jit.circuit import Circuit, Planes
+from sparselife.cells.leaves import PATCH_SIDE
+from sparselife.engines.gates import gates_for
+from sparselife.engines.layers.layout import AROUND, COPIES, LANES, PLANE_BYTES, VECTORS
+from sparselife.engines.planes import Logic
+from sparselife.jit.circuit import Planes
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
-from sparselife.rules.states import States
 
 _WORD_BYTES = 8
 _VECTOR_BYTES = LANES * _WORD_BYTES
-_ROWS = vector_type(LANES, leaf.SIDE)
-_LAST_COLUMN = leaf.SIDE - 1
+_ROWS = vector_type(LANES, PATCH_SIDE)
+_LAST_COLUMN = PATCH_SIDE - 1
 
 Direction = tuple[int, int]
 
 
-def emit(circuit: Circuit, states: States) -> Any:
+def emit(logic: Logic) -> Any:
     """advance(words, links, due_at, due_lists, due_count, generation, generations)
 
-    The arguments are those of `Leaves`. It returns how many leaves are due afterwards.
+    The arguments are those of `Patches`. It returns how many patches are due afterwards.
     """
-    return _Advance(ternary.fastest(circuit), states).finish()
+    return _Advance(logic).finish()
 
 
 class _Advance:
     """The function that is being written, and its arguments."""
 
-    def __init__(self, circuit: Circuit, states: States) -> None:
-        self.circuit, self.states = circuit, states
-        self.copy_bytes = plane_count(states) * leaf.BYTES
+    def __init__(self, logic: Logic) -> None:
+        self.logic, self.copy_bytes = logic, len(logic.planes) * PLANE_BYTES
         self.function = Function("advance", *[POINTER] * 4, *[INTEGER] * 3)
         self.words, self.links, self.due_at, self.due_lists = self.function.arguments[:4]
+        self.gates = gates_for(logic, self.function)
 
     def finish(self) -> Any:
         function = self.function
@@ -60,48 +59,50 @@ class _Advance:
         return self.function.at(self.due_lists, entry * _WORD_BYTES)
 
     def _copy(self, index: Value, generation: Value) -> Value:
-        """Return the address of the copy of a leaf that holds a generation."""
+        """Return the address of the copy of a patch that holds a generation."""
         return self.function.at(self.words, (index * COPIES + (generation & 1)) * self.copy_bytes)
 
     def _load(self, copy: Value, plane: int, vector: int) -> Value:
         return self.function.load(_ROWS, copy, _offset(plane, vector))
 
     def _step(self, around: dict[Direction, Value], generation: Value) -> dict[Direction, Value]:
-        """Step the middle leaf, and return the condition on which each leaf around is due next."""
+        """Step the middle patch, and return the condition on which each one around is due next."""
         sources = {direction: self._copy(index, generation) for direction, index in around.items()}
         target = self._copy(around[0, 0], generation + 1)
         rows = [self._across(sources, vector) for vector in (-1, 0)]
-        live_changes, changes = [], []
+        seen_changes, changes = [], []
         for vector in range(VECTORS):
             rows.append(self._across(sources, vector + 1))
-            planes = [self._load(sources[0, 0], p, vector) for p in range(plane_count(self.states))]
-            after = next_planes(self.states, planes, self.circuit.decide(*rows[-3:]))
+            own = tuple(self._load(sources[0, 0], p, vector) for p in range(len(self.logic.planes)))
+            (after,) = self.gates.decide(rows[-3:], [own])
             changed = [new ^ self._load(target, plane, vector) for plane, new in enumerate(after)]
             for plane, new in enumerate(after):
                 self.function.store(new, target, _offset(plane, vector))
-            live_changes.append(changed[LIVE])
+            seen_changes.append(reduce(or_, changed[: self.logic.seen]))
             changes += changed
         is_changed = reduce(or_, changes).nonzero_lanes().compare("!=", 0)
-        return {way: _reaches(live_changes, *way) if any(way) else is_changed for way in AROUND}
+        return {way: _reaches(seen_changes, *way) if any(way) else is_changed for way in AROUND}
 
     def _across(self, sources: dict[Direction, Value], vector: int) -> Planes:
-        """Run the circuit's first stage on a vector of rows, which may be one beyond either end."""
+        """Run the gates' first stage on a vector of rows, which may be one beyond either end."""
 
-        def live_rows(dx: int) -> Value:
-            own = self._load(sources[dx, 0], LIVE, vector % VECTORS)
+        def rows(plane: int, dx: int) -> Value:
+            own = self._load(sources[dx, 0], plane, vector % VECTORS)
             if vector < 0:
-                above = self._load(sources[dx, -1], LIVE, VECTORS - 1)
+                above = self._load(sources[dx, -1], plane, VECTORS - 1)
                 return above.shuffle(range(LANES - 1, 2 * LANES - 1), own)
             if vector == VECTORS:
-                return own.shuffle(range(1, LANES + 1), self._load(sources[dx, 1], LIVE, 0))
+                return own.shuffle(range(1, LANES + 1), self._load(sources[dx, 1], plane, 0))
             return own
 
-        before, cells, after = map(live_rows, (-1, 0, 1))
-        west, east = cells << 1 | before >> _LAST_COLUMN, cells >> 1 | after << _LAST_COLUMN
-        return self.circuit.across(west, cells, east)
+        def beside(plane: int) -> Planes:
+            before, cells, after = (rows(plane, dx) for dx in (-1, 0, 1))
+            return cells << 1 | before >> _LAST_COLUMN, cells, cells >> 1 | after << _LAST_COLUMN
+
+        return self.gates.across(*zip(*map(beside, range(self.logic.seen)), strict=True))
 
     def _make_due(self, index: Value, condition: Value, generation: Value, count: Value) -> Value:
-        """List a leaf as due if the condition holds, and return the new length of the list.
+        """List a patch as due if the condition holds, and return the new length of the list.
 
         The entry is written in any case, because the CPU could not predict a branch.
         """
@@ -114,7 +115,7 @@ class _Advance:
 
 
 def _offset(plane: int, vector: int) -> int:
-    return plane * leaf.BYTES + vector * _VECTOR_BYTES
+    return plane * PLANE_BYTES + vector * _VECTOR_BYTES
 
 
 def _reaches(plane: list[Value], dx: int, dy: int) -> Value:

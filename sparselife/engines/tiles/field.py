@@ -6,13 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from sparselife.cells.arrays import Words
+from sparselife.cells.leaves import Words
 from sparselife.engines.tiles.layout import (
     COPIES,
     DIRECTIONS,
     GROUP,
-    LEAF_SIDE,
     MOST_TASKS,
+    PATCH_SIDE,
     TILE_LANES,
     Copy,
     Field,
@@ -45,8 +45,8 @@ LARGE_FIELD = 1 << 14
 BYTES_PER_TILE = 800
 """About 400 are in the arrays of both copies. The rest is for moving them or handing cells back."""
 
-TILES_PER_LEAF = 3
-"""A leaf's cells typically lie in this many tiles: from one, if it is sparse, to just over five."""
+TILES_PER_PATCH = 3
+"""A patch's cells usually lie in this many tiles: from one, if it is sparse, to just over five."""
 SAMPLED_TILES = 256
 
 _SPARE = (MOST_TASKS + 2) * GROUP
@@ -137,9 +137,9 @@ class TileField:
             self._make_room(expected=tiles)
 
     def load(self, places: Places, words: Words) -> None:
-        """Put the leaf `words[i]` at `places[i]`, in a field that has not run yet."""
+        """Put the patch `words[i]` at `places[i]`, in a field that has not run yet."""
         while len(places):
-            loaded = self._kernels.load_leaves(
+            loaded = self._kernels.load_patches(
                 self._field, pointer(places), pointer(words), len(places)
             )
             places, words = places[loaded:], words[loaded:]
@@ -182,23 +182,23 @@ class TileField:
         """Count the cells now, or one generation `ahead`, which must follow `surround`."""
         return self._kernels.population(self._field, ahead)
 
-    def leaves(self, ahead: int) -> tuple[Places, Words]:
-        """Return the occupied leaves now, or one generation `ahead`, as for `population`."""
-        capacity = TILES_PER_LEAF * self.leaf_count() + DIRECTIONS
+    def patches(self, ahead: int) -> tuple[Places, Words]:
+        """Return the occupied patches now, or one generation `ahead`, as for `population`."""
+        capacity = TILES_PER_PATCH * self.patch_count() + DIRECTIONS
         while True:
             arrays = _TableArrays.allocate(capacity)
-            table, words = arrays.empty_table(), np.zeros((capacity, LEAF_SIDE), np.uint64)
-            if self._kernels.store_leaves(self._field, ahead, table, pointer(words)):
+            table, words = arrays.empty_table(), np.zeros((capacity, PATCH_SIDE), np.uint64)
+            if self._kernels.store_patches(self._field, ahead, table, pointer(words)):
                 return arrays.places[1 : table.count], words[1 : table.count]
             capacity *= 2
 
-    def leaf_count(self) -> int:
-        """Estimate the number of occupied leaves from a sample of the tiles."""
+    def patch_count(self) -> int:
+        """Estimate the number of occupied patches from a sample of the tiles."""
         current = self._field.current
         count = self._field.copies[current].table.count
         step = count // SAMPLED_TILES + 1
         occupied = np.count_nonzero(self._arrays[current].tiles[1:count:step].any(axis=1))
-        return -(-int(occupied) * step // TILES_PER_LEAF)
+        return -(-int(occupied) * step // TILES_PER_PATCH)
 
     @property
     def _tile_count(self) -> int:

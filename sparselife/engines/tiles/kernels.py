@@ -3,7 +3,7 @@
 from sparselife.engines.tiles.layout import (
     COPIES,
     GENERATIONS_PER_ROUND,
-    LEAF_SIDE,
+    PATCH_SIDE,
     STAGGER,
     TILE_SIDE,
     Copy,
@@ -17,7 +17,7 @@ from sparselife.engines.tiles.rounds import run_claimed_task, run_rounds
 from sparselife.engines.tiles.table import clear, move_tile, remove_all, surround_cells
 from sparselife.engines.tiles.transfer import (
     add_cells,
-    load_leaf,
+    load_patch,
     read_rows,
     store_cells,
     store_rows,
@@ -35,11 +35,11 @@ def reset(field: Field) -> int:
 
 
 @export
-def load_leaves(field: Field, places: Array[Place], words: Array[int], count: int) -> int:
-    """Put each leaf of `words` at its place. Return how many there was room for."""
+def load_patches(field: Field, places: Array[Place], words: Array[int], count: int) -> int:
+    """Put each patch of `words` at its place. Return how many there was room for."""
     for index in range(count):
-        left, top = places[index].column * LEAF_SIDE, places[index].row * LEAF_SIDE
-        if not load_leaf(field, left, top, words + index * LEAF_SIDE):
+        left, top = places[index].column * PATCH_SIDE, places[index].row * PATCH_SIDE
+        if not load_patch(field, left, top, words + index * PATCH_SIDE):
             return index
     return count
 
@@ -80,12 +80,12 @@ def population(field: Field, ahead: int) -> int:
 
 
 @export
-def store_leaves(field: Field, ahead: int, leaves: TileTable, words: Array[int]) -> int:
-    """Write the cells, `ahead` generations (0 or 1) from now, as leaves."""
+def store_patches(field: Field, ahead: int, patches: TileTable, words: Array[int]) -> int:
+    """Write the cells, `ahead` generations (0 or 1) from now, as patches."""
     table = field.copies[field.current ^ ahead].table
     for tile in range(1, table.count):
         left, top = table.places[tile].column * STAGGER, table.places[tile].row * STAGGER
-        if read_rows(field, tile, ahead) and not store_rows(field, left, top, leaves, words):
+        if read_rows(field, tile, ahead) and not store_rows(field, left, top, patches, words):
             return 0
     return 1
 

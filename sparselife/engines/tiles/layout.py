@@ -27,8 +27,8 @@ TILE_LANES = 32
 GENERATIONS_PER_ROUND = 2
 COPIES = 2
 
-LEAF_SIDE = 64
-"""The side of a leaf of the packed form, in which cells come and go."""
+PATCH_SIDE = 64
+"""The side of a patch, in which cells come and go."""
 
 DIRECTIONS = 4
 NW, NE, SW, SE = range(DIRECTIONS)  # Opposite directions add up to SE.

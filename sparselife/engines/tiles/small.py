@@ -12,7 +12,7 @@ from itertools import chain
 import numpy as np
 
 from sparselife.cells import Bounds, Cells, PlainCells
-from sparselife.engines.handover import FARTHEST
+from sparselife.cells.arrays import FARTHEST
 from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import SmallJob
 from sparselife.jit.structs import pointer

@@ -1,7 +1,7 @@
-"""Kernels that move cells into tiles and out again, as 64×64 leaves or one by one."""
+"""Kernels that move cells into tiles and out again, as 64×64 patches or one by one."""
 
 from sparselife.engines.tiles.layout import (
-    LEAF_SIDE,
+    PATCH_SIDE,
     STAGGER,
     TILE_LANES,
     TILE_SIDE,
@@ -48,16 +48,16 @@ def slide(bits: int, distance: int) -> int:
 
 
 @kernel
-def load_leaf(field: Field, left: int, top: int, leaf: Array[int]) -> bool:
-    """Add the leaf whose top-left cell is (left, top). Say whether there was room."""
+def load_patch(field: Field, left: int, top: int, patch: Array[int]) -> bool:
+    """Add the patch whose top-left cell is (left, top). Say whether there was room."""
     rows = field.rows
-    for row in range(top // TILE_SIDE, (top + LEAF_SIDE - 1) // TILE_SIDE + 1):
-        for column in range(left // TILE_SIDE, (left + LEAF_SIDE - 1) // TILE_SIDE + 1):
+    for row in range(top // TILE_SIDE, (top + PATCH_SIDE - 1) // TILE_SIDE + 1):
+        for column in range(left // TILE_SIDE, (left + PATCH_SIDE - 1) // TILE_SIDE + 1):
             dx, dy = left - column * TILE_SIDE, top - row * TILE_SIDE
             clear(rows, TILE_LANES)
             any_cells = 0
-            for y in range(max(dy, 0), min(dy + LEAF_SIDE, TILE_SIDE)):
-                rows[y] = bits = slide(leaf[y - dy], dx) & ROW_BITS
+            for y in range(max(dy, 0), min(dy + PATCH_SIDE, TILE_SIDE)):
+                rows[y] = bits = slide(patch[y - dy], dx) & ROW_BITS
                 any_cells |= bits
             if any_cells and not add_rows(field, column, row):
                 return False
@@ -65,21 +65,21 @@ def load_leaf(field: Field, left: int, top: int, leaf: Array[int]) -> bool:
 
 
 @kernel
-def store_rows(field: Field, left: int, top: int, leaves: TileTable, words: Array[int]) -> bool:
-    """Add `field.rows`, which start at (left, top), to the leaves. Say whether there was room."""
-    for row in range(top // LEAF_SIDE, (top + TILE_SIDE - 1) // LEAF_SIDE + 1):
-        for column in range(left // LEAF_SIDE, (left + TILE_SIDE - 1) // LEAF_SIDE + 1):
-            dx, dy = left - column * LEAF_SIDE, top - row * LEAF_SIDE
-            first, end = max(-dy, 0), min(LEAF_SIDE - dy, TILE_SIDE)
+def store_rows(field: Field, left: int, top: int, patches: TileTable, words: Array[int]) -> bool:
+    """Add `field.rows`, which start at (left, top), to the patches. Say whether there was room."""
+    for row in range(top // PATCH_SIDE, (top + TILE_SIDE - 1) // PATCH_SIDE + 1):
+        for column in range(left // PATCH_SIDE, (left + TILE_SIDE - 1) // PATCH_SIDE + 1):
+            dx, dy = left - column * PATCH_SIDE, top - row * PATCH_SIDE
+            first, end = max(-dy, 0), min(PATCH_SIDE - dy, TILE_SIDE)
             any_cells = 0
             for y in range(first, end):
                 any_cells |= field.rows[y]
             if slide(any_cells, dx):
-                leaf = find_or_insert(leaves, column, row)
-                if leaf == NO_ROOM:
+                patch = find_or_insert(patches, column, row)
+                if patch == NO_ROOM:
                     return False
                 for y in range(first, end):
-                    words[leaf * LEAF_SIDE + dy + y] |= slide(field.rows[y], dx)
+                    words[patch * PATCH_SIDE + dy + y] |= slide(field.rows[y], dx)
     return True
 
 

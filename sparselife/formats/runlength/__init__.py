@@ -1,24 +1,43 @@
-"""Text in counts, `b` (dead), `o` (alive) and `$` (next row), to cells and back.
+"""The body of an RLE, to cells and back: counts, the names of states, and `$` for the next row.
 
-That is the body of an RLE in its plainest form. Pictures and boards become such bodies too, once
-their marks are translated. This module chooses by size between `small`, which is plain Python,
-and `large`, which gives the same results with NumPy.
+With two states, `b` is dead and `o` alive. With more, `.` is the state 0 and `A` to `X` are 1 to
+24, to which a prefix from `p` to `y` adds 24, 48 and so on. Pictures and boards become such bodies
+too, once their marks are translated.
+
+A small body is handled here, because importing NumPy would take longer than reading it. `large`
+gives the same results for the rest.
 """
 
+import re
 from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 
-from sparselife.cells import Cell, Cells
-from sparselife.cells.runs import LARGE_POPULATION
-from sparselife.formats.runlength import small
+from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells.listed import MANY_CELLS
+from sparselife.limits import parse_run_length
 
 LARGE_TEXT = 150_000
 """From this many characters on, NumPy repays the time that it takes to import."""
 LARGE_BLOCK = 200
 """Each body costs some calls of NumPy, so bodies must also have this length on average."""
 
+PREFIXES, LETTERS = "pqrstuvwxy", ascii_uppercase[:24]
+NAMES = [".", *(prefix + letter for prefix in ["", *PREFIXES] for letter in LETTERS)]
+"""The name of each state. The last few are beyond 255, and no rule has them."""
+STATE_BY_NAME = {
+    **dict.fromkeys(f"o{PREFIXES}z", 1),  # As in a two-state body, a lone letter is a live cell.
+    "b": 0,
+    **{name: state for state, name in enumerate(NAMES)},
+}
+
+_ITEM = re.compile(r"([0-9]*+)([p-y][A-X]|.)")
+
+Run = tuple[int, int, int, int]
+"""The x and y of its first cell, its length, and its state."""
+
 
 def decode(body: str, corner: Cell = (0, 0)) -> Cells:
-    """Return the cells of a body whose top-left corner lies at `corner`."""
+    """Return the cells of a checked body whose top-left corner lies at `corner`."""
     return decode_blocks([(body, corner)])
 
 
@@ -28,22 +47,59 @@ def decode_blocks(blocks: Sequence[tuple[str, Cell]]) -> Cells:
         from sparselife.formats.runlength import large
 
         return large.decode_blocks(blocks)
-    return small.decode_blocks(blocks)
+    return from_runs([run for body, corner in blocks for run in _runs_in(body, corner)])
 
 
-def encode(cells: Cells, *, spelled_out: bool = False) -> Iterator[str]:
+def from_runs(runs: Sequence[Run]) -> Cells:
+    """Return the cells of some runs, which may overlap if their states are equal."""
+    if sum(run[2] for run in runs) >= MANY_CELLS:
+        from sparselife.formats.runlength import large
+
+        return large.from_runs(runs)
+    states = {(x + i, y): state for x, y, length, state in runs for i in range(length)}
+    return PlainCells.from_states(states)
+
+
+def _runs_in(body: str, corner: Cell) -> Iterator[Run]:
+    x, y = corner
+    for digits, name in _ITEM.findall(body):
+        count = parse_run_length(digits) if digits else 1
+        if state := STATE_BY_NAME.get(name):
+            yield x, y, count, state
+        x, y = (corner[0], y + count) if name == "$" else (x + count, y)
+
+
+def encode(
+    cells: Cells, names: Sequence[str] = "bo", *, spelled_out: bool = False
+) -> Iterator[str]:
     """Yield the body for the cells' bounding box, in pieces. Spelled out, `3o` is `ooo`."""
     if not cells.bounds:
         return
-    corner = cells.bounds.x, cells.bounds.y
     if is_large(cells):
         from sparselife.formats.runlength import large
 
-        yield from large.encode(cells, corner, spelled_out=spelled_out)
+        at_origin = cells.shift(-cells.bounds.x, -cells.bounds.y)
+        yield from large.encode(at_origin, names, spelled_out=spelled_out)
     else:
-        yield small.encode(cells, corner, spelled_out=spelled_out)
+        items = _items(cells, names)
+        yield "".join(tag * n if spelled_out or n < 2 else f"{n}{tag}" for n, tag in items)
+
+
+def _items(cells: Cells, names: Sequence[str]) -> Iterator[tuple[int, str]]:
+    """Yield each count with its tag, which is `$` or the name of a state."""
+    states = cells.to_states()
+    listed = cells if isinstance(cells, PlainCells) else PlainCells(states)
+    left, row, _, _ = cells.bounds or (0, 0, 0, 0)
+    for y, xs in listed.rows.items():
+        yield y - row, "$"
+        starts = [x for x in xs if states.get((x - 1, y)) != states[x, y]]
+        ends = [x + 1 for x in xs if states.get((x + 1, y)) != states[x, y]]
+        for gap, start, end in zip([left, *ends], starts, ends, strict=False):
+            yield start - gap, names[0]
+            yield end - start, names[states[start, y]]
+        row = y
 
 
 def is_large(cells: Cells) -> bool:
     """Say whether there are enough cells to write them with NumPy."""
-    return cells.population >= LARGE_POPULATION
+    return cells.population >= MANY_CELLS

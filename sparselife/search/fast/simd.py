@@ -10,7 +10,7 @@ from typing import Any
 from llvmlite import ir
 
 from sparselife.jit import staggered, ternary
-from sparselife.jit.circuit import Circuit
+from sparselife.jit.circuit import Circuit, circuit_for
 from sparselife.jit.staggered import MARGIN, TILE_SIDE, WINDOW_SIDE
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, concatenate
 from sparselife.search.fast.layout import GRID_SIDE, Survey, Tile
@@ -22,8 +22,8 @@ _WORD, _WORD_BYTES = ir.IntType(32), 4
 _TILE_BYTES = ctypes.sizeof(Tile)
 
 
-def emit(circuit: Circuit) -> Any:
-    module, circuit = ir.Module(), ternary.fastest(circuit)
+def emit(table: bytes) -> Any:
+    module, circuit = ir.Module(), ternary.fastest(circuit_for(table))
     _step(module, circuit)
     _trace(module, circuit)
     for emit_function in _survey, _read_window, _read_tile, _toggle_row:

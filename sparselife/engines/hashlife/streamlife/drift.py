@@ -5,12 +5,13 @@ cells. For 32×32 cells the rule's kernel checks that. A larger square drifts by
 overlapping squares all do, because without their rims they still cover it without its rim.
 """
 
-from sparselife.engines.hashlife.layout import BASE_LEVEL, Store
+from sparselife.engines.hashlife.layout import Store
 from sparselife.engines.hashlife.streamlife.layout import (
     ALL_DIRECTIONS,
+    BASE_LEVEL,
     EXAMINED,
     QUEUED,
-    LayerStore,
+    StreamStore,
 )
 from sparselife.engines.hashlife.successor import Indices, nine_squares, prefetch_quadrants
 from sparselife.engines.hashlife.table import entry_at
@@ -34,13 +35,13 @@ def nonzero_bytes(word: int) -> int:
 
 
 @kernel
-def examine_base(store: Store, layers: LayerStore, batch: Indices, count: int) -> None:
+def examine_base(store: Store, streams: StreamStore, batch: Indices, count: int) -> None:
     prefetch_quadrants(store, batch, count)
     for i in range(count):
         node = store.nodes[batch[i]]
         nw, ne = entry_at(store, node.nw), entry_at(store, node.ne)
         sw, se = entry_at(store, node.sw), entry_at(store, node.se)
-        node.drift = EXAMINED | nonzero_bytes(call(layers.compare_drift, nw, ne, sw, se))
+        node.drift = EXAMINED | nonzero_bytes(call(streams.compare_drift, nw, ne, sw, se))
 
 
 @kernel
@@ -59,9 +60,9 @@ def judge_by_parts(store: Store, batch: Indices, count: int, parts: Indices, eac
 
 
 @kernel
-def examine(store: Store, layers: LayerStore, squares: Indices, total: int, level: int) -> bool:
+def examine(store: Store, streams: StreamStore, squares: Indices, total: int, level: int) -> bool:
     """Set the `drift` of these nodes. Return False if the work or the room is spent first."""
-    nodes, frame, seen = store.nodes, layers.frames[level], 0
+    nodes, frame, seen = store.nodes, streams.frames[level], 0
     batch, parts = frame.unexamined, frame.parts
     while seen < total:
         count = 0
@@ -74,17 +75,17 @@ def examine(store: Store, layers: LayerStore, squares: Indices, total: int, leve
         if not count:
             break
         if level == BASE_LEVEL:
-            examine_base(store, layers, batch, count)
+            examine_base(store, streams, batch, count)
             continue
         # The quadrants settle most nodes that don't drift, and take no look-up.
         for i in range(count):
             node, four = nodes[batch[i]], parts + 4 * i
             four[0], four[1], four[2], four[3] = node.nw, node.ne, node.sw, node.se
-        going = store.work > 0 and examine(store, layers, parts, 4 * count, level - 1)
+        going = store.work > 0 and examine(store, streams, parts, 4 * count, level - 1)
         if going:
             count = judge_by_parts(store, batch, count, parts, 4)
             going = nine_squares(store, batch, count, parts)
-        if not (going and examine(store, layers, parts, 9 * count, level - 1)):
+        if not (going and examine(store, streams, parts, 9 * count, level - 1)):
             for i in range(count):
                 nodes[batch[i]].drift = 0
             return False

@@ -1,16 +1,20 @@
-"""The data for running a pattern as the union of two layers.
+"""The data for running a pattern as the union of two streams.
 
 Any split of the cells gives the right answer. It is quick when spaceships that go north or west
-are in the second layer and all else is in the first, and the recursion sorts them that way.
+are in the second stream and all else is in the first, and the recursion sorts them that way.
 
-All that is known about layers is kept in the arena, as memos and in `Node.drift`. So it counts
+All that is known about streams is kept in the arena, as memos and in `Node.drift`. So it counts
 against the same budget, and garbage collection drops the memos.
 """
 
 from typing import Annotated
 
+from sparselife.cells.leaves import LEAF_LEVEL
 from sparselife.engines.hashlife.layout import MAX_BATCH
 from sparselife.jit.structs import U16, U32, Array, Struct, struct
+
+BASE_LEVEL = LEAF_LEVEL + 1
+"""Streams are run only with two states, where a leaf is one plane of 16×16 cells."""
 
 PERIOD = 4
 DIRECTIONS = (1, 1), (-1, -1), (-1, 1), (1, -1), (2, 0), (-2, 0), (0, 2), (0, -2)
@@ -18,14 +22,14 @@ DIRECTIONS = (1, 1), (-1, -1), (-1, 1), (1, -1), (2, 0), (-2, 0), (0, 2), (0, -2
 FALLING, RISING, HORIZONTAL, VERTICAL = AXES = tuple(range(4))
 
 ALL_DIRECTIONS = (1 << len(DIRECTIONS)) - 1
-SECOND_LAYER_DIRECTIONS = 0b10_10_10_10
+SECOND_STREAM_DIRECTIONS = 0b10_10_10_10
 EXAMINED, QUEUED = 1 << 8, 1 << 9
 """`Node.drift` has one of these, and a bit for each direction that has been ruled out."""
 
 
 @struct
 class Pair(Struct):
-    """A memo for the two layers of one square. A lone layer is always the first."""
+    """A memo for the two streams of one square. A lone stream is always the first."""
 
     first: U32
     second: U32
@@ -42,7 +46,7 @@ class Pair(Struct):
 class Lanes(Struct):
     """A memo of the lines along one axis on which a square has cells.
 
-    The range tells bundles of streams apart. The bands do that for streams that are interleaved.
+    The range tells bundles of lanes apart. The bands do that for lanes that are interleaved.
     """
 
     key: int
@@ -57,8 +61,8 @@ class PairFrame(Struct):
     """The work in hand at one level. A batch of pairs is half as long as one of nodes."""
 
     batch: Annotated[Array[U32], MAX_BATCH // 2]
-    layers: Annotated[Array[U32], MAX_BATCH]
-    """Here and in `squares`, the first layers of all pairs come before their second layers."""
+    streams: Annotated[Array[U32], MAX_BATCH]
+    """Here and in `squares`, the first streams of all pairs come before their second streams."""
     squares: Annotated[Array[U32], 9 * MAX_BATCH]
     pairs: Annotated[Array[U32], 9 * MAX_BATCH // 2]
     unexamined: Annotated[Array[U32], MAX_BATCH]
@@ -67,8 +71,8 @@ class PairFrame(Struct):
 
 
 @struct
-class LayerStore(Struct):
-    """What the kernels of the layers need beside the Store."""
+class StreamStore(Struct):
+    """What the kernels of the streams need beside the Store."""
 
     compare_drift: int
     """The address of the rule's kernel."""
@@ -80,7 +84,7 @@ class LayerStore(Struct):
     solved: int
     """The number of pairs that were given a result."""
     separated: int
-    """How many of those had two layers that were run apart."""
+    """How many of those had two streams that were run apart."""
     roots: Annotated[Array[U32], 2]
-    """The layers that a jump starts from, which it replaces with their results."""
+    """The streams that a jump starts from, which it replaces with their results."""
     root_pair: Annotated[Array[U32], 1]

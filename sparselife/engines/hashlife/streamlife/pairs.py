@@ -1,23 +1,27 @@
-"""The recursion of `successor`, on pairs of layers.
+"""The recursion of `successor`, on pairs of streams.
 
-Where the layers never meet, each is run by plain HashLife. Elsewhere the recursion descends. At
-32×32 cells it unites the layers and runs them as one. The result of a lone layer goes into the
-second layer if it drifts north or west, and this is what sorts the spaceships.
+Where the streams never meet, each is run by plain HashLife. Elsewhere the recursion descends. At
+32×32 cells it unites the streams and runs them as one. The result of a lone stream goes into the
+second stream if it drifts north or west, and this is what sorts the spaceships.
 """
 
+from sparselife.cells.leaves import LEAF_LEVEL
 from sparselife.engines.hashlife.layout import (
-    BASE_LEVEL,
-    LEAF_LEVEL,
-    LEAF_WORDS,
     MEMO,
+    MEMO_WORDS,
     NO_RESULT,
     PENDING,
+    PLANE_WORDS,
     UNFINISHED,
     Store,
 )
 from sparselife.engines.hashlife.streamlife.drift import directions, examine
 from sparselife.engines.hashlife.streamlife.lanes import never_meet
-from sparselife.engines.hashlife.streamlife.layout import SECOND_LAYER_DIRECTIONS, LayerStore
+from sparselife.engines.hashlife.streamlife.layout import (
+    BASE_LEVEL,
+    SECOND_STREAM_DIRECTIONS,
+    StreamStore,
+)
 from sparselife.engines.hashlife.successor import (
     Indices,
     four_squares,
@@ -40,26 +44,26 @@ from sparselife.jit.compiler import kernel
 
 
 @kernel
-def unite(store: Store, layers: LayerStore, first: int, second: int, level: int) -> int:
+def unite(store: Store, streams: StreamStore, first: int, second: int, level: int) -> int:
     """Return the square with the cells of both, or UNFINISHED."""
     if not first or not second:
         return first | second
     if level == LEAF_LEVEL:
-        for word in range(LEAF_WORDS):
+        for word in range(PLANE_WORDS):
             store.keys[word] = entry_at(store, first)[word] | entry_at(store, second)[word]
         return store.found[0] if find_leaves(store, store.keys, 1, store.found) else UNFINISHED
     memo = find_memo(store, first, second)
     if memo == UNFINISHED:
         return UNFINISHED
-    pair = layers.pairs[memo]
+    pair = streams.pairs[memo]
     if not pair.union:
         if store.work <= 0:
             return UNFINISHED
         one, other = store.nodes[first], store.nodes[second]
-        nw = unite(store, layers, one.nw, other.nw, level - 1)
-        ne = unite(store, layers, one.ne, other.ne, level - 1)
-        sw = unite(store, layers, one.sw, other.sw, level - 1)
-        se = unite(store, layers, one.se, other.se, level - 1)
+        nw = unite(store, streams, one.nw, other.nw, level - 1)
+        ne = unite(store, streams, one.ne, other.ne, level - 1)
+        sw = unite(store, streams, one.sw, other.sw, level - 1)
+        se = unite(store, streams, one.se, other.se, level - 1)
         set_key(store.keys, 0, nw, ne, sw, se)
         if min(nw, ne, sw, se) == UNFINISHED or not find_nodes(store, store.keys, 1, store.found):
             return UNFINISHED
@@ -70,27 +74,27 @@ def unite(store: Store, layers: LayerStore, first: int, second: int, level: int)
 
 @kernel
 def find_pairs(store: Store, squares: Indices, count: int, pairs: Indices) -> bool:
-    """Find the pairs for a list of first layers that is followed by that of the second layers."""
+    """Find the pairs for a list of first streams that is followed by that of the second streams."""
     for i in range(count):
         first, second = squares[i], squares[count + i]
         store.keys[i] = pack(first, second) if first else second
-    return find_all(store, store.keys, count, MEMO, pairs)
+    return find_all(store, store.keys, count, MEMO, MEMO_WORDS, pairs)
 
 
 @kernel
-def split(store: Store, layers: LayerStore, pairs: Indices, count: int, squares: Indices) -> None:
-    """Write the first layers of these pairs, and then their second layers."""
+def split(store: Store, streams: StreamStore, pairs: Indices, count: int, squares: Indices) -> None:
+    """Write the first streams of these pairs, and then their second streams."""
     for i in range(count):
-        pair = layers.pairs[pairs[i]]
+        pair = streams.pairs[pairs[i]]
         squares[i], squares[count + i] = pair.first, pair.second
         prefetch_entry(store, pair.first)
         prefetch_entry(store, pair.second)
 
 
 @kernel
-def join_results(store: Store, layers: LayerStore, fours: Indices, count: int) -> bool:
-    """Write the layers made of the results of each four pairs to `store.found`."""
-    pairs, keys = layers.pairs, store.keys
+def join_results(store: Store, streams: StreamStore, fours: Indices, count: int) -> bool:
+    """Write the streams made of the results of each four pairs to `store.found`."""
+    pairs, keys = streams.pairs, store.keys
     for i in range(count):
         four = fours + 4 * i
         a, b, c, d = pairs[four[0]], pairs[four[1]], pairs[four[2]], pairs[four[3]]
@@ -100,19 +104,19 @@ def join_results(store: Store, layers: LayerStore, fours: Indices, count: int) -
 
 
 @kernel
-def solve_plainly(store: Store, layers: LayerStore, count: int, level: int, tag: int) -> bool:
+def solve_plainly(store: Store, streams: StreamStore, count: int, level: int, tag: int) -> bool:
     """Give a result to those pairs of the level's batch that plain HashLife can run."""
-    frame, nodes, chosen, separated = layers.frames[level], store.nodes, 0, 0
+    frame, nodes, chosen, separated = streams.frames[level], store.nodes, 0, 0
     squares = frame.squares
-    split(store, layers, frame.batch, count, frame.layers)
-    if not examine(store, layers, frame.layers, 2 * count, level):
+    split(store, streams, frame.batch, count, frame.streams)
+    if not examine(store, streams, frame.streams, 2 * count, level):
         return False
     for i in range(count):
-        first, second = frame.layers[i], frame.layers[count + i]
-        if second and never_meet(store, layers, first, second, level):
+        first, second = frame.streams[i], frame.streams[count + i]
+        if second and never_meet(store, streams, first, second, level):
             separated += 1
         elif level == BASE_LEVEL:
-            first, second = unite(store, layers, first, second, level), 0
+            first, second = unite(store, streams, first, second, level), 0
             if first == UNFINISHED:
                 return False
         elif second or not directions(store, first):
@@ -120,55 +124,55 @@ def solve_plainly(store: Store, layers: LayerStore, count: int, level: int, tag:
         squares[2 * chosen], squares[2 * chosen + 1] = first, second
         frame.pairs[chosen] = frame.batch[i]
         chosen += 1
-    going = examine(store, layers, squares, 2 * chosen, level)
+    going = examine(store, streams, squares, 2 * chosen, level)
     if not (going and solve(store, squares, 2 * chosen, level)):
         return False
     for i in range(chosen):
-        pair, first, second = layers.pairs[frame.pairs[i]], squares[2 * i], squares[2 * i + 1]
-        if not second and directions(store, first) & SECOND_LAYER_DIRECTIONS:
+        pair, first, second = streams.pairs[frame.pairs[i]], squares[2 * i], squares[2 * i + 1]
+        if not second and directions(store, first) & SECOND_STREAM_DIRECTIONS:
             first, second = second, first
         pair.first_result, pair.second_result = nodes[first].result, nodes[second].result
         pair.tag = tag
-    layers.separated += separated
-    layers.solved += chosen
+    streams.separated += separated
+    streams.solved += chosen
     return True
 
 
 @kernel
-def solve_pairs(store: Store, layers: LayerStore, pairs: Indices, total: int, level: int) -> bool:
+def solve_pairs(store: Store, streams: StreamStore, pairs: Indices, total: int, level: int) -> bool:
     """Give each of these pairs its result, as `successor.solve` does for nodes."""
-    frame, log_step = layers.frames[level], min(store.log_step, level - 2)
+    frame, log_step = streams.frames[level], min(store.log_step, level - 2)
     batch, squares, found, tag = frame.batch, frame.squares, store.found, log_step + 1
     while total:
         taken = take_batch(store, pairs, total, tag, batch, store.batch_size // 2)
         pairs, total = pairs + store.seen, total - store.seen
         if not taken:
             break
-        going, count = store.work > 0 and solve_plainly(store, layers, taken, level, tag), 0
+        going, count = store.work > 0 and solve_plainly(store, streams, taken, level, tag), 0
         for i in range(taken):
             index = batch[count] = batch[i]
-            count += layers.pairs[index].tag == PENDING
+            count += streams.pairs[index].tag == PENDING
         if going and count:
-            split(store, layers, batch, count, frame.layers)
+            split(store, streams, batch, count, frame.streams)
             if log_step < level - 2:
-                going = nine_centres(store, frame.layers, 2 * count, level)
+                going = nine_centres(store, frame.streams, 2 * count, level)
             else:
-                going = nine_squares(store, frame.layers, 2 * count, squares)
+                going = nine_squares(store, frame.streams, 2 * count, squares)
                 going = going and find_pairs(store, squares, 9 * count, frame.pairs)
-                going = going and solve_pairs(store, layers, frame.pairs, 9 * count, level - 1)
+                going = going and solve_pairs(store, streams, frame.pairs, 9 * count, level - 1)
                 for i in range(9 * count * going):
-                    pair = layers.pairs[frame.pairs[i]]
+                    pair = streams.pairs[frame.pairs[i]]
                     found[i], found[9 * count + i] = pair.first_result, pair.second_result
             going = going and four_squares(store, 2 * count, squares)
             going = going and find_pairs(store, squares, 4 * count, frame.pairs)
-            going = going and solve_pairs(store, layers, frame.pairs, 4 * count, level - 1)
-            going = going and join_results(store, layers, frame.pairs, count)
+            going = going and solve_pairs(store, streams, frame.pairs, 4 * count, level - 1)
+            going = going and join_results(store, streams, frame.pairs, count)
         for i in range(count):
-            pair = layers.pairs[batch[i]]
+            pair = streams.pairs[batch[i]]
             pair.first_result, pair.second_result = found[i], found[count + i]
             pair.tag = tag if going else NO_RESULT
         if not going:
             return False
-        layers.solved += count
+        streams.solved += count
         store.work -= taken
     return True

@@ -4,19 +4,19 @@ from functools import reduce
 from operator import or_
 from typing import Any
 
-from sparselife.engines.hashlife.simd import load_square
+from sparselife.engines.hashlife.simd import SQUARE_VECTORS, advance_square, load_square
 from sparselife.engines.hashlife.streamlife.layout import DIRECTIONS, PERIOD
-from sparselife.jit.circuit import Circuit
-from sparselife.jit.vectors import POINTER, SQUARE_VECTORS, Function, Value, advance_square
+from sparselife.engines.planes import Logic
+from sparselife.jit.vectors import POINTER, Function, Value
 
 _INNER = [0, *[0x0FFFFFF0] * 6, 0]  # in each vector, all but a rim of four cells
 
 
-def emit(circuit: Circuit) -> Any:
+def emit(logic: Logic) -> Any:
     """compare_drift(nw, ne, sw, se) returns a byte for each direction, 0 if it drifts that way."""
     function = Function("compare_drift", *[POINTER] * 4)
     square = load_square(function, function.arguments)
-    after = advance_square(function, circuit, square, function.constant(PERIOD))
+    (after,) = advance_square(function, logic, [square], function.constant(PERIOD))
     result = function.constant(0)
     for place, (dx, dy) in enumerate(DIRECTIONS):
         both = zip(after, _moved(square, dx, dy), strict=True)

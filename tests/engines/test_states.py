@@ -1,4 +1,4 @@
-"""The fast engines for more than two states, `layers` and `dense`, and how `auto` uses them."""
+"""The fast engines for more than two states, and how `auto` uses them."""
 
 import base64
 import random
@@ -9,15 +9,14 @@ from collections import Counter
 import pytest
 
 import sparselife as sl
-from sparselife.cells.layered import LayeredCells
+from sparselife.cells import PlainCells
 from sparselife.engines import Simulation
+from sparselife.engines.counter import next_states
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.layers import engine as layers
-from sparselife.engines.states import next_states
 from sparselife.errors import BudgetError
 from sparselife.jit import loader
-from sparselife.rules import WEIGHTS
-from sparselife.rules.states import parse_any_rule
+from sparselife.rules import WEIGHTS, parse_rule
 from tests.states import CASES, end_of, start_of, state_soup
 
 
@@ -38,6 +37,8 @@ RULES = [
     "LifeHistory",
     "B2/S34HHistory",
     "B2/S123VHistory",
+    "LifeSuper",
+    "WireWorld",
 ]
 GRIDS = [
     *["P66,5", "T1,1", "T2,3", "T64,4", "T130,3", "T520,2", "T4,70", "T9+2,7", "T7,9-3"],
@@ -48,20 +49,18 @@ BRAIN_SHIP = {(0, 0): 1, (0, 1): 1, (-1, 0): 2, (-1, 1): 2}  # It flies east at 
 
 
 def simulation(states, rule, engine, **options):
-    rule = parse_any_rule(rule)
-    cells = LayeredCells.from_states(states, rule.states.bit_count, rule.states.live)
-    return Simulation(cells, rule, engine=engine, **options)
+    return Simulation(PlainCells.from_states(states), parse_rule(rule), engine=engine, **options)
 
 
 def reference(states, rule, generations):
-    rule = parse_any_rule(rule)
+    rule = parse_rule(rule)
     for _ in range(generations):
         states = next_states(states, rule)
     return states
 
 
 def assert_agrees(states, rule, engine, steps, **options):
-    run, live = simulation(states, rule, engine, **options), parse_any_rule(rule).states.live
+    run, live = simulation(states, rule, engine, **options), parse_rule(rule).states.live
     for step in steps:
         run.advance(step)
         states = reference(states, rule, step)
@@ -71,11 +70,11 @@ def assert_agrees(states, rule, engine, steps, **options):
 
 
 def soup_for(rule, width, height, seed, corner):
-    return state_soup(width, height, len(parse_any_rule(rule).states.after), seed, corner)
+    return state_soup(width, height, parse_rule(rule).states.count, seed, corner)
 
 
 def grid_soup(rule, seed=0):
-    grid = parse_any_rule(rule).grid
+    grid = parse_rule(rule).grid
     x, y, width, height = grid.overlap((-4, -4, 8, 8))
     return soup_for(rule, width, height, seed, (x, y))
 
@@ -86,11 +85,11 @@ def shifted(states, dx, dy):
 
 @pytest.fixture
 def stepped(monkeypatch):
-    """Counts the leaves that are due at the start of each slice, and the slices."""
+    """Counts the patches that are due at the start of each slice, and the slices."""
     counts, advance_slice = Counter(), layers.LayersEngine.advance_slice
 
     def counted(engine, limit):
-        counts.update(slices=1, leaves=engine._leaves.due_count)
+        counts.update(slices=1, patches=engine._patches.due_count)
         return advance_slice(engine, limit)
 
     monkeypatch.setattr(layers.LayersEngine, "advance_slice", counted)
@@ -103,7 +102,7 @@ def stepped(monkeypatch):
     ids=lambda c: c["name"],
 )
 def test_the_fast_engines_agree_with_golly(case):
-    grid = parse_any_rule(case["rule"]).grid
+    grid = parse_rule(case["rule"]).grid
     engine = "layers" if not grid else "dense" if grid.is_finite else "auto"
     loader.kernels("sparselife.engines.dense.kernels")  # Now `auto` has nothing to wait for.
     run = simulation(start_of(case), case["rule"], engine)
@@ -113,17 +112,20 @@ def test_the_fast_engines_agree_with_golly(case):
 
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule[:16])
-def test_soups_on_the_plane(rule):
+@pytest.mark.parametrize("engine", ["layers", "hashlife"])
+def test_soups_on_the_plane(rule, engine):
     for seed in range(3):
         chance = random.Random(seed)
         corner = chance.randrange(-12, 0), chance.randrange(52, 64)
-        # The far cell decides where leaves begin, so that the soup lies on a corner of four.
+        # The far cell decides where patches begin, so that the soup lies on a corner of four.
         states = soup_for(rule, 12, 12, seed, corner) | {(-128, -128): 1}
-        assert_agrees(states, rule, "layers", [1, 1, 3, 8])
+        assert_agrees(states, rule, engine, [1, 1, 3, 8])
 
 
 @pytest.mark.parametrize("grid", GRIDS)
-@pytest.mark.parametrize("rule", ["2/2/256", "LifeHistory", "B2/S34HHistory"])
+@pytest.mark.parametrize(
+    "rule", ["2/2/256", "LifeHistory", "B2/S34HHistory", "LifeSuper", "WireWorld"]
+)
 def test_soups_on_finite_grids(rule, grid):
     assert_agrees(grid_soup(f"{rule}:{grid}"), f"{rule}:{grid}", "dense", [1, 2, 5])
 
@@ -138,7 +140,7 @@ def test_passes_and_threads_on_a_grid(grid, monkeypatch):
 
 @pytest.mark.parametrize("start", [0, 1, 62, 63])
 @pytest.mark.parametrize("turns", range(4))
-def test_a_ship_at_the_speed_of_light_never_outruns_the_leaves(start, turns):
+def test_a_ship_at_the_speed_of_light_never_outruns_the_patches(start, turns):
     def placed(distance):
         ship = sl.Pattern(shifted(BRAIN_SHIP, distance, 63), rule="/2/3").rotate(turns)
         return dict(ship.states)
@@ -146,11 +148,11 @@ def test_a_ship_at_the_speed_of_light_never_outruns_the_leaves(start, turns):
     run = simulation(placed(start) | {(-640, -640): 2}, "/2/3", "layers")
     run.advance(20_000)
     assert run.cells().to_states() == placed(start + 20_000)
-    assert run.engine.leaf_count() < 64  # The leaves behind it have been dropped.
+    assert run.engine.patch_count() < 64  # The patches behind it have been dropped.
 
 
 @pytest.mark.parametrize(("dx", "dy"), [(1, 1), (1, -1), (-1, 1), (-1, -1)])
-def test_a_change_crosses_the_corner_of_a_leaf(dx, dy):
+def test_a_change_crosses_the_corner_of_a_patch(dx, dy):
     # Only the cell that has its one neighbour in this direction is born.
     neighbourhood = WEIGHTS[-dx, -dy]
     table = (1 << 511 - neighbourhood).to_bytes(64)
@@ -166,11 +168,11 @@ def test_what_is_at_rest_wakes_when_it_is_hit():
     assert_agrees(states, "LifeHistory", "layers", [301, 400])
 
 
-def test_the_reach_of_a_wall_outlasts_the_dropping_of_empty_leaves():
+def test_the_reach_of_a_wall_outlasts_the_dropping_of_empty_patches():
     def near_wall(states):
         return {cell: state for cell, state in states.items() if min(cell) > -10}
 
-    walls = {(0, y): 6 for y in range(-5, 5)}  # West of them lie leaves that hold no cell.
+    walls = {(0, y): 6 for y in range(-5, 5)}  # West of them lie patches that hold no cell.
     run = simulation(shifted(GLIDER, -3200, -3200) | walls, "LifeHistory", "layers")
     run.advance(4 * 3180 + 100)
     expected = reference(shifted(GLIDER, -20, -20) | walls, "LifeHistory", 100)
@@ -187,7 +189,7 @@ def test_only_what_changes_is_stepped(stepped):
     run.advance(4)
     stepped.clear()
     run.advance(6400)
-    assert stepped["leaves"] <= 4 * stepped["slices"] <= 4 * 102
+    assert stepped["patches"] <= 4 * stepped["slices"] <= 4 * 102
     assert run.population() == 99 * 7 + 5
 
 
@@ -232,7 +234,7 @@ def test_rules_that_differ_only_in_their_states_have_their_own_code():
 
 
 def test_running_out_of_memory_keeps_the_generation():
-    run = simulation(GLIDER, "LifeHistory", "auto", max_memory="1M")
+    run = simulation(GLIDER, "LifeHistory", "layers", max_memory="1M")
     with pytest.raises(BudgetError, match="layers engine"):
         run.advance(10**6)
     unbounded = simulation(GLIDER, "LifeHistory", "layers")
@@ -242,7 +244,7 @@ def test_running_out_of_memory_keeps_the_generation():
 
 
 def test_slices_are_short(monkeypatch):
-    monkeypatch.setattr(layers, "LEAVES_PER_SLICE", 20)
+    monkeypatch.setattr(layers, "PATCHES_PER_SLICE", 20)
     states = soup_for("/2/3", 9, 9, 0, (0, 0))
     assert simulation(states, "/2/3", "layers").advance_slice(1000) <= 3
     assert_agrees(states, "/2/3", "layers", [70])
@@ -275,7 +277,7 @@ def test_auto_crosses_the_edge_of_a_huge_grid_and_skips_periods_on_a_tube():
 @pytest.mark.parametrize(
     ("rule", "engine", "message"),
     [
-        ("B3/S23", "layers", "only multi-state rules"),
+        ("/2/3", "tiles", "only two-state rules"),
         ("/2/3:T9,9", "layers", "only the infinite plane"),
         ("LifeHistory", "dense", "only finite grids"),
         ("LifeHistory:T0,9", "dense", "only finite grids"),
