@@ -1,9 +1,21 @@
 """Bytes to cells and back."""
 
 from sparselife.formats.detect import is_pattern_text
-from sparselife.formats.reading import BoardFile, load, loads, loads_board, read, read_board, unread
+from sparselife.formats.files import (
+    BoardFile,
+    dumps,
+    dumps_board,
+    encoded,
+    load,
+    loads,
+    loads_board,
+    read,
+    read_board,
+    save,
+    save_board,
+    unread,
+)
 from sparselife.formats.registry import FormatName, format_for, listed_extensions, writable
-from sparselife.formats.writing import dumps, dumps_board, encoded, save, save_board
 
 FORMAT_NAMES = tuple(writable())
 """The names that `format=` and `--format` take."""

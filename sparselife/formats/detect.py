@@ -20,7 +20,6 @@ _REFUSALS = {
         "this is an HTML or XML page, not a pattern: download the raw file"
     ),
     r"#MCell": "this is an MCell file, which is not supported: save it as RLE in Golly",
-    r"@RULE\s": "this is one of Golly's rule tables, not a pattern",
     r"(?:x *+= *+-?[0-9]++[ ,;]++y *+= *+-?[0-9]++\s*+){2,}+\Z": (
         "lines such as 'x=1, y=0' are RLE headers: list cells as '1,0' under the heading 'x,y'"
     ),

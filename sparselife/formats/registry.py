@@ -40,7 +40,7 @@ class Format(NamedTuple):
 
 
 def _on_demand(module: str, name: str) -> Callable[..., Any]:
-    """Stand for a function whose module loads NumPy, which a small RLE should not wait for."""
+    """Stand for a function whose module is slow to import, so that a small RLE need not wait."""
 
     def call(*arguments: object) -> Any:
         return getattr(import_module(f"sparselife.formats.{module}"), name)(*arguments)
@@ -48,11 +48,7 @@ def _on_demand(module: str, name: str) -> Callable[..., Any]:
     return call
 
 
-def read_homemade(text: str, metadata: Metadata) -> Cells | boards.Board:
-    from sparselife.formats import homemade  # It takes long to import, and few files need it.
-
-    return homemade.read(text, metadata)
-
+read_homemade: Reader = _on_demand("homemade", "read")
 
 FORMATS = [
     Format("rle", (".rle",), None, rle.read, rle.write, holds_rule=True, holds_states=True),

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
+from string import digits
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cells
@@ -22,7 +23,7 @@ from sparselife.formats.metadata import (
     parse_position,
     split_tag,
 )
-from sparselife.formats.rle_body import checked_body
+from sparselife.formats.runlength import LETTERS, PREFIXES, STATE_BY_NAME
 from sparselife.formats.text import error_at, numbered_lines, second_pattern
 from sparselife.pattern_data import PatternData
 from sparselife.rules.notation import rule_named
@@ -50,6 +51,12 @@ _BODY_WORD = re.compile(r"\s(?:[^\s$!]*+[$!]|[0-9b]*+o[0-9bo]*+(?!\S))")
 _ITEMS = re.compile(r"\s*+(?:[\s0-9]*+[bo.ABO][\s0-9bo.ABO]*+)?")
 _STATE_ITEMS = re.compile(r"[\s0-9]*+(?:(?:[bo.]|[p-y]?[A-X])[\s0-9]*+)++")
 _MOST_RULE_WORDS = 30
+
+_SPACE = " \t\n\f\v"
+_WITHOUT_SPACE = str.maketrans("", "", _SPACE)
+_WITHOUT_PLAIN = str.maketrans("", "", f"{digits}bo$")
+_UNKNOWN = re.compile(r"[^0-9$.bo-zA-X]")
+_ZERO_COUNT = re.compile(r"0(?<![0-9]0)0*+[^0-9]")
 
 # A line has at most 70 characters and breaks no item. A count that is longer stands alone.
 _LINE = re.compile(r".{0,69}[^0-9p-y]|[0-9]+[p-y]?.")
@@ -215,7 +222,7 @@ def _without_comments(text: str, start: int) -> tuple[str, str]:
 def _read_body(text: str, start: int, metadata: Metadata) -> tuple[str, bool]:
     """Return the body, and whether it is closed by a ! that follows a whole item."""
     end = text.find("!", start)
-    body = checked_body(text, start, len(text) if end < 0 else end, metadata)
+    body = _checked_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
         if body.endswith("0"):  # any other count there is harmless
             cause = "the data ends in a count with no cells: it was cut short, or its 0 is an o"
@@ -224,6 +231,52 @@ def _read_body(text: str, start: int, metadata: Metadata) -> tuple[str, bool]:
     elif body[-1:].isdigit():
         raise error_at(text, len(text.rstrip()) - 1, "the data ends in a count: it was cut short")
     return body.rstrip("0123456789"), end >= 0 and not body[-1:].isdigit()
+
+
+def _checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
+    """Return text[start:end] in counts, `b`, `o`, `$` and the names of states.
+
+    Its comments must be blanked already.
+    """
+    body = text[start:end].translate(_WITHOUT_SPACE)
+
+    def fault(index: int, cause: str) -> FormatError:
+        return error_at(text, _offset(text, start, index), cause)
+
+    if zero := _ZERO_COUNT.search(body):
+        raise fault(zero.start(), "a count is 1 or more, not 0")
+    others = set(body.translate(_WITHOUT_PLAIN))
+    if not others:
+        return body
+
+    states = metadata.state_count()
+    if states == 2 and others in ({"O"}, {"B", "O"}) and not ("o" in body or "b" in body):
+        return body.lower()
+    if unknown := _UNKNOWN.search(body):
+        raise fault(unknown.start(), f"unknown letter {quoted(unknown[0])}: cells are b and o")
+    for name in _state_names(others):
+        if (state := STATE_BY_NAME[name]) >= states and (found := _find_state(name, body)):
+            raise fault(found.start(), f"the rule has no state {state} ({quoted(name)})")
+    return body
+
+
+def _state_names(characters: set[str]) -> list[str]:
+    """List the states that these characters could spell."""
+    prefixes = ["", *sorted(characters.intersection(PREFIXES))]
+    return [prefix + letter for prefix in prefixes for letter in LETTERS if letter in characters]
+
+
+def _find_state(name: str, body: str) -> re.Match[str] | None:
+    return re.search(name if len(name) > 1 else f"{name}(?<![p-y]{name})", body)
+
+
+def _offset(text: str, start: int, index: int) -> int:
+    """Find where a character of the body stood before the spaces were taken out."""
+    for word in re.compile(f"[^{_SPACE}]+").finditer(text, start):
+        if index < len(word[0]):
+            break
+        index -= len(word[0])
+    return word.start() + index
 
 
 def _read_trailing_text(text: str, metadata: Metadata) -> None:

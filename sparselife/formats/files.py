@@ -1,7 +1,7 @@
-"""The one way in for every format: from text, bytes, a file or a stream."""
+"""The one way in and out for every format: from and to text, bytes, a file or a stream."""
 
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from io import BytesIO
 from itertools import chain
@@ -12,11 +12,12 @@ from sparselife import limits
 from sparselife.cells import Bounds, Cells
 from sparselife.errors import FormatError, LimitError, RuleError, SparseLifeWarning, quoted, warn
 from sparselife.formats import boards, detect, registry
-from sparselife.formats.boards import Board
+from sparselife.formats.boards import Board, Notation
 from sparselife.formats.metadata import OPEN_EDGES, Metadata
 from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
 from sparselife.pattern_data import PatternData, two_state_cells
 from sparselife.rules import LIFE, Rule
+from sparselife.support.files import atomic_write
 
 Source = str | IO[bytes]
 
@@ -40,28 +41,19 @@ def load(path: Path, *, rule: Rule | None = None, alive: str | None = None) -> P
         return read(stream, str(path), rule=rule, alive=alive)
 
 
-def loads(
-    data: str | bytes,
-    *,
-    rule: Rule | None = None,
-    alive: str | None = None,
-) -> PatternData:
+def loads(data: str | bytes, *, rule: Rule | None = None, alive: str | None = None) -> PatternData:
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
     return read(_source(data), None, rule=rule, alive=alive)
 
 
 def read(
-    source: Source,
-    file: str | None,
-    *,
-    rule: Rule | None = None,
-    alive: str | None = None,
+    source: Source, file: str | None, *, rule: Rule | None = None, alive: str | None = None
 ) -> PatternData:
     """Read the pattern in a stream, which error messages call `file`.
 
     `rule` takes the place of the file's own, and `alive` names the live mark of a grid.
     """
-    metadata = Metadata(override=rule, alive=_checked_mark(alive), folder=_folder_of(file))
+    metadata = _metadata(file, rule, alive)
     with _naming(file):
         pattern = _pattern(_content(source, metadata), metadata)
     _warn_of_skipped(metadata)
@@ -86,9 +78,7 @@ def read_board(
     If the user `has_rule`, the file's own need not be one that we know. If the user `has_edges`,
     a pattern on the plane is a board too: the rectangle of its header, or else its bounds.
     """
-    metadata = Metadata(
-        override=LIFE if has_rule else None, alive=_checked_mark(alive), folder=_folder_of(file)
-    )
+    metadata = _metadata(file, LIFE if has_rule else None, alive)
     with _naming(file):
         content = _content(source, metadata)
         metadata.find_rule_in_text()
@@ -102,7 +92,7 @@ def read_board(
 
 def unread(path: Path, *, alive: str | None = None, rule: Rule | None = None) -> list[str]:
     """List what a file holds besides its cells, rule, generation, name and comments."""
-    metadata = Metadata(override=rule, alive=_checked_mark(alive), folder=path.parent)
+    metadata = _metadata(str(path), rule, alive)
     silence = warnings.catch_warnings(action="ignore", category=SparseLifeWarning)
     with path.open("rb") as stream, _naming(str(path)), silence:
         content = _content(stream, metadata)
@@ -125,16 +115,12 @@ def _source(data: str | bytes) -> Source:
     return data
 
 
-def _folder_of(file: str | None) -> Path | None:
-    return Path(file).parent if file else None
+def _metadata(file: str | None, rule: Rule | None, alive: str | None) -> Metadata:
+    if alive is not None:
+        from sparselife.formats.homemade.fields import checked_mark
 
-
-def _checked_mark(alive: str | None) -> str | None:
-    if alive is None:
-        return None
-    from sparselife.formats.homemade.fields import checked_mark
-
-    return checked_mark(alive)
+        alive = checked_mark(alive)
+    return Metadata(override=rule, alive=alive, folder=Path(file).parent if file else None)
 
 
 def _content(source: Source, metadata: Metadata) -> Cells | Board:
@@ -165,7 +151,7 @@ def _board(
     content: Cells | Board, metadata: Metadata, stated: Rule | None, has_edges: bool
 ) -> Board:
     """Return the whole of the file's grid if that is finite, or else the rows as they stand."""
-    notation = boards.Notation(*metadata.marks) if metadata.marks else boards.PLAINTEXT
+    notation = Notation(*metadata.marks) if metadata.marks else boards.PLAINTEXT
     if isinstance(content, Board):
         notation = content.notation
     if stated and stated.grid and stated.grid.is_finite:
@@ -204,3 +190,83 @@ def _naming(file: str | None) -> Iterator[None]:
         if file:
             error.args = (f"{file}: {error}",)
         raise
+
+
+def dumps(pattern: PatternData, format: str) -> str:
+    return b"".join(encoded(pattern, registry.format_for(None, format))).decode()
+
+
+def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
+    """Write a file in the format that is named, or else in that of its extension."""
+    _write_file(path, encoded(pattern, registry.format_for(path, format)))
+
+
+def save_board(data: PatternData, path: Path, notation: Notation, *, with_facts: bool) -> None:
+    """Write a pattern's own board in a notation, unless the extension asks for another.
+
+    Pattern files and images always state the rule and the generation. Other text does so only
+    `with_facts`, and not if it is CSV or JSON by request, as other programs want the cells alone.
+    """
+    from sparselife.formats.homemade import binary
+
+    extension, usual = registry.extension_of(path), notation
+    if extension in binary.EXTENSIONS:
+        facts = [f"Rule: {data.rule}", f"Generation: {data.generation}"]
+        facts += [OPEN_EDGES] * (OPEN_EDGES in data.comments)
+        _write_file(path, [binary.write(_board_of(data, notation), extension, facts)])
+        return
+    if extension == ".json":
+        notation = notation if notation.is_literal else boards.JSON
+    elif extension == ".csv":
+        notation = boards.CSV if notation.is_literal or notation.separator in " |" else notation
+    elif registry.by_extension(path):
+        if not boards.own_board(data):  # The least grid has one cell.
+            raise LimitError(f"no {extension} file can hold a board without rows or columns")
+        save(data, path)
+        return
+    text = dumps_board(data, notation, with_facts=with_facts and notation == usual)
+    _write_file(path, [text.encode()])
+
+
+def dumps_board(data: PatternData, notation: Notation, *, with_facts: bool = False) -> str:
+    """Return the text of a pattern's own board."""
+    board = _board_of(data, notation)
+    return "".join(boards.write_with_facts(board, data) if with_facts else boards.write(board))
+
+
+def _board_of(data: PatternData, notation: Notation) -> Board:
+    assert data.board
+    return boards.from_cells(data.cells, data.board, notation)
+
+
+def _write_file(path: Path, pieces: Iterable[bytes]) -> None:
+    """Write a file, compressed if its name ends in .gz."""
+    with atomic_write(path) as file:
+        if path.suffix.lower() == ".gz":
+            import gzip
+
+            # With no name and no time in it, the same pattern gives the same bytes.
+            with gzip.GzipFile("", "wb", 6, file, mtime=0) as compressed:
+                compressed.writelines(pieces)
+        else:
+            file.writelines(pieces)
+
+
+def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
+    """Yield a file in pieces, and raise before it grows too large to be read back."""
+    formats = registry.writable()
+    format, size = formats[name], 0
+    assert format.write
+    if not pattern.rule.has_two_states and not format.holds_states:
+        keepers = " or ".join(other.name for other in formats.values() if other.holds_states)
+        raise RuleError(
+            f"the {name} format can't hold the states of {pattern.rule}: write {keepers}, "
+            "or keep just the live cells with --rule Life (replace(rule=...) in Python)"
+        )
+    for piece in map(str.encode, format.write(pattern)):
+        size += len(piece)
+        if not format.read_chunks:
+            limits.check_bytes(size)
+        yield piece
+    if pattern.rule != LIFE and not format.holds_rule:
+        warn(f"the {name} format holds no rule: to run these cells, give the rule {pattern.rule}")
