@@ -64,6 +64,8 @@ class Reading(NamedTuple):
 
 
 def settle(soup: Cells, rule: Rule) -> Settled | Unsettled:
+    if box := soup.bounds:  # Near the origin, the coordinates fit in arrays.
+        soup = soup.shift(-box.x, -box.y)
     simulation, readings = Simulation(soup, rule, engine="tiles", threads=1), list[Reading]()
     next_proof = 0
     while simulation.generation < DEFAULT_GENERATIONS:
@@ -148,11 +150,10 @@ def _has_row_of_replicators(simulation: Simulation, rule: Rule) -> bool:
 
 def _common_clusters(cells: Cells) -> Iterator[tuple[Shape, list[Cell]]]:
     """Yield each small cluster of which there are enough for a row, with the copies' corners."""
-    box, side = cells.bounds, _MAX_REPLICATOR_SIDE
-    if not box or max(box.width, box.height) < _MIN_ROW_LENGTH:
+    points = np.fromiter(chain.from_iterable(cells.to_set()), np.int64).reshape(-1, 2)
+    if max(map(np.ptp, points.T)) < _MIN_ROW_LENGTH:
         return
-    coordinates = chain.from_iterable(cells.shift(-box.x, -box.y).to_set())
-    points = np.fromiter(coordinates, np.int64).reshape(-1, 2)
+    side = _MAX_REPLICATOR_SIDE
     members, cluster = np.unique(cluster_labels(points[:, 0], points[:, 1]), return_inverse=True)
     corners = points[members]
     np.minimum.at(corners, cluster, points)

@@ -59,7 +59,7 @@ def test_growth_that_passes_the_limit_on_cells_is_named(monkeypatch):
 def test_a_row_of_replicators_is_given_up_without_an_analysis(monkeypatch):
     monkeypatch.delattr(leftovers, "_analyzed")
     for index in 99, 1921, 2421:
-        assert settle(sl.soup("k_bars", index, rule="B36/S23")) == Unsettled()
+        assert settle(sl.soup("k_bars", index, rule="B36/S23").shift(10**30, 0)) == Unsettled()
 
 
 def test_a_ship_that_is_made_of_a_replicator_is_not_given_up():
