@@ -14,6 +14,9 @@ _LARGEST_SOUP = 512  # cells a side
 
 def painted(pattern: Pattern, cells: Iterable[Cell], alive: bool) -> Pattern:
     """Put these cells in state 1, or in state 0."""
+    grid, cells = to_data(pattern).rule.grid, list(cells)
+    if grid and not all(cell in grid for cell in cells):
+        raise ArgumentError("that cell is outside the grid")
     paint = Pattern(cells, rule=pattern.rule)
     return _with_details(pattern | paint if alive else _without(pattern, paint), pattern)
 

@@ -90,7 +90,8 @@ def test_no_frame_is_kept_once_it_is_written(film, monkeypatch):
 
 def test_a_notebook_gets_the_gif_and_none_of_the_name():
     html = sl.named("blinker").replace(name=HOSTILE).animate()._repr_html_()
-    data = re.fullmatch(r'<img src="data:image/gif;base64,([\w+/=]+)" alt="[\w ]+">', html)[1]
+    tag = r'<img src="data:image/gif;base64,([\w+/=]+)" alt="[\w ]+" style="">'
+    data = re.fullmatch(tag, html)[1]
     frames = gif_frames(io.BytesIO(base64.b64decode(data)))
     row, column = {(0, 0), (1, 0), (2, 0)}, {(0, 0), (0, 1), (0, 2)}
     assert [at_origin(from_pixels(frame, 20)) for frame in frames] == [row, column]

@@ -46,17 +46,17 @@ def test_letters_tell_live_cells_from_the_others():
 
 def test_braille_keeps_every_live_cell_and_shades_the_rest(monkeypatch):
     states = {(x, 0): 2 for x in range(40)} | {(0, 0): 1, (39, 7): 1}
-    cells = to_data(sl.Pattern(states, rule="/2/3")).cells
-    lines = terminal.picture(cells, None, 20, 8).split("\n")
+    data = to_data(sl.Pattern(states, rule="/2/3"))
+    lines = terminal.picture(data, 20, 8).split("\n")
     assert from_braille(lines) == {(0, 0), (39, 7)}
     assert lines[0][1:] == "░" * 19
     monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "ascii"))
-    assert terminal.picture(cells, None, 40, 4).split("\n")[0] == "'" + "+" * 39
+    assert terminal.picture(data, 40, 4).split("\n")[0] == "'" + "+" * 39
 
 
 def test_the_bulk_and_its_note_count_every_state():
     pattern = sl.Pattern(square(0, 4, 2) | {(10**9, 0): 1, (-(10**9), 0): 4}, rule="LifeHistory")
-    text = terminal.picture(to_data(pattern).cells, None, 80, 24, fit="bulk")
+    text = terminal.picture(to_data(pattern), 80, 24, fit="bulk")
     assert text == "++++\n" * 4 + "2 of 18 cells lie outside the picture"
 
 
