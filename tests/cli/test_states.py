@@ -19,14 +19,14 @@ def facts(cli, *arguments):
 
 def test_the_summary_counts_the_states(cli):
     assert facts(cli, "info", MARKED)["states"] == {"1": 4, "3": 1, "4": 1}
-    assert "states" not in facts(cli, "info", MARKED)
-    assert "--keep-states" in cli("info", MARKED).err
+    assert "states" not in facts(cli, "info", MARKED, "--rule", "Life")
+    assert cli("info", MARKED).err == ""
     assert "2 in state 1; 2 in state 2\n" in cli("run", BRAIN).out
     many = cli("info", "x = 9, y = 1, rule = /2/9\nABCDEFG2H!").out
     assert "1 in state 6; 3 in higher states\n" in many
 
 
-def test_naming_a_history_rule_asks_for_its_states(cli):
+def test_another_history_rule_keeps_the_marks(cli):
     assert facts(cli, "info", MARKED, "--rule", "B36/S23History")["states"]["4"] == 1
     trail = facts(cli, "run", "glider", "--rule", "LifeHistory", "-g", "4")
     assert len(sl.named("glider").envelope(4).cells) == sum(trail["states"].values())
@@ -35,7 +35,9 @@ def test_naming_a_history_rule_asks_for_its_states(cli):
 def test_another_rule_keeps_the_states_that_it_has(cli):
     assert facts(cli, "info", BRAIN, "--rule", "Star Wars")["states"] == {"1": 2, "2": 2}
     assert facts(cli, "info", "2A$2B!", "--rule", "/2/3:T2,2")["states"] == {"1": 2, "2": 2}
-    assert "only the live cells were kept" in cli("info", BRAIN, "--rule", "Life").err
+    assert sl.loads(cli("convert", BRAIN, "-", "--rule", "Life").out) == sl.loads("2o!")
+    lacking = cli("info", "x = 1, y = 1, rule = /2/9\nH!", "--rule", "/2/3")
+    assert (lacking.status, "/2/3 has no state 8" in lacking.err) == (2, True)
 
 
 def test_commands_that_handle_states(cli):
@@ -47,7 +49,7 @@ def test_commands_that_handle_states(cli):
     soup = sl.loads(cli("random", "9", "--seed", "a", "--rule", "/2/3").out)
     assert soup == sl.random_soup(9, 9, seed="a").replace(rule="/2/3")
     cli("render", MARKED, "-o", "marked.svg")
-    cli("render", MARKED, "-o", "flat.svg")
+    cli("render", MARKED, "--rule", "Life", "-o", "flat.svg")
     assert Path("marked.svg").read_text() != Path("flat.svg").read_text()
 
 
@@ -64,8 +66,8 @@ def test_analyze(cli):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["board", "[[1]]", "--rule", "Brian's Brain"], "Generations rule; boards and soup"),
-        (["search", "--rule", "LifeHistory"], "History rule; boards and soup searches"),
+        (["board", "[[1]]", "--rule", "Brian's Brain"], "a board works only with two states"),
+        (["search", "--rule", "LifeHistory"], "soup search works only with two states"),
         (["find", BRAIN, "block"], "find works only with two states"),
         (["find", "block", BRAIN], "find works only with two states"),
         (["find", "block", "block", "--replace", BRAIN], "works only with two states"),

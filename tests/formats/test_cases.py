@@ -34,6 +34,21 @@ def test_reads(name, either_path):
     assert bool(caught) == expected["warns"]
 
 
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "states" in EXPECTED[name]])
+def test_keeps_states(name, cli):
+    cli("convert", CASES / name, "out.rle")
+    pattern = sl.load("out.rle")
+    assert pattern.states == {(x, y): state for x, y, state in EXPECTED[name]["states"]}
+    assert pattern.rule == EXPECTED[name]["rule"]
+
+
+@pytest.mark.parametrize("name", [name for name in EXPECTED if "steps" in EXPECTED[name]])
+def test_runs(name, cli):
+    live = set(sl.loads(cli("run", CASES / name, "-g", EXPECTED[name]["steps"], "-o", "-").out))
+    left, top = map(min, zip(*live, strict=True))
+    assert sorted([x - left, y - top] for x, y in live) == EXPECTED[name]["live_after"]
+
+
 @pytest.mark.parametrize("name", [name for name in EXPECTED if "refuse" in EXPECTED[name]])
 def test_refuses(name):
     with pytest.raises(sl.SparseLifeError) as refusal:

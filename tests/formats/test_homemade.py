@@ -199,7 +199,7 @@ def test_the_live_mark_can_be_named(data, alive):
         (str(np.zeros((99, 99))), "cells are missing"),
         ("[[0,1],[1,1]],[1,1]]", "closes nothing"),
         ("[[0,1],[1,1],[1", "cut short"),
-        ("@RULE Mine\n0,1,1\n1,0,1", "rule tables"),
+        ("@RULE Mine\n0,1,1\n1,0,1", "a rule, not a pattern"),
         ("local g = golly()\nlocal a = {{1,2},{3,4}}", "a script"),
         ("[[0,1],[1,,1]]", "not empty"),
         ("[[0,1],[1,null]]", "not null"),

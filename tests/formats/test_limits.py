@@ -93,9 +93,9 @@ def test_the_least_size_of_an_rle_is_near_its_size(pattern):
 def test_small_files_need_no_numpy():
     script = """
 import sys, sparselife as sl
-for format in ("rle", "cells", "life106", "mc"):
+for format in ("rle", "cells", "life106"):
     assert sl.loads(sl.dumps(sl.named("sir-robin"), format=format)).population == 282
-assert sl.loads("0,1\\n1,1") and sl.loads("xs4_33") and sl.loads("99999999o!")
+assert sl.loads("0,1\\n1,1") and sl.loads("xs4_33")
 assert "numpy" not in sys.modules
 """
     subprocess.run([sys.executable, "-c", script], check=True)

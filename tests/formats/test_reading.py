@@ -123,18 +123,23 @@ def test_notes_are_kept_from_everywhere_in_an_rle():
 
 
 @pytest.mark.parametrize(
-    ("text", "cells", "message"),
+    ("text", "states"),
     [
-        ("x = 4, y = 1, rule = LifeSuper\nBpAXC!", {(1, 0), (3, 0)}, "odd states alive$"),
-        ("x = 2, y = 1, rule = Life History\nFA!", {(1, 0)}, "may evolve differently"),
-        ("[M2]\n#R LifeHistory\n1 1 2 6 3\n2 0 0 0 1", {(0, 1), (1, 2)}, "evolve differently"),
-        ("[M2]\n*$\n4 0 0 0 1\n**$", {(-4, -3), (-3, -3)}, "cut short"),
-        ("o!\n2o$2o!", {(0, 0)}, "a second pattern after the closing !"),
+        ("x = 4, y = 1, rule = LifeSuper\nBpAXC!", {(0, 0): 2, (1, 0): 25, (2, 0): 24, (3, 0): 3}),
+        ("x = 2, y = 1, rule = Life History\nFA!", {(0, 0): 6, (1, 0): 1}),
+        (
+            "[M2]\n#R LifeHistory\n1 1 2 6 3\n2 0 0 0 1",
+            {(0, 1): 1, (1, 1): 2, (0, 2): 6, (1, 2): 3},
+        ),
     ],
 )
-def test_warns(text, cells, message, either_path):
-    with pytest.warns(sl.SparseLifeWarning, match=message):
-        assert set(sl.loads(text)) == cells
+def test_states_are_kept(text, states, either_path):
+    assert sl.loads(text).states == states
+
+
+def test_a_second_pattern_after_the_end_is_skipped(either_path):
+    with pytest.warns(sl.SparseLifeWarning, match="a second pattern after the closing !"):
+        assert set(sl.loads("o!\n2o$2o!")) == {(0, 0)}
 
 
 @pytest.mark.parametrize(
@@ -159,6 +164,7 @@ def test_warns(text, cells, message, either_path):
         ("#Life 1.05\n#P 1 1\n*x", "not 'x'", 3, None),
         ("#Life 1.06\n#D c\n1 2 3", "two integers", 3, None),
         ("[M2]\n*$\n5 1 0 0 0", "has level 3, not 4", 3, None),
+        ("[M2]\n*$\n4 0 0 0 1\n**$", "cut short", None, None),
         ("[M2]\n*$\n4 1 0 0", "five numbers", 3, None),
         ("[M2]\n.........*$", "8 rows of 8", 2, None),
         ("[M2]\n$$$$$$$$*$", "8 rows of 8", 2, None),

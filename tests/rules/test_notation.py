@@ -23,6 +23,12 @@ SPELLINGS = {
     "B2/S34H": "b2s34h, 34/2H",
     "B1/S4V": "B1/S4v",
     "MAPAAD//w": "MAPAAD//w==, mapAAD//w",
+    "/2/3": "B2/S/3, B2/S/C3, g3b2s, Brian's Brain",
+    "345/2/4": "B2/S345/G4, StarWars",
+    "3/2/4H": "B2/S3/4h",
+    "LifeHistory": "life history, B3/S23History",
+    "B36/S23Super": "HighLifeSuper",
+    "WireWorld": "wireworld, Wire World",
 }
 
 
@@ -62,7 +68,7 @@ def test_grids(suffix, canonical):
     ("text", "cause"),
     [
         ("", "unknown"),
-        ("WireWorld", "'WireWorld' is unknown"),
+        ("WireWord", "'WireWord' is unknown"),
         ("B3/S239", "count 9"),
         ("B5/S2V", "4 neighbours"),
         ("B7/S2H", "6 neighbours"),
@@ -77,11 +83,13 @@ def test_grids(suffix, canonical):
         ("MAP/" + "A" * 85, "B0"),
         ("MAP" + "A" * 22, "hexagonal"),
         ("MAPAAA", "86 or 6"),
-        *((text, "Generations") for text in ["345/2/4", "B2/S/3", "B2/S/C3", "g3b2s", "3/2/4H"]),
+        ("345/2/257", "2 to 256"),
+        ("B2/S/1", "2 to 256"),
+        ("/02/3:T9,9", "B0 goes with two states only"),
         ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
         ("W30", "one-dimensional"),
-        ("LifeHistory", "multi-state"),
-        ("B3/S23Investigator", "multi-state"),
+        ("LifeHistorySuper", "adds Super to a rule that has more than two"),
+        ("B3/S23Investigator", "Investigator rule"),
         ("B3/S23:K", "invalid grid"),
         ("B2o/S2m34H", "isotropic hexagonal"),
         ("B3/S23:S8,8", "one size"),
