@@ -402,7 +402,7 @@ class TreeCells(Cells):
         def solve(leaves: Leaves) -> Leaves:
             return np.stack(change(list(leaves.swapaxes(0, 1)), bitmaps.occupied(leaves)), axis=1)
 
-        leaves, indices = _intern_results(solve, self.leaves)
+        leaves, indices = intern_results(solve, self.leaves)
         return stacked(leaves, [], indices, self.nodes[::-1]).shift(self.x, self.y)._lowered()
 
     def combine(self, operation: Operation, other: Cells) -> Cells:
@@ -455,7 +455,7 @@ def build(
 ) -> TreeCells:
     """Make a tree at (0, 0) by divide and conquer. `solve` turns tasks into their leaves."""
     tasks, plans = planned(root, level, LEAF_LEVEL, divide)
-    leaves, indices = _intern_results(solve, tasks)
+    leaves, indices = intern_results(solve, tasks)
     return stacked(leaves, [], indices, plans)
 
 
@@ -471,7 +471,7 @@ def planned(
     for above in range(level, lowest, -1):
         nodes += len(tasks)
         require_memory(nodes * BYTES_PER_NODE + 4 * len(tasks) * BYTES_PER_TASK)
-        tasks, plan = _intern_results(partial(divide, above), tasks)
+        tasks, plan = intern_results(partial(divide, above), tasks)
         plans.append(plan.reshape(-1, 4))
     return tasks, plans
 
@@ -538,7 +538,7 @@ def require_memory(size: int) -> None:
         )
 
 
-def _intern_results(work: Callable[[Rows], Rows], tasks: Rows) -> tuple[Rows, Indices]:
+def intern_results(work: Callable[[Rows], Rows], tasks: Rows) -> tuple[Rows, Indices]:
     """Intern the rows that `work` makes, in batches, so that empty and equal ones never pile up."""
     tables, indices = [], []
     for part in batches(len(tasks)):

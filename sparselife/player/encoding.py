@@ -19,15 +19,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from sparselife.cells import Bounds, Cells, leaves
-from sparselife.cells.integer_arrays import Indices, intern
-from sparselife.cells.tree import TreeCells
+from sparselife.cells.integer_arrays import Indices
+from sparselife.cells.tree import TreeCells, intern_results
 from sparselife.errors import LimitError
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Grid, Rule, hensel, notation, parse_rule
 from sparselife.rules.grid import PLANE
 from sparselife.support.text import printable
 
-MAX_NODES = 800_000
+MAX_NODES = 870_000
 """One generation makes about seven nodes for each, and `web/simulation.js` holds 6.4 million."""
 
 MAX_EDGE_CELLS = 1 << 16
@@ -75,7 +75,7 @@ def encode_rules(rule: Rule) -> Json:
     brought = {name.lower(): parse_rule(name) for name in ALWAYS_BROUGHT}
     return {
         "diagrams": [_encode_rule(each) for each in (rule, *brought.values())],
-        "names": notation._NAMES | {name: str(each) for name, each in brought.items()},
+        "names": notation.NAMES | {name: str(each) for name, each in brought.items()},
         "letters": "".join(letters.get(ring, " ") for ring in range(256)),
     }
 
@@ -112,15 +112,20 @@ def _nodes(tree: TreeCells) -> NDArray[np.int64]:
 
 def _below_leaves(tree: TreeCells) -> tuple[list[Indices], Indices]:
     """Carry a tree on down to single cells. Return the tables, and each leaf's row in the last."""
-    _check_size(len(tree.leaves))
+    _check_size(len(tree.leaves) + sum(map(len, tree.nodes)))
     squares: NDArray[Any] = leaves.to_states(tree.leaves)
     tables = []
-    while (half := squares.shape[1] // 2) > 0:
-        quadrants = squares.reshape(-1, half, 2, half, 2).swapaxes(2, 3).reshape(-1, 4)
-        table, indices = intern(quadrants.astype(np.uint32))
+    while half := squares.shape[1] // 2:
+        table, indices = intern_results(_in_fours, squares)
         tables.append(table)
         squares = indices.reshape(-1, half, half)
     return tables, squares.ravel()
+
+
+def _in_fours(squares: NDArray[Any]) -> Indices:
+    """Cut squares of numbers into pieces of 2×2, and return a row for each piece."""
+    half = squares.shape[1] // 2
+    return squares.reshape(-1, half, 2, half, 2).swapaxes(2, 3).reshape(-1, 4).astype(np.uint32)
 
 
 def _check_size(nodes: int) -> None:

@@ -24,7 +24,7 @@ from sparselife.rules.rule import (
     States,
 )
 
-_NAMES = {
+NAMES = {
     "life": "B3/S23",
     "conwayslife": "B3/S23",
     "highlife": "B36/S23",
@@ -168,7 +168,7 @@ def _from_file(name: str, grid: Grid | None, beside: Path | None, refusal: RuleE
 @lru_cache(maxsize=256)
 def _built_in(name: str) -> tuple[_Table, States]:
     """Parse a name or a notation. An error's text is what is wrong with it, such as "has B0"."""
-    name = _NAMES.get(_plain(name), name)
+    name = NAMES.get(_plain(name), name)
     try:
         return _parse_table(name), States()
     except RuleError:

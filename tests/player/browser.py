@@ -91,10 +91,6 @@ globalThis.call = async (text) => {
 """
 
 
-def read_back(rle):
-    return sl.loads(rle)
-
-
 @contextmanager
 def launched_chromium():
     from playwright.sync_api import sync_playwright
@@ -182,7 +178,7 @@ class PlayerPage:
         self.settle()
         self.click("Copy RLE")
         self.wait_for_message("Copied")
-        return read_back(self.page.evaluate("navigator.clipboard.readText()"))
+        return sl.loads(self.page.evaluate("navigator.clipboard.readText()"))
 
     def paste(self, text):
         self.page.evaluate("(text) => navigator.clipboard.writeText(text)", text)

@@ -151,7 +151,7 @@ def test_a_drawing_is_saved_as_rle_and_as_a_page(play, tab, tmp_path, rule):
     player.frame.focus("#board")
     player.press("Enter", "ArrowRight", "Enter", "ArrowRight", "Enter", "n")
     drawn = ROW.replace(rule=rule).advance(1)
-    saved = sl.load(player.saved("Save as RLE", tmp_path), rule=rule)
+    saved = sl.load(player.saved("Save as RLE", tmp_path))
     assert (saved, saved.name, saved.generation) == (drawn, name, 1)
 
     tab.goto(player.saved("Save as a web page", tmp_path).as_uri())

@@ -3,7 +3,6 @@
 import pytest
 
 import sparselife as sl
-from tests.player.browser import read_back
 from tests.strategies import grid_soup
 
 GLIDER = sl.named("glider")
@@ -13,8 +12,8 @@ HEADER = "x = 3, y = 3, rule = "
 @pytest.fixture
 def check(call):
     def agrees(text, generations=4):
-        first, last = map(read_back, call("open", GLIDER, text=text, generations=generations))
-        expected = read_back(text)
+        first, last = map(sl.loads, call("open", GLIDER, text=text, generations=generations))
+        expected = sl.loads(text)
         assert (first, first.generation) == (expected, expected.generation)
         assert (first.name, first.comments) == (expected.name, expected.comments)
         assert last == expected.advance(generations, engine="counter")
@@ -44,7 +43,7 @@ def test_files_as_people_have_them(check, text):
 
 def test_rules_in_their_usual_spellings(check):
     rules = "b36s23 23/36 S23/B36 HighLife B2-a/S12 B2ce3-jr4iz/S1e2-kn5aq6-i7c8 B2/S34H B13/S012V"
-    rules += " /2/3 StarWars B02/S3:T9,8"
+    rules += " /2/3 StarWars wireworld B02/S3:T9,8"
     for seed, rule in enumerate(rules.split()):
         body = sl.dumps(sl.Pattern(grid_soup(8, 8, seed))).splitlines()[-1]
         check(f"x = 8, y = 8, rule = {rule}\n{body}")
@@ -70,9 +69,9 @@ def test_grids_in_their_usual_spellings(check):
 
 def test_the_pages_own_rule_with_all_its_states(call):
     text = "x = 9, y = 1, rule = 2/2/256\nAXpAyO.2A!"
-    pattern = read_back(text)
+    pattern = sl.loads(text)
     found = call("open", pattern, text=text, generations=3)
-    assert list(map(read_back, found)) == [pattern, pattern.advance(3)]
+    assert list(map(sl.loads, found)) == [pattern, pattern.advance(3)]
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,6 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.support.text import parse_count
-from tests.player.browser import read_back
 from tests.strategies import clusters, finite_grids, grid_soup, rules, soup
 
 FAR = 10**40
@@ -112,13 +111,13 @@ def test_a_step_back_replays_only_a_few_generations(call, start):
     pattern = sl.Pattern(soup(12), rule="B36/S23")
     for back, step in enumerate(call("stepBack", pattern, start=start, steps=40), 1):
         assert step["replayed"] <= back // 10
-        assert read_back(step["rle"]) == pattern.advance(start - back)
+        assert sl.loads(step["rle"]) == pattern.advance(start - back)
 
 
 def test_snapshots_make_way_when_memory_is_short(call):
     pattern = sl.Pattern(soup(48))
     [step] = call("stepBack", pattern, start=100, steps=1, maxNodes=9000)
-    assert read_back(step["rle"]) == pattern.advance(99)
+    assert sl.loads(step["rle"]) == pattern.advance(99)
 
 
 def test_an_edge_that_grows_too_full_says_so(call):
