@@ -60,6 +60,15 @@ def map_rules(draw, b0=False):
     return "MAP" + base64.b64encode(bits.to_bytes(64)).decode().rstrip("=")
 
 
+COMPILED_RULES = [
+    "B36/S23",
+    "B2-a/S12",
+    "B2/S34H",
+    "MAP" + base64.b64encode(random.Random(0).getrandbits(511).to_bytes(64)).decode().rstrip("="),
+]
+"""Compiling takes long, so the tests share one rule for each kind of circuit."""
+
+
 def rules(b0=False):
     return totalistic_rules(b0) | hensel_rules() | map_rules(b0)
 

@@ -14,7 +14,7 @@ from llvmlite import ir
 from sparselife.cells.base import among
 from sparselife.engines.planes import Choosing, Counting, Logic, StateSet, Walking
 from sparselife.jit import ternary
-from sparselife.jit.circuit import Planes, circuit_for
+from sparselife.jit.circuit import Planes
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
 
 _BYTE, _ENTRY = ir.IntType(8), ir.IntType(32)
@@ -54,7 +54,7 @@ def in_states(states: Sequence[int], bits: Sequence[Value]) -> Value:
 class _CountingGates(Gates):
     def __init__(self, logic: Logic, step: Counting) -> None:
         super().__init__(logic)
-        self._step, self._circuit = step, ternary.fastest(circuit_for(step.table))
+        self._step, self._circuit = step, ternary.fastest(step.table)
 
     def across(self, west: Planes, own: Planes, east: Planes) -> Planes:
         """The first three results are the walls that the rows below, beside and above touch."""

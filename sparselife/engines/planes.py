@@ -33,6 +33,7 @@ class Counting(NamedTuple):
     """The circuit of a two-state rule reads the live cells, and its verdict changes each state."""
 
     table: bytes
+    """This is empty in the logic whose code takes any table as data."""
     after: tuple[tuple[int, int], ...]
     wall_places: tuple[Cell, ...]
     """A live cell dies if a wall is at any of these. Then the second plane holds the walls."""
@@ -81,7 +82,11 @@ class Logic(NamedTuple):
 
     def code(self, module: str, rule: Rule) -> LoadedCode:
         """Return what that module's `emit` writes for this logic, ready to run the rule."""
-        data = _rows(rule.diagram) if isinstance(self.step, Walking) else b""
+        if isinstance(step := self.step, Counting):
+            return loader.table_code(
+                module, step.table, lambda table: self._replace(step=step._replace(table=table))
+            )
+        data = _rows(rule.diagram) if isinstance(step, Walking) else b""
         return loader.rule_code(module, self, data=data)
 
 

@@ -98,7 +98,10 @@ class Simulation:
             self.engine_name, self._cells = engine.name, None
             self.generation += gained
         self.is_within_slice = False
-        self._policy.record(gained, clock.now() - began)
+        seconds = clock.now() - began
+        self._policy.record(gained, seconds)
+        if engine.code and engine.code.is_outgrown(seconds):
+            self.release()
         return gained
 
     def _switch_to(self, factory: EngineFactory) -> Engine:

@@ -96,13 +96,13 @@ _ONES, _TWOS, _ROUGH_FOURS, _EIGHTS, _FOURS = range(9, 14)  # signals, after the
 _GATES_TO_MAKE = {_ROUGH_FOURS: 1, _EIGHTS: 1, _FOURS: 3}
 
 
-def _row_sums(west: Bits, cell: Bits, east: Bits) -> Planes:
+def row_sums(west: Bits, cell: Bits, east: Bits) -> Planes:
     """Return the two bits of the sum of all three cells, those of the outer two, and the cells."""
     side_ones, side_twos = west ^ east, west & east
     return side_ones ^ cell, side_twos | side_ones & cell, side_ones, side_twos, west, cell, east
 
 
-def _cells_and_count(above: Planes, row: Planes, below: Planes) -> Sequence[Bits]:
+def cells_and_count(above: Planes, row: Planes, below: Planes) -> Sequence[Bits]:
     (up_ones, up_twos, *_), (down_ones, down_twos, *_) = above, below
     _, _, side_ones, side_twos, *_ = row
     outer_ones = up_ones ^ down_ones
@@ -118,7 +118,7 @@ def _cells_and_count(above: Planes, row: Planes, below: Planes) -> Sequence[Bits
     return *above[-3:], *row[-3:], *below[-3:], ones, twos, rough_fours, eights, fours
 
 
-_SIGNALS = _cells_and_count(*rows_of_all_neighbourhoods(_row_sums))
+_SIGNALS = cells_and_count(*rows_of_all_neighbourhoods(row_sums))
 
 
 def _by_counting(wanted: int) -> Circuit:
@@ -136,7 +136,7 @@ def _by_counting(wanted: int) -> Circuit:
     assert formula, "the count decides what is usual"
     for correction in corrections:
         formula = "^", formula, correction
-    return Circuit(_row_sums, _cells_and_count, formula)
+    return Circuit(row_sums, cells_and_count, formula)
 
 
 @lru_cache(maxsize=1 << 13)

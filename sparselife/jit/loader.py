@@ -13,7 +13,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from contextlib import ExitStack, suppress
 from functools import cache, lru_cache
 from importlib import import_module
@@ -29,7 +29,11 @@ from sparselife.support import clock, forks
 from sparselife.support.resources import default_memory_budget, usable_cores
 from sparselife.support.signals import interruptible
 
+COMPILE_SECONDS = 0.4
+"""Compiling a rule takes about this long, so a rule runs as data for as long before it is."""
+
 _COMPILER_BYTES = 400 << 20
+_LIFE = bytes(3 in (n.bit_count(), (n & ~16).bit_count()) for n in range(512))
 
 _log = logging.getLogger("sparselife")
 
@@ -85,19 +89,56 @@ def rule_code(module: str, *details: Hashable, data: bytes = b"") -> target.Load
     The `data` is no part of it: the code reads that as it runs.
     """
     with clock.paused(), forks.postponed:
-        key = cache_key(module, repr(details))
-        code = read_cached(key)
-        if code is None:
-            emitted = import_module(module).emit(*details)
-            code = target.object_code(llvm.parse_assembly(str(emitted)))
-            write_cached(key, code)
-        return target.LoadedCode(code, data)
+        return target.LoadedCode(_object_file(module, details), data)
+
+
+def table_code(
+    module: str, table: bytes, describe: Callable[[bytes], Hashable] = bytes
+) -> target.LoadedCode:
+    """Return `rule_code(module, describe(table))`, or code that takes a new table as data.
+
+    That is ready at once. Its user counts the time that it runs, and asks again once it
+    `is_outgrown`. Life is always compiled, since later processes will want it too.
+    """
+    if table != _LIFE and COMPILE_SECONDS:
+        code = _interpreter(module, table, describe(table), describe(b""))
+        if code and not code.is_outgrown():
+            return code
+    return rule_code(module, describe(table))
+
+
+@lru_cache(maxsize=64)
+def _interpreter(
+    module: str, table: bytes, own: Hashable, general: Hashable
+) -> target.LoadedCode | None:
+    """Load the code for any table with this one, unless an earlier run has compiled its own."""
+    with clock.paused(), forks.postponed:
+        if _has_compiled(module, (own,)):
+            return None
+        from sparselife.jit.interpreter import data_for
+
+        code = target.LoadedCode(_object_file(module, (general,)), data_for(table))
+    code.seconds_to_earn = COMPILE_SECONDS
+    return code
+
+
+def _has_compiled(module: str, details: tuple[Hashable, ...]) -> bool:
+    return read_cached(cache_key(module, repr(details))) is not None
+
+
+@lru_cache(maxsize=16)
+def _object_file(module: str, details: tuple[Hashable, ...]) -> bytes:
+    key = cache_key(module, repr(details))
+    if (code := read_cached(key)) is None:
+        emitted = import_module(module).emit(*details)
+        code = target.object_code(llvm.parse_assembly(str(emitted)))
+        write_cached(key, code)
+    return code
 
 
 def cache_key(module: str, details: str = "") -> str:
     """Return a name that changes with anything that the module's machine code depends on."""
-    source = repr(sorted(sources_of(module, target.__name__).items()))
-    digest = hashlib.sha256((target.identity() + source + details).encode())
+    digest = hashlib.sha256(target.identity().encode() + _source_digest(module) + details.encode())
     return f"{module}-{digest.hexdigest()[:24]}"
 
 
@@ -108,6 +149,13 @@ _IMPORT = re.compile(
     r"^ *(?:from (sparselife[\w.]*) import (\([^)]*\)|.*)|import (sparselife\.[\w.]+))",
     re.MULTILINE,
 )
+
+
+@cache
+def _source_digest(module: str) -> bytes:
+    return hashlib.sha256(
+        repr(sorted(sources_of(module, target.__name__).items())).encode()
+    ).digest()
 
 
 def sources_of(*modules: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import math
 import operator
 import os
 import reprlib
@@ -72,6 +73,9 @@ def object_code(module: Any) -> bytes:
 class LoadedCode:
     """Holds an object file in executable memory, for as long as it lives."""
 
+    seconds_to_earn = math.inf
+    """Code that takes its rule as data may run this much longer, before compiling would be due."""
+
     def __init__(self, code: bytes, data: bytes = b"") -> None:
         llvm.check_jit_execution()  # Where that is forbidden, a call would crash with no message.
         self._engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
@@ -80,6 +84,11 @@ class LoadedCode:
         self._data = data
         if data:
             ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_char_p)(self.address("set_data"))(data)
+
+    def is_outgrown(self, seconds: float = 0) -> bool:
+        """Count some more seconds of running, and say whether to ask for compiled code now."""
+        self.seconds_to_earn -= seconds
+        return self.seconds_to_earn <= 0
 
     def address(self, name: str) -> int:
         if found := self._engine.get_function_address(name):

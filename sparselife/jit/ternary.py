@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from llvmlite import ir
 
-from sparselife.jit import vectors
-from sparselife.jit.circuit import Bits, Circuit, Planes, rows_of_all_neighbourhoods
+from sparselife.jit import interpreter, vectors
+from sparselife.jit.circuit import Bits, Circuit, Planes, circuit_for, rows_of_all_neighbourhoods
 from sparselife.jit.vectors import Value
 
 _PARITY, _MAJORITY = 0x96, 0xE8
@@ -43,11 +43,15 @@ A SAT solver found them. They are used for whichever rule they prove to give in 
 """
 
 
-def fastest(circuit: Circuit) -> Circuit:
-    """Return the same rule in three-input gates, if this CPU has them and the rule fits in nine.
+def fastest(table: bytes) -> Circuit:
+    """Return a rule in three-input gates, if this CPU has them and the rule fits in nine.
 
-    Otherwise return the circuit as it is. The result is only for vectors of 128, 256 or 512 bits.
+    Otherwise return its plain circuit, and for an empty table the one that takes any rule as data.
+    The result is only for vectors of 128, 256 or 512 bits.
     """
+    if not table:
+        return interpreter.CIRCUIT
+    circuit = circuit_for(table)
     wanted = circuit.truth_table()
     gates = _last_gates(wanted) if vectors.vector_bits() == 512 else None
     if not gates:

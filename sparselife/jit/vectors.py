@@ -165,6 +165,13 @@ class Function:
         self.builder = ir.IRBuilder(function.append_basic_block())
         self.arguments = [Value(self.builder, argument) for argument in function.args]
 
+    @classmethod
+    def around(cls, value: Value) -> Function:
+        """Return the function that a value belongs to, so as to go on writing it."""
+        function = cls.__new__(cls)
+        function.module, function.builder = value.builder.module, value.builder
+        return function
+
     def constant(self, number: int) -> Value:
         return Value(self.builder, INTEGER(number))
 

@@ -239,6 +239,7 @@ def _parse_half(text: str, neighbours: int) -> _Half:
     )
 
 
+@lru_cache(maxsize=1024)
 def _parse_term(count: int, qualifier: str) -> _Half:
     """Parse one count with its Hensel letters, as in 2, 2ac or 2-ac."""
     if not qualifier:

@@ -1,7 +1,9 @@
 """One suite for every engine: exact cells and positions, against `counter` and recorded answers."""
 
 import json
+import math
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from unittest.mock import Mock
@@ -19,6 +21,7 @@ from sparselife.engines.hashlife import arena
 from sparselife.engines.tiles import engine as tiles
 from sparselife.engines.tiles import field
 from sparselife.engines.tiles.engine import TilesEngine
+from sparselife.jit import loader
 from sparselife.pattern import simulate, snapshot
 from sparselife.support import resources
 from tests import strategies
@@ -64,7 +67,7 @@ def engines(*names):
     return [*names, *(f"{name} tiny" for name in names)]
 
 
-@pytest.fixture(params=engines("tiles", "hashlife", "auto"))
+@pytest.fixture(params=[*engines("tiles", "hashlife", "auto"), "layers"])
 def plane(request, monkeypatch):
     return engine_options(request, monkeypatch)
 
@@ -72,6 +75,19 @@ def plane(request, monkeypatch):
 @pytest.fixture(params=engines("dense", "auto"))
 def bounded(request, monkeypatch):
     return engine_options(request, monkeypatch)
+
+
+@pytest.fixture
+def as_data(monkeypatch):
+    """Never compile a rule, even if the cache has its code."""
+    monkeypatch.setattr(loader, "COMPILE_SECONDS", math.inf)
+    monkeypatch.setattr(loader, "_interpreter", loader._interpreter.__wrapped__)
+    monkeypatch.setattr(loader, "_has_compiled", lambda *_: False)
+
+
+@pytest.fixture
+def compiled(monkeypatch):
+    monkeypatch.setattr(loader, "COMPILE_SECONDS", 0)
 
 
 def check_against_counter(start, steps, **options):
@@ -96,8 +112,31 @@ def test_life(plane, cells, steps):
 
 @settings(max_examples=25)
 @given(cells=clusters(), rule=strategies.rules(), steps=steps(5))
-def test_any_rule(plane, cells, rule, steps):
+def test_any_rule_as_data(plane, as_data, cells, rule, steps):
     check_against_counter(sl.Pattern(cells, rule=rule), steps, **plane)
+
+
+@settings(max_examples=25)
+@given(cells=clusters(), rule=st.sampled_from(strategies.COMPILED_RULES), steps=steps(5))
+def test_compiled_rules(plane, compiled, cells, rule, steps):
+    check_against_counter(sl.Pattern(cells, rule=rule), steps, **plane)
+
+
+@pytest.mark.parametrize("engine", ["tiles", "hashlife", "layers", "dense", "auto"])
+def test_a_rule_is_compiled_in_mid_run_once_that_is_earned(engine, monkeypatch):
+    rule = strategies.COMPILED_RULES[0] + ":T40,40" * (engine == "dense")
+    start = sl.Pattern(grid_soup(30, 30, seed=1), rule=rule)
+    monkeypatch.setattr(loader, "_interpreter", cache(loader._interpreter.__wrapped__))
+    monkeypatch.setattr(loader, "_has_compiled", lambda *_: False)
+    monkeypatch.setattr(loader, "COMPILE_SECONDS", 1000)
+    simulation = simulate(start, engine=engine)
+    simulation.advance(7)
+    assert simulation.engine.code.seconds_to_earn < 1000
+    simulation.engine.code.seconds_to_earn = 1e-9
+    simulation.advance(8)
+    simulation.advance(9)
+    assert simulation.engine.code.seconds_to_earn == math.inf
+    assert snapshot(start, simulation) == start.advance(24, engine="counter")
 
 
 def test_growth_at_the_speed_of_light(plane):
@@ -114,7 +153,20 @@ def test_growth_at_the_speed_of_light(plane):
     seed=st.integers(0, 99),
     steps=steps(25),
 )
-def test_any_grid(bounded, grid, rule, seed, steps):
+def test_any_grid_with_any_rule_as_data(bounded, as_data, grid, rule, seed, steps):
+    suffix, width, height = grid
+    start = sl.Pattern(grid_soup(width, height, seed), rule=f"{rule}:{suffix}")
+    check_against_counter(start, steps, **bounded)
+
+
+@settings(max_examples=40)
+@given(
+    grid=strategies.finite_grids(),
+    rule=st.sampled_from([*strategies.COMPILED_RULES, "B0123478/S01234678"]),
+    seed=st.integers(0, 99),
+    steps=steps(25),
+)
+def test_any_grid_with_compiled_rules(bounded, compiled, grid, rule, seed, steps):
     suffix, width, height = grid
     start = sl.Pattern(grid_soup(width, height, seed), rule=f"{rule}:{suffix}")
     check_against_counter(start, steps, **bounded)

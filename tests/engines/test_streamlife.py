@@ -79,7 +79,7 @@ def in_streams(monkeypatch):
 
     def make(pattern, **options):
         engine = engine_for(pattern, **options)
-        engine.trial.runner = StreamRunner(engine.arena, to_data(pattern).rule)
+        engine.trial.runner = StreamRunner(engine.arena)
         return engine
 
     return make

@@ -33,3 +33,4 @@ def use_width(monkeypatch, bits):
             return _rule_code(module, details, bits, data)
 
         monkeypatch.setattr(loader, "rule_code", rule_code)
+        monkeypatch.setattr(loader, "COMPILE_SECONDS", 0)

@@ -35,7 +35,7 @@ def test_a_window_gives_the_tile_between_four(monkeypatch, bits, rule):
     if bits > vectors.vector_bits():
         pytest.skip(f"needs {bits}-bit vectors")
     monkeypatch.setattr(vectors, "vector_bits", lambda: bits)
-    module = middle_tile(ternary.fastest(circuit_for(parse_rule(rule).table)))
+    module = middle_tile(ternary.fastest(parse_rule(rule).table))
     code = target.LoadedCode(target.object_code(llvm.parse_assembly(str(module))))
     board = np.random.default_rng(bits).integers(0, 2, (2 * SIDE, 2 * SIDE))
     weights = 1 << np.arange(SIDE)
@@ -57,7 +57,7 @@ def test_a_window_gives_the_tile_between_four(monkeypatch, bits, rule):
 def test_rules_that_fit_in_nine_gates(monkeypatch, rule, fits):
     monkeypatch.setattr(vectors, "vector_bits", lambda: 512)
     circuit = circuit_for(parse_rule(rule).table)
-    fastest = ternary.fastest(circuit)
-    assert (fastest is not circuit) == fits
+    fastest = ternary.fastest(parse_rule(rule).table)
+    assert (fastest != circuit) == fits
     assert bool(fastest.pair) == (rule == "B3/S23")
     assert fastest.truth_table() == circuit.truth_table()

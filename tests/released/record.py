@@ -1,21 +1,25 @@
 """Records what a release promises: `python -m tests.released.record FOLDER`.
 
-Run it once on each release, into `tests/data/released/VERSION`. It uses only what is public, so
-the tests can ask today's code the same questions and compare the answers.
+Run it once on each release, into `tests/data/released/VERSION`. Every release keeps the files
+that it saved, and the newest one also its names in `api.json`. The tests ask today's code the same
+questions, and compare the answers.
 """
 
+import contextlib
 import dataclasses
 import inspect
+import io
 import json
 import os
-import pickle
 import re
-import subprocess
 import sys
 import warnings
 from pathlib import Path
+from unittest.mock import patch
 
 import sparselife as sl
+from sparselife.cli import main as run_command
+from tests.states import state_soup
 from tests.strategies import grid_soup, soup
 
 JSON_COMMANDS = [
@@ -39,14 +43,23 @@ PATTERNS = {
     "hensel": {"cells": soup(9, seed=2), "rule": "B3/S2-i34q"},
     "empty": {"cells": set()},
 }
-PICKLED = sl.named("glider").replace(rule="B36/S23", generation=7)
+WITH_STATES = {
+    "history": {"states": state_soup(20, 9, 7, corner=(-7, -90)), "rule": "LifeHistory"},
+    "generations": {"states": state_soup(12, 9, 200, corner=(-6, -4)), "rule": "345/2/200:T12,9"},
+}
+TABLE = "@RULE Drift\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n010002\n"
+BOARD = [[0, 0, 0, 0, 0], [0, 1, 1, 0, 0], [0, 1, 1, 0, 0], [0, 0, 0, 0, 0]]
+BOARD_EXTENSIONS = ["csv", "json", "txt", "cells", "npy", "png", "pbm"]
+RUN = {"saved": 30, "resumed": 70}
 EXTENSIONS = ["rle", "rle.gz", "mc", "mc.gz", "cells", "lif"]
 
 
 def command_line(arguments):
-    command = [sys.executable, "-m", "sparselife", *arguments.split()]
-    environment = os.environ | {"COLUMNS": "300", "NO_COLOR": "1", "PYTHONIOENCODING": "utf-8"}
-    return subprocess.check_output(command, env=environment, encoding="utf-8")
+    output = io.TextIOWrapper(io.BytesIO(), "utf-8", write_through=True)
+    wide = patch.dict(os.environ, COLUMNS="300", NO_COLOR="1")
+    with wide, contextlib.redirect_stdout(output), contextlib.suppress(SystemExit):
+        run_command(arguments.split() if isinstance(arguments, str) else list(map(str, arguments)))
+    return output.buffer.getvalue().decode()
 
 
 def parameters(function):
@@ -91,7 +104,7 @@ def signatures():
 
 def commands():
     listing = command_line("--help").partition("Commands")[2]
-    return re.findall(r"^\W+([a-z]+)  ", listing, re.MULTILINE)
+    return re.findall(r"^\W+([a-z-]+)  ", listing, re.MULTILINE)
 
 
 def flags(command):
@@ -136,6 +149,35 @@ def save_patterns(folder):
     return {name: parts | {"cells": sorted(parts["cells"])} for name, parts in PATTERNS.items()}
 
 
+def save_states(folder):
+    """Save patterns with states and a checkpoint of each one's run, and return what they hold."""
+    patterns = {name: sl.Pattern(p["states"], rule=p["rule"]) for name, p in WITH_STATES.items()}
+    if hasattr(sl.Pattern, "select"):  # Earlier releases ran no rule tables.
+        (table := folder / "Drift.rule").write_text(TABLE)
+        patterns["table"] = sl.Pattern(state_soup(9, 9, 3), rule=str(table))
+        table.unlink()
+    saved = {}
+    for name, start in patterns.items():
+        for extension in "rle", "mc":
+            start.save(folder / f"{name}.{extension}")
+            start.advance(RUN["saved"], checkpoint=folder / f"{name}.checkpoint.{extension}")
+        ends = {"start": start, "end": start.advance(RUN["resumed"])}
+        saved[name] = {"rule": start.rule} | {key: listed(each) for key, each in ends.items()}
+    return saved
+
+
+def listed(pattern):
+    return sorted([x, y, state] for (x, y), state in pattern.states.items())
+
+
+def save_boards(folder):
+    """Save a board that stays as it is, in each notation."""
+    (source := folder / "source").write_text(json.dumps(BOARD))
+    for extension in BOARD_EXTENSIONS:
+        command_line(["board", source, "-o", folder / f"block.{extension}"])
+    source.unlink()
+
+
 def write_json(path, content):
     """Write one line for each entry of each section, so that a reader can find it."""
 
@@ -150,11 +192,12 @@ def write_json(path, content):
 
 
 def main(folder):
-    (folder / "patterns").mkdir(parents=True)
+    for part in "patterns", "states", "boards":
+        (folder / part).mkdir(parents=True)
     write_json(folder / "api.json", api())
     write_json(folder / "patterns.json", save_patterns(folder / "patterns"))
-    packed = sl.loads(sl.dumps(PICKLED, format="mc"))
-    (folder / "patterns.pickle").write_bytes(pickle.dumps([PICKLED, packed]))
+    write_json(folder / "states.json", save_states(folder / "states"))
+    save_boards(folder / "boards")
     search_result(SEARCH["saved"], folder / "checkpoint.json")
     write_json(folder / "search.json", SEARCH | {"result": search_result(SEARCH["resumed"], None)})
 

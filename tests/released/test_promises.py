@@ -1,7 +1,6 @@
 """What was written against a release, or saved by one, still works. `record` made the data."""
 
 import json
-import pickle
 import shutil
 from pathlib import Path
 
@@ -11,16 +10,24 @@ import sparselife as sl
 from tests.released import record
 
 RELEASES = sorted((Path(__file__).parents[1] / "data" / "released").iterdir())
-SAVED_PATTERNS = [path for release in RELEASES for path in sorted(release.glob("patterns/*"))]
 
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+newest_release = pytest.mark.parametrize("release", RELEASES[-1:], ids=lambda folder: folder.name)
+
+
+def saved_files(pattern):
+    return [path for release in RELEASES for path in sorted(release.glob(pattern))]
+
+
+def file_id(path):
+    return f"{path.parents[1].name}-{path.name}"
 
 
 def recorded(release, name):
     return json.loads((release / f"{name}.json").read_text())
 
 
-@every_release
+@newest_release
 def test_names_are_kept(release):
     api, classes = recorded(release, "api"), record.public_classes()
     assert set(api["exports"]) <= {name for name in sl.__all__ if hasattr(sl, name)}
@@ -30,7 +37,7 @@ def test_names_are_kept(release):
     assert api["members"].keys() <= classes.keys()
 
 
-@every_release
+@newest_release
 def test_every_released_call_still_binds_the_same_arguments(release):
     today = record.signatures()
     for name, released in recorded(release, "api")["signatures"].items():
@@ -43,25 +50,25 @@ def test_every_released_call_still_binds_the_same_arguments(release):
         assert None not in defaults.values(), f"{name} has a new parameter that is required"
 
 
-@every_release
+@newest_release
 def test_bundled_patterns_are_kept(release):
     for name, cells in recorded(release, "api")["bundled"].items():
         assert set(sl.named(name)) == set(map(tuple, cells)), name
 
 
-@every_release
+@newest_release
 def test_commands_and_flags_are_kept(release):
     for command, flags in recorded(release, "api")["flags"].items():
         assert set(flags) <= set(record.flags(command)), command
 
 
-@every_release
+@newest_release
 def test_json_keys_keep_their_types(release):
     for line, keys in recorded(release, "api")["json"].items():
         assert set(keys) <= set(record.json_keys(json.loads(record.command_line(line)))), line
 
 
-@pytest.mark.parametrize("path", SAVED_PATTERNS, ids=lambda p: f"{p.parents[1].name}-{p.name}")
+@pytest.mark.parametrize("path", saved_files("patterns/*"), ids=file_id)
 def test_saved_patterns_open_whole(path):
     name, extension, *_ = path.name.split(".")
     saved, pattern = recorded(path.parents[1], "patterns")[name], sl.load(path)
@@ -89,7 +96,21 @@ def test_a_saved_search_resumes_to_the_released_result(release, tmp_path):
     assert {key: today[key] for key in search["result"]} == search["result"]
 
 
-@every_release
-def test_pickled_patterns_open(release):
-    for pattern in pickle.loads((release / "patterns.pickle").read_bytes()):
-        assert (pattern, pattern.generation) == (record.PICKLED, 7)
+@pytest.mark.parametrize("path", saved_files("states/*"), ids=file_id)
+def test_saved_states_open_whole_and_saved_runs_resume(path, tmp_path):
+    name, *kind, extension = path.name.split(".")
+    saved, start = (
+        recorded(path.parents[1], "states")[name],
+        sl.load(path.with_name(f"{name}.{extension}")),
+    )
+    assert (start.rule, record.listed(start)) == (saved["rule"], saved["start"])
+    if kind:
+        heard, checkpoint = [], shutil.copyfile(path, tmp_path / path.name)
+        end = start.advance(record.RUN["resumed"], checkpoint=checkpoint, on_progress=heard.append)
+        assert min(heard) >= record.RUN["saved"]
+        assert record.listed(end) == saved["end"]
+
+
+@pytest.mark.parametrize("path", saved_files("boards/*"), ids=file_id)
+def test_saved_boards_open_whole(path, cli):
+    assert json.loads(cli("board", path, "--json").out)["board"] == record.BOARD

@@ -149,6 +149,7 @@ class TubeEngine(Engine):
         grid, self._x, self._y = tube_window(cells, rule.grid)
         start = engine_factory("dense", rule.on(grid), resources)
         self._dense = start(cells.shift(-self._x, -self._y))
+        self.code = self._dense.code
 
     def advance_slice(self, limit: int) -> int:
         return self._dense.advance_slice(limit)

@@ -68,8 +68,8 @@ class DenseEngine(Engine):
         resources.require(8 * _COPIES * words + border_bytes, self.name)
 
         self._kernels = loader.kernels("sparselife.engines.dense.kernels")
-        self._rule_code = logic.code("sparselife.engines.dense.simd", rule)
-        bit_grid.advance_band = self._rule_code.address("advance_band")
+        self.code = logic.code("sparselife.engines.dense.simd", rule)
+        bit_grid.advance_band = self.code.address("advance_band")
         self._copies = [allocate(words, np.uint64) for _ in range(3)]
         bit_grid.current, bit_grid.other, bit_grid.repetition.saved = map(pointer, self._copies)
         self._masks = _masks(bit_grid)

@@ -31,8 +31,8 @@ class LayersEngine(Engine):
         super().__init__(cells, rule, resources)
         self._logic = logic = logic_for(rule, cells)
         self._patches = self._load(cells)
-        self._rule_code = logic.code("sparselife.engines.layers.simd", rule)
-        self._advance = _SIGNATURE(self._rule_code.address("advance"))
+        self.code = logic.code("sparselife.engines.layers.simd", rule)
+        self._advance = _SIGNATURE(self.code.address("advance"))
         self._per_slice = WALKED_PER_SLICE if isinstance(logic.step, Walking) else PATCHES_PER_SLICE
         # Only patches whose cells are seen are surrounded, and the first births lie beyond those.
         self._round_left = ROUND - 1

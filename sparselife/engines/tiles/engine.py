@@ -79,7 +79,7 @@ class TilesEngine(Engine):
         else:
             axes, corner = self._load_tree(field, cells), (cells.tree.x, cells.tree.y)
         self.field, self._axes, self._corner = field, axes, corner
-        self._elapsed = 0
+        self.code, self._elapsed = field.code, 0
         self._safe_until = min(axis.safe_generations for axis in axes) if axes else None
 
     def _load_tree(self, field: TileField, cells: Cells) -> _Axes | None:

@@ -106,8 +106,8 @@ class TileField:
     def __init__(self, rule: Rule, resources: Resources) -> None:
         self._resources = resources
         self._kernels = loader.kernels(KERNELS)
-        self._rule_code = loader.rule_code("sparselife.engines.tiles.simd", rule.table)
-        self._field = Field(RuleCode(*map(self._rule_code.address, field_hints(RuleCode))))
+        self.code = loader.table_code("sparselife.engines.tiles.simd", rule.table)
+        self._field = Field(RuleCode(*map(self.code.address, field_hints(RuleCode))))
         run_worker = partial(self._kernels.run_worker, self._field)
         self._workers = WorkerPool(self._field.queue, run_worker, resources.threads)
         self._requests = np.empty(0, _REQUEST)

@@ -7,7 +7,7 @@ from llvmlite import ir
 
 from sparselife.engines.tiles.layout import DIRECTIONS, GENERATIONS_PER_ROUND, GROUP, Links
 from sparselife.jit import staggered, ternary, vectors
-from sparselife.jit.circuit import Circuit, circuit_for
+from sparselife.jit.circuit import Circuit
 from sparselife.jit.staggered import TILE_BYTES
 from sparselife.jit.structs import CACHE_LINE
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, vector_type
@@ -29,7 +29,7 @@ class _Visit(NamedTuple):
 
 def emit(table: bytes) -> Any:
     """Write the functions of a `RuleCode`."""
-    circuit, module = ternary.fastest(circuit_for(table)), ir.Module()
+    circuit, module = ternary.fastest(table), ir.Module()
     _list_awake(module)
     _visit(module, circuit)
     _read_rows(module)

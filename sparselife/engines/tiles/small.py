@@ -4,6 +4,7 @@ Cells go in and come out as coordinates, so no quadtree is built. A job that pro
 given up, and the caller starts afresh with an engine.
 """
 
+import math
 import struct
 from collections import deque
 from functools import lru_cache
@@ -17,6 +18,7 @@ from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import SmallJob
 from sparselife.jit.structs import pointer
 from sparselife.rules import Rule
+from sparselife.support import clock
 from sparselife.support.resources import Resources
 
 MOST_CELLS = 2000
@@ -37,8 +39,10 @@ def advance(cells: Cells, rule: Rule, generations: int) -> PlainCells | None:
         runner = idle.pop()
     except IndexError:
         runner = _Runner(rule)
+    began = clock.now()
     result = runner.advance(cells, generations)
-    idle.append(runner)
+    if not runner.field.code.is_outgrown(clock.now() - began):
+        idle.append(runner)
     return result
 
 
@@ -46,16 +50,18 @@ class _Runner:
     """A field and a buffer of cells that serve one job after another."""
 
     def __init__(self, rule: Rule) -> None:
-        self._field = TileField(rule, Resources(threads=1))
+        self.field = TileField(rule, Resources(threads=1))
         points = np.zeros(MOST_CELLS * _POINT.size, np.uint8)
         self._points = points.data
-        self._job = SmallJob(pointer(points), capacity=MOST_CELLS, most_visits=MOST_VISITS)
+        is_compiled = math.isinf(self.field.code.seconds_to_earn)
+        visits = MOST_VISITS if is_compiled else MOST_VISITS // 4
+        self._job = SmallJob(pointer(points), capacity=MOST_CELLS, most_visits=visits)
 
     def advance(self, cells: Cells, generations: int) -> PlainCells | None:
         job, points = self._job, self._points
         job.count = count = cells.population
         struct.pack_into(f"{2 * count}q", points, 0, *chain.from_iterable(cells.to_set()))
-        return self._result() if self._field.run_small_job(job, generations) else None
+        return self._result() if self.field.run_small_job(job, generations) else None
 
     def _result(self) -> PlainCells:
         job = self._job

@@ -45,6 +45,7 @@ from sparselife.search.fast.layout import (
     along,
 )
 from sparselife.search.soups import BITS, CellsByBit, SoupSeries
+from sparselife.support import clock
 
 KERNELS = "sparselife.search.fast.kernels"
 FINDS_PER_START, SPARE_FINDS = 128, 1 << 14
@@ -98,9 +99,9 @@ class FastField:
 
     def __init__(self, rule: Rule) -> None:
         self._kernels = loader.kernels(KERNELS)
-        self._rule_code = loader.rule_code("sparselife.search.fast.simd", rule.table)
         self._field = field = Field.from_buffer(allocate(ctypes.sizeof(Field), np.uint8).data)
-        field.code = RuleCode(*map(self._rule_code.address, field_hints(RuleCode)))
+        self._table = rule.table
+        self._load_code()
         for number in range(GRIDS):
             field.grids[number].start, field.grids[number].first_tile = FREE, number * GRID_TILES
         self._ships = _fill_ship_table(field.ships, rule)
@@ -109,6 +110,10 @@ class FastField:
         self._rows = np.frombuffer(field.pictures.rows, PictureRow)  # type: ignore[call-overload]
         self._objects: dict[int, Objects] = {}
         field.pictures.count = SHIP_SLOTS
+
+    def _load_code(self) -> None:
+        self._code = loader.table_code("sparselife.search.fast.simd", self._table)
+        self._field.code = RuleCode(*map(self._code.address, field_hints(RuleCode)))
 
     def run(self, starts: Starts) -> Ashes:
         """Settle a batch. The numbers of its pictures hold until the next batch."""
@@ -124,7 +129,10 @@ class FastField:
             finds=pointer(finds),
             max_finds=len(finds),
         )
+        began = clock.now()
         finds = finds[: self._kernels.run_batch(self._field, batch)]
+        if self._code.is_outgrown(clock.now() - began):
+            self._load_code()
         return Ashes(ages, finds["start"], finds["picture"])
 
     def objects_in(self, picture: int) -> Objects:

@@ -10,7 +10,7 @@ from typing import Any
 from llvmlite import ir
 
 from sparselife.jit import staggered, ternary
-from sparselife.jit.circuit import Circuit, circuit_for
+from sparselife.jit.circuit import Circuit
 from sparselife.jit.staggered import MARGIN, TILE_SIDE, WINDOW_SIDE
 from sparselife.jit.vectors import INTEGER, POINTER, Function, Value, concatenate
 from sparselife.search.fast.layout import GRID_SIDE, Survey, Tile
@@ -23,7 +23,7 @@ _TILE_BYTES = ctypes.sizeof(Tile)
 
 
 def emit(table: bytes) -> Any:
-    module, circuit = ir.Module(), ternary.fastest(circuit_for(table))
+    module, circuit = ir.Module(), ternary.fastest(table)
     _step(module, circuit)
     _trace(module, circuit)
     for emit_function in _survey, _read_window, _read_tile, _toggle_row:

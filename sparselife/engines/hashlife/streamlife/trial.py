@@ -38,9 +38,11 @@ class StreamRunner:
     Every jump also returns the whole pattern, so the runner can be dropped at any moment.
     """
 
-    def __init__(self, arena: Arena, rule: Rule) -> None:
+    def __init__(self, arena: Arena) -> None:
         self._arena, self._kernels = arena, loader.kernels(KERNELS)
-        self._rule_code = arena.logic.code("sparselife.engines.hashlife.streamlife.simd", rule)
+        self._rule_code = loader.rule_code(
+            "sparselife.engines.hashlife.streamlife.simd", arena.logic
+        )
         self.store = StreamStore(
             compare_drift=self._rule_code.address("compare_drift"), least_gap=LEAST_GAP
         )
@@ -80,7 +82,7 @@ class StreamTrial:
     def review(self, length: int, left: int) -> int:
         """Choose how to go on with a jump of up to `length`, and return the length to take."""
         if not self.runner and self._is_due(left):
-            self.runner = StreamRunner(self._arena, self._rule)
+            self.runner = StreamRunner(self._arena)
             self._began, self._gained = self._arena.created, 0
             self._longest_jump = self._plain_length
         if self.runner:
