@@ -30,6 +30,7 @@ JSON_COMMANDS = [
 ]
 KEYED_BY_APGCODE = {"census", "samples"}
 SEARCH = {"seed": "a", "rule": "B3/S23", "saved": 300, "resumed": 500}
+SYMMETRIC_SEARCH = SEARCH | {"symmetry": "C2_1"}
 
 PATTERNS = {
     "notes": {
@@ -134,9 +135,16 @@ def api():
     }
 
 
-def search_result(count, checkpoint):
-    options = {"seed": SEARCH["seed"], "rule": SEARCH["rule"], "checkpoint": checkpoint}
-    return json.loads(json.dumps(dataclasses.asdict(sl.search_soups(count, **options))))
+def search_options(search):
+    return {key: search[key] for key in ("seed", "rule", "symmetry") if key in search}
+
+
+def save_search(folder, prefix, search):
+    """Save a checkpoint, and the result that going on from it must give."""
+    options = search_options(search)
+    sl.search_soups(search["saved"], checkpoint=folder / f"{prefix}checkpoint.json", **options)
+    result = dataclasses.asdict(sl.search_soups(search["resumed"], **options))
+    write_json(folder / f"{prefix}search.json", search | {"result": json.loads(json.dumps(result))})
 
 
 def save_patterns(folder):
@@ -198,8 +206,8 @@ def main(folder):
     write_json(folder / "patterns.json", save_patterns(folder / "patterns"))
     write_json(folder / "states.json", save_states(folder / "states"))
     save_boards(folder / "boards")
-    search_result(SEARCH["saved"], folder / "checkpoint.json")
-    write_json(folder / "search.json", SEARCH | {"result": search_result(SEARCH["resumed"], None)})
+    save_search(folder, "", SEARCH)
+    save_search(folder, "symmetric-", SYMMETRIC_SEARCH)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,6 @@ from tests.released import record
 
 RELEASES = sorted((Path(__file__).parents[1] / "data" / "released").iterdir())
 
-every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
 newest_release = pytest.mark.parametrize("release", RELEASES[-1:], ids=lambda folder: folder.name)
 
 
@@ -20,7 +19,7 @@ def saved_files(pattern):
 
 
 def file_id(path):
-    return f"{path.parents[1].name}-{path.name}"
+    return "-".join(path.relative_to(RELEASES[0].parent).parts)
 
 
 def recorded(release, name):
@@ -85,11 +84,11 @@ def test_saved_patterns_open_whole(path):
         assert pattern.generation == saved.get("generation", 0)
 
 
-@every_release
-def test_a_saved_search_resumes_to_the_released_result(release, tmp_path):
-    search, heard = recorded(release, "search"), []
-    checkpoint = shutil.copyfile(release / "checkpoint.json", tmp_path / "checkpoint.json")
-    options = {"seed": search["seed"], "rule": search["rule"], "checkpoint": checkpoint}
+@pytest.mark.parametrize("path", saved_files("*checkpoint.json"), ids=file_id)
+def test_a_saved_search_resumes_to_the_released_result(path, tmp_path):
+    search, heard = recorded(path.parent, path.stem.replace("checkpoint", "search")), []
+    options = record.search_options(search)
+    options["checkpoint"] = shutil.copyfile(path, tmp_path / "checkpoint.json")
     result = sl.search_soups(search["resumed"], on_progress=heard.append, **options)
     assert min(heard) >= search["saved"]
     today = json.loads(json.dumps(vars(result)))
