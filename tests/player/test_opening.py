@@ -34,6 +34,8 @@ def check(call):
         "x = 3, y = 1, rule = B3/S23:T0,6\n3o!",
         "x = 9, y = 1, rule = B3/S23:T8,6\n3o!",
         "x = 6, y = 2, rule = LifeHistory\nABCDEF$3A!",
+        "x = 5, y = 2\n2ob2y$\nxbz!",
+        "x = 3, y = 1, h = -1, v = -1\n3o!",
         "x = 0, y = 0\n!",
     ],
 )
@@ -65,6 +67,11 @@ def test_grids_in_their_usual_spellings(check):
         "T0,0",
     ]:
         check(f"x = 8, y = 8, rule = B3/S234:{grid}\n{body}")
+
+
+def test_control_characters_do_not_reach_a_saved_file(call):
+    first, _ = call("open", GLIDER, text="#C a\0b\n3o!\x1a", generations=0)
+    assert sl.loads(first).comments == ("ab",)
 
 
 def test_the_pages_own_rule_with_all_its_states(call):

@@ -20,7 +20,10 @@ const STATE_TAGS = [
 ];
 /** Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells. */
 const COMMENT_PIECE = /.{1,2000}|^$/gu;
-const HEADER = /^[ \t]*x *= *(\d+)[ ,]*y *= *(\d+)(?:[ ,]*rule *= *(\S+))?,?/im;
+const HEADER =
+  /^[ \t]*x *= *(\d+)[ ,]*y *= *(\d+)(?:[ ,]*rule *= *(\S+))?(?:[ ,]+\w+ *= *-?\d+)*,?/im;
+/** In a comment, one of these would make the saved file look like binary data. */
+const CONTROL_CHARACTER = /(?!\s)\p{Cc}/gu;
 const COMMENT = /^[ \t]*#(\S*) ?(.*)/gm;
 const REACH = grown(boxOf(ORIGIN), 1n << MAX_INTEGER_BITS);
 
@@ -29,7 +32,8 @@ const REACH = grown(boxOf(ORIGIN), 1n << MAX_INTEGER_BITS);
  * @type {(text: string, rules: Rules) => Promise<Pattern>}
  */
 export async function fromRle(text, rules) {
-  const [file, table] = text.replace(/\r\n?/g, "\n").split(/^(@RULE\b[\s\S]*)/m);
+  const plain = text.replace(/\r\n?/g, "\n").replace(CONTROL_CHARACTER, "");
+  const [file, table] = plain.split(/^(@RULE\b[\s\S]*)/m);
   // What stands above the header and is no comment, such as the rest of a message, is skipped.
   const code = file.replace(COMMENT, "");
   const header = code.match(HEADER);
@@ -96,7 +100,8 @@ function cellsIn(body, corner, states) {
   let { x, y } = corner;
   for (const [item, digits, tag] of body.matchAll(/(\d*)([p-y][A-X]|\D)/gu)) {
     const count = BigInt(digits || 1);
-    const state = "bo".includes(tag) ? "bo".indexOf(tag) : STATE_TAGS.indexOf(tag);
+    // Some of LifeWiki's files mark live cells with x, y or z.
+    const state = tag === "b" ? 0 : /^[o-z]$/.test(tag) ? 1 : STATE_TAGS.indexOf(tag);
     if (!count || (state < 0 && tag !== "$")) {
       throw new RangeError(`The RLE has "${item}", which is no run of cells.`);
     }
