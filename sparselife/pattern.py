@@ -5,37 +5,35 @@ from __future__ import annotations
 import dataclasses
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping, Set
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, SupportsIndex, cast
+from typing import TYPE_CHECKING, Any, Self, SupportsIndex, cast
 
 from sparselife import formats, limits
-from sparselife.arguments import (
+from sparselife.cells import Bounds, Cell, Cells
+from sparselife.cells.geometry import FLIP_X, FLIP_Y, QUARTER_TURNS
+from sparselife.cells.views import CellSet, StateMap
+from sparselife.engines import EngineName, Simulation
+from sparselife.engines.auto.engine import advance_at_once
+from sparselife.errors import ArgumentError, quoted
+from sparselife.formats import FormatName
+from sparselife.long_runs import ResumableRun
+from sparselife.parts import orientations, periods, walls
+from sparselife.parts.find import Matches, Occurrence, Options
+from sparselife.parts.orientations import Orientation
+from sparselife.pattern_data import (
+    PatternData,
     array_window,
     checked_cells,
     checked_comments,
     checked_name,
     checked_states,
     checked_window,
-)
-from sparselife.cells import Bounds, Cell, Cells
-from sparselife.cells.geometry import FLIP_X, FLIP_Y, QUARTER_TURNS
-from sparselife.cells.views import CellSet, StateMap
-from sparselife.engines import EngineName, Simulation
-from sparselife.engines.auto.engine import advance_at_once
-from sparselife.errors import ArgumentError, RuleError, quoted
-from sparselife.formats import FormatName
-from sparselife.long_runs import ResumableRun
-from sparselife.parts import orientations, periods
-from sparselife.parts.find import Matches, Occurrence, Options
-from sparselife.parts.orientations import Orientation
-from sparselife.pattern_data import (
-    PatternData,
+    combined,
     placed_on_grid,
     subsets,
-    two_state_cells,
     under_new_rule,
-    with_live_cells,
 )
 from sparselife.pictures import terminal
 from sparselife.pictures.bulk import Fit
@@ -89,6 +87,13 @@ class Pattern:
             checked_name(name),
             checked_comments(comments),
         )
+
+    @classmethod
+    def _of(cls, data: PatternData) -> Self:
+        """Wrap data that has been checked already."""
+        pattern = object.__new__(cls)
+        pattern._data = data
+        return pattern
 
     # What it is
 
@@ -300,10 +305,9 @@ class Pattern:
         from sparselife.parts import clusters  # loads NumPy
 
         distance = limits.checked_count(distance, "the distance", least=1)
-        groups = clusters.components(
-            two_state_cells(self._data, "components"), self._data.rule, distance
-        )
-        return list(map(self._part, groups))
+        data = self._data.for_live_cells("components")
+        groups = clusters.components(data.cells, data.rule, distance)
+        return list(map(from_data, subsets(data, groups)))
 
     def envelope(
         self,
@@ -315,10 +319,13 @@ class Pattern:
     ) -> Pattern:
         """Return every cell that is alive in any generation from now to so many later."""
         generations = limits.checked_count(generations, "the number of generations")
-        two_state_cells(self._data, "envelope")
-        simulation = simulate(self, threads=threads, max_memory=max_memory)
+        beneath = self._data.rule.for_live_cells("envelope")
+        simulate = partial(Simulation, threads=threads, max_memory=max_memory)
         with clock.paced(on_progress) as report:
-            return self._part(periods.envelope(simulation, self._data.rule, generations, report))
+            start = walls.for_run(self._data, generations, simulate)
+            simulation = simulate(start.cells, start.rule, start.generation)
+            cells = periods.envelope(simulation, start.rule, generations, report)
+        return from_data(PatternData(cells, beneath, self.generation))
 
     def find(
         self, sub: Pattern, *, orientations: bool = True, phases: bool = True, isolated: bool = True
@@ -328,8 +335,8 @@ class Pattern:
         It may be turned and reflected, and in any of its phases under this pattern's rule if it is
         periodic, a gun or a puffer. `isolated` asks that the cells around it be dead.
         """
-        matches = self._matches("find", sub, Options(orientations, phases, isolated))
-        return map(Match._of, subsets(self._data, matches))
+        matches = Matches(self._data, to_data(sub), Options(orientations, phases, isolated))
+        return map(Match._of, subsets(self._data.for_live_cells("find"), matches))
 
     def substitute(
         self,
@@ -341,15 +348,9 @@ class Pattern:
         isolated: bool = True,
     ) -> Pattern:
         """Replace all that `find` gives for `old` by `new`, run, turned and shifted as it was."""
-        matches = self._matches("substitute", old, Options(orientations, phases, isolated))
-        return self._with_cells(matches.replaced_by(two_state_cells(to_data(new), "substitute")))
-
-    def _matches(self, job: str, sub: Pattern, options: Options) -> Matches:
-        cells, sought = (two_state_cells(to_data(part), job) for part in (self, sub))
-        return Matches(cells, sought, self._data.rule, options)
-
-    def _part(self, cells: Cells) -> Pattern:
-        return from_data(PatternData(cells, self._data.rule, self._data.generation))
+        options = Options(orientations, phases, isolated)
+        matches = Matches(self._data, to_data(old), options, "substitute")
+        return from_data(matches.replaced_by(to_data(new)))
 
     # Set algebra
 
@@ -357,35 +358,21 @@ class Pattern:
         return self.cells <= other.cells if isinstance(other, Pattern) else NotImplemented
 
     def __or__(self, other: Pattern) -> Pattern:
-        return self._combine(operator.or_, other) if isinstance(other, Pattern) else NotImplemented
+        return self._combine(operator.or_, other)
 
     def __and__(self, other: Pattern) -> Pattern:
-        return self._combine(operator.and_, other) if isinstance(other, Pattern) else NotImplemented
+        return self._combine(operator.and_, other)
 
     def __sub__(self, other: Pattern) -> Pattern:
-        return self._combine(operator.sub, other) if isinstance(other, Pattern) else NotImplemented
+        return self._combine(operator.sub, other)
 
     def __xor__(self, other: Pattern) -> Pattern:
-        return self._combine(operator.xor, other) if isinstance(other, Pattern) else NotImplemented
+        return self._combine(operator.xor, other)
 
     def _combine(self, operation: Callable[[Cells, Cells], Cells], other: Pattern) -> Pattern:
-        ours, theirs = self._data, other._data
-        marked = theirs if ours.rule.has_two_states else ours
-        rule = marked.rule
-        if ours.rule == theirs.rule and (rule.has_two_states or rule.states.are_numbers):
-            cells = operation(ours.cells, theirs.cells)
-        elif ours.rule == theirs.rule and operation is operator.or_:
-            cells = ours.cells | (theirs.cells - (ours.live - theirs.live))
-        elif rule.states.are_marks and {ours.rule, theirs.rule} <= {rule, rule.beneath}:
-            cells = with_live_cells(marked, operation(ours.live, theirs.live))
-        elif ours.rule == theirs.rule:
-            raise RuleError(f"only | combines the states of {rule}: use &, - and ^ on .cells")
-        else:
-            raise RuleError(
-                f"can't combine patterns under the rules {self.rule} and {other.rule}: "
-                "give one the other's with replace(rule=...)"
-            )
-        return from_data(PatternData(cells, rule))
+        if not isinstance(other, Pattern):
+            return NotImplemented
+        return from_data(combined(operation, self._data, other._data))
 
     # Output
 
@@ -506,12 +493,6 @@ class Match(Pattern):
 
     __slots__ = ()
 
-    @classmethod
-    def _of(cls, data: PatternData) -> Match:
-        match = object.__new__(cls)
-        match._data = data
-        return match
-
     @property
     def phase(self) -> int:
         """The fewest generations after which the pattern sought looks like this."""
@@ -558,10 +539,7 @@ def dumps(pattern: Pattern, *, format: FormatName | str = "rle") -> str:
 # For the layers above, which work with a pattern's parts. None of these is exported.
 
 
-def from_data(data: PatternData) -> Pattern:
-    pattern = object.__new__(Pattern)
-    pattern._data = data
-    return pattern
+from_data = Pattern._of
 
 
 def to_data(pattern: Pattern) -> PatternData:

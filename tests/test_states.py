@@ -24,6 +24,7 @@ NOT_RUN = {"B0/S8History"}
 
 STATES = state_soup(9, 7, 7, corner=(-3, 60))
 HISTORY = sl.Pattern(STATES, rule="LifeHistory")
+BRAIN = sl.Pattern({(0, 0): 1, (1, 0): 2}, rule="/2/3")
 LIVE = {cell for cell, state in STATES.items() if state % 2}
 
 
@@ -124,9 +125,8 @@ def test_set_algebra_acts_on_the_live_cells_and_keeps_the_marks(operation):
 
 @pytest.mark.parametrize("operation", [operator.and_, operator.sub, operator.xor])
 def test_other_set_algebra_of_generations_points_to_the_live_cells(operation):
-    brain = sl.Pattern({(0, 0): 2}, rule="/2/3")
     with pytest.raises(sl.RuleError, match=r"\.cells"):
-        operation(brain, brain)
+        operation(BRAIN, BRAIN)
 
 
 def test_a_new_rule_keeps_the_states_that_it_has():
@@ -153,11 +153,16 @@ def test_an_array_holds_the_states():
 @pytest.mark.parametrize(
     ("call", "name"),
     [
-        (HISTORY.components, "components"),
-        (lambda: HISTORY.envelope(3), "envelope"),
-        (lambda: HISTORY.find(sl.named("block")), "find"),
-        (lambda: sl.named("block").find(HISTORY), "find"),
-        (lambda: sl.named("block").substitute(sl.named("block"), HISTORY), "substitute"),
+        (BRAIN.components, "components"),
+        (lambda: BRAIN.envelope(3), "envelope"),
+        (lambda: BRAIN.find(sl.named("block")), "find"),
+        (lambda: HISTORY.find(BRAIN), "find"),
+        (lambda: HISTORY.substitute(sl.named("block"), BRAIN), "substitute"),
+        (lambda: BRAIN.replace(rule="WireWorld").components(), "components"),
+        (lambda: sl.rule_range(BRAIN, 1), "rule_range"),
+        (lambda: sl.predecessor(BRAIN), "searching backwards"),
+        (lambda: BRAIN | sl.named("block"), "can't combine"),
+        (lambda: HISTORY | sl.Pattern(rule="HighLife"), "can't combine"),
         (lambda: HISTORY.advance(engine="tiles"), "tiles engine"),
         (lambda: sl.next_board([[1]], rule="/2/3"), "only with two states"),
         (lambda: sl.search_soups(1, seed="a", rule="/2/3"), "only with two states"),

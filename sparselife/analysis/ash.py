@@ -15,10 +15,10 @@ from sparselife.analysis.collisions import CollisionFinder, cells_at
 from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, find_object
 from sparselife.cells import Cell, Cells, Motion, PlainCells
 from sparselife.errors import ArgumentError, LimitError
+from sparselife.parts import walls
 from sparselife.parts.clusters import clusters, linked
 from sparselife.parts.shapes import Shape
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import placed_on_grid, two_state_cells
 from sparselife.rules import Rule
 from sparselife.support.clock import check_time
 
@@ -159,24 +159,26 @@ def rewind(pattern: Pattern, generations: int) -> Pattern:
     result is run forwards as a check, and it is an error unless that gives the pattern.
     """
     data = to_data(pattern)
-    two_state_cells(data, "rewind")
+    live, rule = data.live, data.rule.for_live_cells("rewind")
     generations = limits.checked_count(generations, "the number of generations")
-    if data.cells.population > MAX_LISTED_CELLS:
+    if live.population > MAX_LISTED_CELLS:
         raise LimitError(f"rewinding takes at most {MAX_LISTED_CELLS:,} cells")
     if data.rule.fills_empty_space:
         raise ArgumentError(f"can't rewind under {data.rule}: with B0 no object runs alone")
     reason = "it is not made of separate still lifes, oscillators and spaceships"
+    reason += " that need no wall" * bool(data.walls)
     for distance in 2, 1:  # Objects that are about to collide may be only one cell apart.
-        pieces = clusters(data.cells.to_set(), distance=distance)
-        objects = periodic_parts(pieces, data.rule.on(None), _MAX_REWOUND_PERIOD)
+        pieces = clusters(live.to_set(), distance=distance)
+        objects = periodic_parts(pieces, rule.on(None), _MAX_REWOUND_PERIOD)
         if objects is None:
             continue
-        earlier = dataclasses.replace(
-            data,
-            cells=placed_on_grid(PlainCells(cells_at(objects, -generations)), data.rule),
-            generation=max(0, data.generation - generations),
-        )
-        if advanced(earlier.cells, data.rule, generations) == data.cells:
-            return from_data(earlier)
-        reason = f"its objects would have met within the last {generations:,} generations"
+        earlier = data.with_live(PlainCells(cells_at(objects, -generations)))
+        if advanced(earlier.live, rule, generations) != live:
+            reason = f"its objects would have met within the last {generations:,} generations"
+        elif earlier.walls != data.walls or walls.for_run(earlier, generations).walls:
+            reason = f"it would have met a wall within the last {generations:,} generations"
+            break
+        else:
+            generation = max(0, data.generation - generations)
+            return from_data(dataclasses.replace(earlier, generation=generation, board=data.board))
     raise ArgumentError(f"can't rewind the pattern: {reason}; sl.predecessor searches for any past")

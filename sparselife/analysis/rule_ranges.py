@@ -14,10 +14,10 @@ from sparselife import limits
 from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.engines.counter import ghosts
 from sparselife.errors import ArgumentError, LimitError, RuleError
+from sparselife.parts import walls
 from sparselife.parts.periods import GENERATIONS_TO_REPEAT, displacement
 from sparselife.parts.shapes import Shape, halo, listed
 from sparselife.pattern import Pattern, to_data
-from sparselife.pattern_data import two_state_cells
 from sparselife.rules import WEIGHTS, Rule, hensel, parse_rule
 from sparselife.rules.rule import CENTRE, NEIGHBOURHOODS
 from sparselife.support.repeats import Repeats
@@ -46,7 +46,7 @@ def rule_range(pattern: Pattern, generations: int, *, isotropic: bool = True) ->
     They are spelled with Hensel's letters, or without if `isotropic` is false. B0 is never added.
     """
     data = to_data(pattern)
-    cells, rule = two_state_cells(data, "rule_range"), data.rule
+    cells, rule = data.live, data.rule.for_live_cells("rule_range")
     generations = limits.checked_count(generations, "the number of generations")
     simulation, repeats = BudgetedSimulation(cells, rule), Repeats(cells)
     seen, before, work = set[int](), None, 0
@@ -65,6 +65,8 @@ def rule_range(pattern: Pattern, generations: int, *, isotropic: bool = True) ->
         if displacement(repeats.saved, simulation, rule):
             break
         repeats.renew(generation, simulation.cells)
+    if walls.for_run(data, generations).walls:
+        raise RuleError("the live cells meet a wall by then, and no two-state rule has walls")
     if found := range_of(seen, rule, isotropic=isotropic):
         return found
     family = "isotropic" if isotropic else "totalistic"

@@ -5,18 +5,19 @@ from collections.abc import Set
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
-from sparselife.analysis.ash import Ash
-from sparselife.analysis.budget import BudgetedSimulation, advanced
+from sparselife.analysis.analyze import analyze
+from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.display import Pictured
 from sparselife.analysis.rule_ranges import MAX_CELLS_SEEN, RuleRange, new_neighbourhoods, range_of
-from sparselife.analysis.settle import StabilizationDetector
+from sparselife.analysis.settle import DEFAULT_GENERATIONS
 from sparselife.cells import Bounds, Cell, Motion, PlainCells
 from sparselife.errors import ArgumentError, LimitError
+from sparselife.parts import walls
 from sparselife.parts.edges import unfolding
 from sparselife.parts.periods import generations_of
 from sparselife.parts.shapes import Shape, bounds_of, halo, normalized
 from sparselife.pattern import Pattern, to_data
-from sparselife.pattern_data import PatternData, two_state_cells
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import symmetries
 
@@ -82,13 +83,10 @@ def describe(found: Statistics) -> dict[str, str]:
 def statistics(pattern: Pattern) -> Statistics:
     """Measure a still life, oscillator or spaceship. Any other pattern is an error."""
     data = to_data(pattern)
-    _check_size(two_state_cells(data, "statistics").population)
-    outcome = StabilizationDetector(data.cells, data.rule).run()
-    motion = outcome.motion if isinstance(outcome, Ash) else outcome
-    if isinstance(motion, Motion):
-        period, dx, dy = motion
-        if advanced(data.cells, data.rule, period) == data.cells.shift(dx, dy):
-            return measure(data, motion)._about(to_data(pattern))
+    _check_size(data.for_live_cells("statistics").cells.population)
+    found = analyze(pattern, max_generations=DEFAULT_GENERATIONS)
+    if found.lifespan == 0 and found.period and found.displacement:
+        return measure(data, Motion(found.period, *found.displacement))._about(data)
     raise ArgumentError(
         "statistics are for a still life, oscillator or spaceship, and this pattern was not seen "
         "to repeat: analyze tells what it becomes"
@@ -97,16 +95,16 @@ def statistics(pattern: Pattern) -> Statistics:
 
 def measure(data: PatternData, motion: Motion) -> Statistics:
     """Measure a pattern whose least period and shift are known."""
-    rule, period = data.rule, motion.period
-    _check_size(period * max(1, data.cells.population))
-    first = two_state_cells(data, "statistics").to_set()
+    rule, period = data.rule.for_live_cells("statistics"), motion.period
+    _check_size(period * max(1, data.live.population))
+    first, data = data.live.to_set(), walls.for_run(data, period, BudgetedSimulation)
     images = {_shape(set(turn.apply(first))) for turn in symmetries(rule)}
     neighbourhoods = new_neighbourhoods(first, None, rule)
     # Bit t of a cell's history says whether at generation t it differs from how it began.
     histories: defaultdict[Cell, int] = defaultdict(int)
     populations, boxes, changes, mod = [], [], 0, period
     is_cut = False
-    phases = islice(generations_of(BudgetedSimulation(data.cells, rule)), period + 1)
+    phases = islice(generations_of(BudgetedSimulation(data.cells, data.rule)), period + 1)
     for generation, (before, after) in enumerate(pairwise(phases), 1):
         is_cut = is_cut or (generation <= mod and _lies_across_edge(before, rule))
         populations.append(len(before))
@@ -140,8 +138,8 @@ def measure(data: PatternData, motion: Motion) -> Statistics:
         stator=None if motion.moves else stator,
         volatility=None if motion.moves else rotor / (rotor + stator),
         strict_volatility=None if motion.moves else strict / (rotor + stator),
-        rule_range=range_of(neighbourhoods, rule, isotropic=False),
-        isotropic_rule_range=range_of(neighbourhoods, rule, isotropic=True),
+        rule_range=None if data.walls else range_of(neighbourhoods, rule, isotropic=False),
+        isotropic_rule_range=None if data.walls else range_of(neighbourhoods, rule, isotropic=True),
     )
 
 

@@ -12,14 +12,13 @@ from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args, overload
 
 from sparselife import jit, limits
-from sparselife.arguments import array_window
 from sparselife.board import checks
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.engines import EngineName, Simulation
 from sparselife.engines.simulation import checked_engine_name
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import PatternData, corner_on_grid, placed_on_grid
+from sparselife.pattern_data import PatternData, array_window, corner_on_grid, placed_on_grid
 from sparselife.rules import Grid, Rule, parse_rule
 from sparselife.rules.grid import PLANE, TORUS, Side
 

@@ -12,6 +12,7 @@ from sparselife.board.adapter import Board, from_board
 from sparselife.cells import Bounds, Cell, Cells
 from sparselife.formats.boards import window_of
 from sparselife.pattern import Pattern, to_data
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 
 if TYPE_CHECKING:
@@ -71,10 +72,12 @@ def diff(
     """Compare two boards or patterns, and list up to `limit` of the cells that differ.
 
     What only one of them has is not compared: a pattern may have no size, a table names no edges,
-    and lists name no rule. `ignore_position` compares shapes, without their margins.
+    lists name no rule, and two states leave no marks. `ignore_position` compares shapes, without
+    their margins.
     """
     limit = limits.checked_count(limit, "the limit")
     one, other = (_Side.of(each) for each in (first, second))
+    one, other = one.as_seen_by(other), other.as_seen_by(one)
     are_boards = bool(one.window and other.window)
     rules = None if ignore_rule else _differing_rules(one, other, are_boards)
     if ignore_position:
@@ -110,6 +113,14 @@ class _Side(NamedTuple):
         is_pattern = isinstance(source, Pattern)
         data = to_data(source if isinstance(source, Pattern) else from_board(source))
         return cls(data.cells, data.rule if is_pattern else None, window_of(data))
+
+    def as_seen_by(self, other: _Side) -> _Side:
+        """Drop marks that the other can't have. Walls change a run, so they keep their rule."""
+        other_is_plain = not other.rule or other.rule.has_two_states
+        if not (self.rule and self.rule.states.are_marks and other_is_plain):
+            return self
+        data = PatternData(self.cells, self.rule)
+        return _Side(data.live, data.rule if data.walls else data.rule.beneath, self.window)
 
     def moved_by_corner(self, box: Bounds | None) -> _Side:
         """Move it so that the top-left corner of the box comes to (0, 0)."""

@@ -15,7 +15,7 @@ from sparselife.formats import boards, detect, registry
 from sparselife.formats.boards import Board, Notation
 from sparselife.formats.metadata import OPEN_EDGES, Metadata
 from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
-from sparselife.pattern_data import PatternData, two_state_cells
+from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE, Rule
 from sparselife.support.files import atomic_write
 
@@ -155,7 +155,7 @@ def _board(
     if isinstance(content, Board):
         notation = content.notation
     if stated and stated.grid and stated.grid.is_finite:
-        cells = two_state_cells(_pattern(content, metadata), "a board")
+        cells = _two_state_cells(_pattern(content, metadata))
         return boards.from_cells(cells, Bounds(*stated.grid.overlap((0, 0, 0, 0))), notation)
     if metadata.doubt_of_size:
         raise FormatError(metadata.doubt_of_size)
@@ -165,11 +165,17 @@ def _board(
         return boards.from_cells(content, metadata.box, notation)
     data = _pattern(content, metadata)
     if has_edges and (box := boards.own_board(data) or data.cells.bounds):
-        return boards.from_cells(two_state_cells(data, "a board"), box, notation)
+        return boards.from_cells(_two_state_cells(data), box, notation)
     raise FormatError(
         "a board is rows of 0 and 1 or of other marks, but this pattern has no edges: "
         "use `sparselife run`, or give --edges to make a board of its rectangle"
     )
+
+
+def _two_state_cells(data: PatternData) -> Cells:
+    """Refuse marks too: a board is often written back to its file, which would lose them."""
+    data.rule.for_two_states("a board")
+    return data.cells
 
 
 def _chunk_reader(opening: str) -> registry.ChunkReader | None:

@@ -19,6 +19,7 @@ from sparselife.parts.edges import Unfolding, unfolding
 from sparselife.parts.orientations import Orientation, orientation_of, transformed
 from sparselife.parts.periods import Phase, lone_phase, phases_of, shifts_to
 from sparselife.parts.shapes import Shape, bounds_of, by_square, halo, listed, shifted
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import symmetries
 from sparselife.support.forks import cached_property
@@ -78,11 +79,13 @@ class Occurrence(PlainCells):
 
 
 class Matches:
-    """The occurrences of one set of cells in another. They are looked for on first use."""
+    """The occurrences of one pattern's live cells in another's. They are sought on first use."""
 
-    def __init__(self, cells: Cells, sought: Cells, rule: Rule, options: Options) -> None:
-        self._cells, self._rule = cells, rule
-        self._variants = _variants(sought, rule.on(None), options)
+    def __init__(
+        self, whole: PatternData, sought: PatternData, options: Options, job: str = "find"
+    ) -> None:
+        self._whole, self._cells, self._rule = whole, whole.live, whole.rule.for_live_cells(job)
+        self._variants = _variants(sought.for_live_cells(job).cells, self._rule.on(None), options)
 
     @cached_property
     def _found(self) -> list[tuple[_Variant, Cells]]:
@@ -110,8 +113,9 @@ class Matches:
             places = heapq.merge(*map(_walked_places, corners, count()))
         return (Occurrence(variants[index], x, y) for y, x, index in places)
 
-    def replaced_by(self, new: Cells) -> Cells:
-        """Remove every occurrence. Then add `new` for each, run, turned and moved as that was."""
+    def replaced_by(self, replacement: PatternData) -> PatternData:
+        """Remove every occurrence. Then add this for each, run, turned and moved as that was."""
+        new = replacement.for_live_cells("substitute").cells
         kept, added, generations = self._cells, [], 0
         for variant, corners in self._found:
             if variant.generations > generations:
@@ -121,7 +125,7 @@ class Matches:
             turned = transformed(new, variant.transform)
             added.append(_copies(turned.shift(*variant.shift), corners))
             kept -= _copies(PlainCells(variant.cells), corners)
-        return _union([kept, _folded(_union(added), self._rule)])
+        return self._whole.with_live(kept | _folded(_union(added), self._rule))
 
 
 @lru_cache(maxsize=16)  # A search asks for the same few patterns again and again.
@@ -182,7 +186,7 @@ def _found_across_edges(
 ) -> Iterator[tuple[_Variant, Cells]]:
     """Look among the cells and their images. What crosses an edge becomes a variant of its own."""
     x, y, width, height = unfolded.inside
-    with_images = _union([cells, PlainCells(unfolded.images(cells))])
+    with_images = cells | PlainCells(unfolded.images(cells))
     shapes, seen = {variant.cells for variant in variants}, set[Shape]()
     for variant, corners in zip(variants, _corners(with_images, variants), strict=True):
         across, down = variant.width - 1, variant.height - 1
@@ -208,7 +212,7 @@ def _folded(cells: Cells, rule: Rule) -> Cells:
         return cells
     inside = cells.crop(unfolded.inside)
     beyond = listed(cells - inside, "a joined edge")
-    return _union([inside, PlainCells(unfolded.folded(beyond))])
+    return inside | PlainCells(unfolded.folded(beyond))
 
 
 class _Tile(NamedTuple):

@@ -1,7 +1,7 @@
 """The images of a set of cells under the turns and reflections that a rule allows."""
 
 import operator
-from functools import reduce
+from functools import cmp_to_key
 from typing import NamedTuple
 
 from sparselife.cells import Cells, PlainCells, Transform
@@ -45,22 +45,37 @@ def transformed(cells: Cells, transform: Transform) -> Cells:
 
 
 def orientations(cells: Cells, rule: Rule) -> list[Cells]:
-    """Return the distinct normalized images, beginning with that of the cells as they lie."""
+    """Return the distinct normalized images, beginning with that of the cells as they lie.
+
+    Marks are only carried along: the live cells tell images apart, and are what is normalized.
+    """
+    shapes: list[Cells] = []
     images: list[Cells] = []
     for transform in symmetries(rule):
-        if (image := normalized(transformed(cells, transform))) not in images:
+        image = transformed(cells, transform)
+        x, y, _, _ = _shape(image, rule).bounds or (0, 0, 0, 0)
+        image = image.shift(-x, -y)
+        if (shape := _shape(image, rule)) not in shapes:
+            shapes.append(shape)
             images.append(image)
+        elif images[index := shapes.index(shape)] != image:
+            images[index] = min(images[index], image, key=_in_order)
     return images
 
 
 def canonical(cells: Cells, rule: Rule) -> Cells:
-    """Choose the image of least height, then width, then with its cells first in reading order."""
-    return reduce(_earlier, orientations(cells, rule))
+    return min(orientations(cells, rule), key=lambda image: _in_order(_shape(image, rule)))
 
 
-def _earlier(one: Cells, other: Cells) -> Cells:
+def _shape(cells: Cells, rule: Rule) -> Cells:
+    return (cells.where(rule.states.live) or cells) if rule.states.are_marks else cells
+
+
+@cmp_to_key
+def _in_order(one: Cells, other: Cells) -> int:
+    """Order unequal images by height, then width, then by whose cells are first when read."""
     ours, theirs = one.bounds, other.bounds
-    if ours and theirs and ours != theirs:
-        return one if (ours.height, ours.width) < (theirs.height, theirs.width) else other
+    if ours and theirs and ours[2:] != theirs[2:]:
+        return ours.height - theirs.height or ours.width - theirs.width
     first_difference = next(iter(one.combine(operator.xor, other)))
-    return max(one, other, key=lambda cells: cells.state_of(first_difference))
+    return other.state_of(first_difference) - one.state_of(first_difference)

@@ -1,6 +1,5 @@
 """When a pattern repeats, in the same place or in another, and the cells that it ever covers."""
 
-import operator
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -106,9 +105,9 @@ def lone_phase(cells: Shape) -> Phase:
 
 
 def generations_of(simulation: Simulation) -> Iterator[Shape]:
-    """Yield the simulation's cells now and in each later generation."""
+    """Yield the simulation's cells in state 1, now and in each later generation."""
     while True:
-        yield simulation.cells().to_set()
+        yield simulation.cells().where([1]).to_set()
         simulation.advance(1)
 
 
@@ -155,12 +154,16 @@ def envelope(
     generations: int,
     on_progress: Callable[[int], object] | None = None,
 ) -> Cells:
-    """Return the union of the simulation's cells now and in each of the next `generations`.
+    """Return the union of the simulation's live cells now and in each of the next `generations`.
 
     Once the cells repeat, the whole periods that are left are copies of the last one.
     """
-    total = recent = simulation.cells()  # `recent` is the union since the cells that are saved
-    repeats, done = Repeats(total), 0
+
+    def live() -> Cells:
+        return simulation.cells().where(rule.states.live)
+
+    total = recent = live()  # `recent` is the union since the cells that are saved
+    repeats, done = Repeats(simulation.cells()), 0
     while done < generations:
         if done == GENERATIONS_TO_REPEAT and generations > MAX_GENERATIONS:
             raise LimitError(
@@ -169,18 +172,18 @@ def envelope(
             )
         simulation.advance(1, on_progress)
         done += 1
-        recent = _union(recent, simulation.cells())
+        recent |= live()
         if shift := displacement(repeats.saved, simulation, rule):
             motion = Motion(done - repeats.saved_at, *shift)
             laps, rest = divmod(generations - repeats.saved_at, motion.period)
-            total = _union(total, _repeated(recent, motion, laps))
+            total |= _repeated(recent, motion, laps)
             for _ in range(rest):
                 simulation.advance(1)
-                total = _union(total, _moved(simulation.cells(), motion, laps - 1))
+                total |= _moved(live(), motion, laps - 1)
             return total
         if repeats.renew(done, simulation.cells):
-            total, recent = _union(total, recent), repeats.saved
-    return _union(total, recent)
+            total, recent = total | recent, live()
+    return total | recent
 
 
 def _repeated(cells: Cells, motion: Motion, laps: int) -> Cells:
@@ -189,14 +192,10 @@ def _repeated(cells: Cells, motion: Motion, laps: int) -> Cells:
     total: Cells = cells.tree
     while copies < laps and motion.moves:
         step = min(copies, laps - copies)
-        total = _union(total, _moved(total, motion, step))
+        total |= _moved(total, motion, step)
         copies += step
     return total
 
 
 def _moved(cells: Cells, motion: Motion, laps: int) -> Cells:
     return cells.shift(laps * motion.dx, laps * motion.dy)
-
-
-def _union(one: Cells, other: Cells) -> Cells:
-    return one.combine(operator.or_, other)

@@ -115,6 +115,37 @@ class Marks(States):
 HISTORY, SUPER = Marks(7), Marks(26)
 
 
+@dataclass(frozen=True)
+class Walled(States):
+    """Live cells among walls, which leave no trail. A pattern with marks is analysed in these.
+
+    A struck cell is one that can't be live in the next generation, and is empty from then on.
+    """
+
+    count: int = 4
+    keeps_record: bool = False
+    """Whether a cell that a wall keeps from being live stays struck for ever, as evidence."""
+
+    struck: ClassVar[int] = 2
+    wall: ClassVar[int] = 3
+
+    @property
+    def after(self) -> tuple[tuple[int, int], ...] | None:
+        return None if self.keeps_record else super().after
+
+    def spelling(self, beneath: str) -> str:
+        return HISTORY.spelling(beneath)
+
+    def notice(self, centre: int, noticed: Any, neighbour: int) -> bool:
+        return bool(noticed) or (centre == 1 and neighbour == self.wall)
+
+    def outcome(self, centre: int, lives: bool, noticed: Any) -> int:
+        is_barred = noticed or centre > 1
+        if self.keeps_record and (centre == self.struck or (lives and is_barred)):
+            return self.struck
+        return self.wall if centre == self.wall else int(lives and not is_barred)
+
+
 def _child_of(parents: frozenset[int]) -> int:
     """Return the state of a cell that is born among live neighbours in these states."""
     if len(parents) == 1 and min(parents) >= 9:

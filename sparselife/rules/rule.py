@@ -179,6 +179,10 @@ class Rule:
             )
         return self
 
+    def for_live_cells(self, job: str) -> Rule:
+        """Do the same for a job that can pass over marks, and return the rule beneath those."""
+        return self.beneath if self.states.are_marks else self.for_two_states(job)
+
     @cached_property
     def beneath(self) -> Rule:
         """The two-state rule that gives the verdict on each cell, or else Life, on this grid."""

@@ -26,8 +26,9 @@ from sparselife.cells import Cells
 from sparselife.engines.tiles.field import KERNELS as TILE_KERNELS
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.jit import loader
+from sparselife.parts.walls import without_marks
 from sparselife.pattern import Pattern, from_data, to_data
-from sparselife.pattern_data import PatternData, two_state_cells
+from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule, parse_rule
 from sparselife.search import leftovers
 from sparselife.search.batches import BatchSizer, run_in_order
@@ -271,16 +272,18 @@ def _checked(pattern: Pattern) -> PatternData:
     if not isinstance(pattern, Pattern):
         raise TypeError(f"census takes Patterns, not {quoted(pattern)}")
     data = to_data(pattern)
-    two_state_cells(data, "census")
+    data.rule.for_live_cells("census")
     if data.rule.grid:
         raise RuleError(
             f"a census is taken on the infinite plane: leave the grid out of {data.rule}"
         )
-    return data
+    return without_marks(data)
 
 
 def _take_censuses(patterns: Sequence[Cells], rule: Rule) -> list[Census | None]:
     """Run one batch, and return each pattern's census, or None if it does not settle."""
+    if not rule.has_two_states:  # The fast path knows no walls.
+        return [analyze(from_data(PatternData(cells, rule))).census for cells in patterns]
     small = [index for index, cells in enumerate(patterns) if _is_small(cells)]
     fast = _this_thread.field_for(rule)
     ashes = fast.run(Starts.from_cells([patterns[index] for index in small]))

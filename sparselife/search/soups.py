@@ -121,7 +121,7 @@ def checked_series(seed: str | int, rule: str, symmetry: str) -> SoupSeries:
     text = seed if isinstance(seed, str) else str(limits.checked_integer(seed, "the seed"))
     if text.encode(errors="replace").decode() != text:
         raise ArgumentError(f"the seed {quoted(text)} is not valid Unicode text")
-    parsed = parse_rule(rule).for_two_states("a soup search")
+    parsed = parse_rule(rule).for_live_cells("a soup search")
     if parsed.grid:
         raise RuleError(f"soups run on the infinite plane: leave the grid out of {parsed}")
     return SoupSeries(text, str(parsed), _checked_symmetry(symmetry))

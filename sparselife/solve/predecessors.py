@@ -10,8 +10,9 @@ from sparselife import limits
 from sparselife.board import from_board, next_board
 from sparselife.board.adapter import rule_on_board
 from sparselife.cells import Bounds
-from sparselife.errors import ArgumentError
-from sparselife.pattern import Pattern
+from sparselife.errors import ArgumentError, RuleError
+from sparselife.pattern import Pattern, from_data, to_data
+from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
 from sparselife.solve.spacetime import (
     ALIVE,
@@ -91,9 +92,13 @@ def predecessor(
                 "such as B3/S23:T20,20 for a torus"
             )
         goal = target if rule is None else target.replace(rule=rule)
-        if box := search_box(goal, margin):
-            return _earlier(goal, generations, box, None, timeout, on_progress)
-        return goal.replace(generation=max(0, goal.generation - generations))
+        live, box = _live_cells(goal, margin + generations), search_box(goal, margin)
+        found = _earlier(live, generations, box, None, timeout, on_progress) if box else live
+        if found is None:
+            return None
+        generation = max(0, goal.generation - generations)
+        marked = PatternData(to_data(goal).cells, to_data(goal).rule, generation)
+        return from_data(marked.with_live(to_data(found).cells))
 
     board, goal, window = _read_board(target, edges, rule)
     if not area(window):
@@ -119,7 +124,7 @@ def is_orphan(
     is a Garden of Eden. The options are those of `predecessor`.
     """
     if isinstance(target, Pattern):
-        goal = target if rule is None else target.replace(rule=rule)
+        goal = _live_cells(target if rule is None else target.replace(rule=rule), 0)
         window = goal.bounds
     else:
         # A grid with one free cell on every side serves as the plane does, and allows B0 too.
@@ -143,11 +148,20 @@ def search_box(target: Pattern, margin: int) -> Bounds | None:
 
     It is None for empty, unbounded space, which is its own predecessor.
     """
-    grid = two_state_rule(target).grid
-    if not (target or (grid and grid.is_finite)):
+    cells, grid = to_data(target).live, to_data(target).rule.grid
+    if not (cells or (grid and grid.is_finite)):
         return None
-    box = (target.bounds or Bounds(0, 0, 0, 0)).grown(margin)
+    box = (cells.bounds or Bounds(0, 0, 0, 0)).grown(margin)
     return Bounds(*grid.overlap(box)) if grid else box
+
+
+def _live_cells(target: Pattern, spread: int) -> Pattern:
+    """Drop the marks, but refuse if a wall is beside any cell within `spread` of the live ones."""
+    data = to_data(target)
+    box = search_box(target, spread + 1)
+    if box and (data.walls if data.rule.grid else data.walls.crop(box)):
+        raise RuleError("searching backwards can't allow for a wall that a live cell could reach")
+    return from_data(data.for_live_cells("searching backwards"))
 
 
 def _earlier(

@@ -67,12 +67,9 @@ def test_names_belong_to_life_with_or_without_marks():
     ("call", "cause"),
     [
         (lambda: sl.analyze(WALLED), "walls"),
-        (lambda: sl.statistics(WITH_TRAIL), "statistics works only with two states"),
-        (lambda: list(sl.census([WITH_TRAIL])), "census works only with two states"),
         (lambda: sl.statistics(SHIP), "statistics works only with two states"),
         (lambda: list(sl.census([SHIP])), "census works only with two states"),
         (lambda: sl.rewind(SHIP, 1), "rewind works only with two states"),
-        (lambda: sl.rewind(WITH_TRAIL, 1), "rewind works only with two states"),
         (lambda: sl.soup("a", 0, rule="Star Wars"), "Generations"),
     ],
 )

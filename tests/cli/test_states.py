@@ -67,7 +67,7 @@ def test_analyze(cli):
     ("arguments", "cause"),
     [
         (["board", "[[1]]", "--rule", "Brian's Brain"], "a board works only with two states"),
-        (["search", "--rule", "LifeHistory"], "soup search works only with two states"),
+        (["search", "--rule", "/2/3"], "soup search works only with two states"),
         (["find", BRAIN, "block"], "find works only with two states"),
         (["find", "block", BRAIN], "find works only with two states"),
         (["find", "block", "block", "--replace", BRAIN], "works only with two states"),

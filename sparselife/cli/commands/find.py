@@ -8,9 +8,8 @@ import typer
 
 from sparselife.cli import console, options
 from sparselife.cli.output import PatternOutput
-from sparselife.parts.find import Occurrence, Options
-from sparselife.pattern import to_data
-from sparselife.pattern_data import two_state_cells
+from sparselife.parts.find import Matches, Occurrence, Options
+from sparselife.pattern import from_data, to_data
 from sparselife.rules import Rule
 
 _DEFAULT_LIMIT = 100_000
@@ -48,17 +47,16 @@ def find(
         raise console.CommandError("--json and the new pattern can't both be printed: add -o FILE")
     if [source, sub, replace].count("-") > 1:
         raise console.CommandError("only one pattern can come from standard input")
-    pattern = output.read_input(source, rule, alive)
-    sought = options.read_pattern(sub)
-    matches = pattern._matches("find", sought, Options(orientations, phases, isolated))
+    whole = to_data(output.read_input(source, rule, alive))
+    sought = to_data(options.read_pattern(sub))
+    matches = Matches(whole, sought, Options(orientations, phases, isolated))
 
     if replace is not None:
-        new = two_state_cells(to_data(options.read_pattern(replace)), "find")
-        output.write(pattern._with_cells(matches.replaced_by(new)))
+        output.write(from_data(matches.replaced_by(to_data(options.read_pattern(replace)))))
         if output.is_standard:
             return
     shown = islice(matches, min(limit, matches.count))
-    listing = [_facts(occurrence, to_data(pattern).rule) for occurrence in shown]
+    listing = [_facts(occurrence, whole.rule) for occurrence in shown]
     if as_json:
         console.out(json.dumps({"count": matches.count, "matches": listing}))
     else:
