@@ -10,8 +10,6 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from sparselife.engines.hashlife.streamlife.runner import KERNELS
-
 import sparselife as sl
 from tests.benchmarks import runners
 from tests.benchmarks.report import heading, mean, memory, process_time, row, seconds, times
@@ -31,9 +29,7 @@ EXPONENTS = {
 
 
 def compile_kernels(folder):
-    """Fill the cache. The kernels of the layers are otherwise compiled only by a long run."""
-    script = f"from sparselife.jit import loader; loader.kernels({KERNELS!r})"
-    process([sys.executable, "-c", script])
+    """Fill the cache, as a first run would."""
     runners.sparselife("acorn", 1000, "tiles")
     runners.sparselife(folder / DEMONOID, 2**16, "hashlife")
 
