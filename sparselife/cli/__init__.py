@@ -83,4 +83,4 @@ def _common_options(
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
     ] = False,
 ) -> None:
-    """Conway's Game of Life on an infinite board. Try: sparselife run acorn -g 5206"""
+    """Conway's Game of Life on an infinite board. Try: sparselife run glider -g 4"""

@@ -37,6 +37,9 @@ _LIFE = bytes(3 in (n.bit_count(), (n & ~16).bit_count()) for n in range(512))
 
 _log = logging.getLogger("sparselife")
 
+compiled_here: list[str] = []
+"""The modules of kernels that this process has had to wait for."""
+
 _compiling = forks.ProcessLock()
 """Threads that need the same kernels wait here for the first one, and then find them cached."""
 
@@ -70,6 +73,7 @@ def _compile(modules: list[str]) -> list[bytes]:
     topics = " and ".join(module.split(".")[-2] for module in modules)
     _log.info("compiling the %s kernels for this CPU; later runs load them", topics)
     compiled = compile_kernels(modules)
+    compiled_here.extend(modules)
     if not all(map(write_cached, map(cache_key, modules), compiled)):
         _log.info("can't write the kernel cache: set SPARSELIFE_CACHE_DIR to a folder")
     return compiled

@@ -160,7 +160,7 @@ def early_trials(monkeypatch):
 
 
 @pytest.mark.parametrize("ship", [GLIDER, LWSS])
-def test_the_trial_keeps_streams_for_opposed_streams(early_trials, monkeypatch, ship):
+def test_the_trial_keeps_streams_for_opposed_ships(early_trials, monkeypatch, ship):
     start = long_streams(ship)
     engine = engine_for(start)
     cells = finish(engine, 2**15)
@@ -184,9 +184,15 @@ def test_a_lost_trial_costs_little(early_trials, monkeypatch):
     assert plain.arena.created < tried.arena.created < 1.3 * plain.arena.created
 
 
-@pytest.mark.parametrize(("compile_cost", "is_tried"), [(10**9, False), (100_000, True)])
-def test_only_a_long_run_compiles_the_streams(early_trials, monkeypatch, compile_cost, is_tried):
+@pytest.mark.parametrize(
+    ("compiled_here", "compile_cost", "is_tried"),
+    [([], 10**9, True), (["hashlife"], 10**9, False), (["hashlife"], 100_000, True)],
+)
+def test_a_first_use_compiles_the_streams_only_on_a_long_run(
+    early_trials, monkeypatch, compiled_here, compile_cost, is_tried
+):
     monkeypatch.setattr(loader, "is_cached", lambda _: False)
+    monkeypatch.setattr(loader, "compiled_here", compiled_here)
     monkeypatch.setattr(trial, "COMPILE_COST", compile_cost)
     engine = engine_for(long_streams(GLIDER))
     finish(engine, 2**15)

@@ -99,7 +99,7 @@ def stop(modules):
 loader.compile_kernels = stop
 sl.named("acorn").advance(10**9)
 """
-    both = [f"sparselife.engines.{name}.kernels" for name in ("tiles", "hashlife")]
+    both = [f"sparselife.engines.{name}.kernels" for name in ("hashlife", "tiles")]
     assert run_in(tmp_path, script).stderr.split() == both
 
 

@@ -131,10 +131,11 @@ class StreamTrial:
             return False
         if self._plain_cost < self._least_cost or left < LEAST_JUMPS_LEFT * self._plain_length:
             return False
+        # A first use has waited for one compiler already, so it waits again only on a long run.
         # HashLife often speeds up, so only a run that has been slow so far is trusted to stay so.
         is_long = self._arena.created > COMPILE_COST // 4
         is_long &= self._plain_cost * left > COMPILE_COST * self._plain_length
-        if is_long or loader.is_cached(KERNELS):
+        if is_long or not loader.compiled_here or loader.is_cached(KERNELS):
             return True
         self._plain_cost = 0  # ask again after the next jump
         return False
