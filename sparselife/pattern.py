@@ -36,8 +36,8 @@ from sparselife.pattern_data import (
     under_new_rule,
 )
 from sparselife.pictures import terminal
-from sparselife.pictures.bulk import Fit
-from sparselife.pictures.themes import ThemeName
+from sparselife.pictures.colours import ThemeName
+from sparselife.pictures.framing import Fit, checked_style
 from sparselife.rules import LIFE, parse_rule
 from sparselife.support import clock
 from sparselife.support.resources import Resources
@@ -403,18 +403,24 @@ class Pattern:
         grid_lines: bool = True,
         fit: Fit = "all",
         caption: bool = False,
+        counts: bool = False,
+        changes: bool = False,
     ) -> Image:
         """Draw an RGB Pillow image of the whole pattern, or of the cells in (x, y, width, height).
 
         `size` is the image and `cell_size` a cell, in pixels. `theme` is "light" or "dark".
         `fit="bulk"` leaves out far strays, such as escaped gliders. `caption` adds the name, rule,
-        generation and population below, and the number of cells outside the picture.
+        generation and population below, and the number of cells outside the picture. `counts`
+        writes each cell's live neighbours. `changes` rings the cells that are about to be born,
+        and crosses those that are about to die.
         """
-        from sparselife.pictures import raster, sizing
+        from sparselife.pictures import images
 
         box = None if window is None else checked_window(window)
-        style = sizing.checked_style(box, size, cell_size, theme, grid_lines, fit, caption)
-        return raster.still(self._data, style).convert("RGB")
+        style = checked_style(
+            box, size, cell_size, theme, grid_lines, fit, caption, counts, changes
+        )
+        return images.still(self._data, style).image().convert("RGB")
 
     def animate(
         self,
@@ -430,17 +436,19 @@ class Pattern:
         grid_lines: bool = True,
         fit: Fit = "all",
         caption: bool = False,
+        counts: bool = False,
+        changes: bool = False,
         engine: EngineName | str = "auto",
         threads: int | None = None,
         max_memory: int | str | None = None,
         on_progress: Callable[[int], object] | None = None,
     ) -> Animation:
-        """Make a looping GIF of every `step`-th generation, to `save` or to show in a notebook.
+        """Picture every `step`-th generation, to `save` as a GIF or a strip, show or iterate.
 
-        `frames` is cut to whole periods; by default it is one period, or 100 if there is none.
+        A GIF's `frames` are cut to whole periods; by default it has one period, or else 100.
         `follow` moves the view with the pattern. The rest is as in `to_image` and `advance`.
         """
-        from sparselife.pictures import animation, sizing
+        from sparselife.pictures.animation import Animation
 
         def frame_source() -> Iterator[PatternData]:
             later = self.evolve(
@@ -449,10 +457,10 @@ class Pattern:
             return (frame._data for frame in later)
 
         box = None if window is None else checked_window(window)
-        style = sizing.checked_style(box, size, cell_size, theme, grid_lines, fit, caption)
-        options = animation.checked_options(frames, step, fps, follow, box)
-        grid = self._data.rule.grid
-        return animation.Animation(frame_source, grid, style, options)
+        style = checked_style(
+            box, size, cell_size, theme, grid_lines, fit, caption, counts, changes
+        )
+        return Animation(frame_source, style, frames, step, fps, follow)
 
     def play(self, *, theme: ThemeName | str = "auto") -> Player:
         """Make a web page that plays the pattern, to `save` or to show in a notebook.

@@ -1,12 +1,14 @@
 """Population over time, as a chart in characters or as a matplotlib figure."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from sparselife.pictures import glyphs
-from sparselife.pictures.themes import Theme
+from sparselife.cells import Cell, PlainCells
+from sparselife.pictures import terminal
+from sparselife.pictures.colours import Theme
+from sparselife.pictures.framing import Viewport
 from sparselife.support.text import brief
 
 _STRETCHES = 4096  # more than any chart has dots across
@@ -34,14 +36,15 @@ def thinned(samples: Iterable[Sample], first: int, last: int) -> list[Sample]:
 
 def in_text(samples: Sequence[Sample], columns: int, lines: int) -> str:
     """Draw a line chart from population 0 up, in at most `columns` × `lines` characters."""
-    style = glyphs.printable_glyphs()[-1]
-    tick, upright, corner, level = tuple(_AXES if glyphs.can_print(_AXES) else _ASCII_AXES)
+    style = terminal.printable_glyphs()[-1]
+    tick, upright, corner, level = tuple(_AXES if terminal.can_print(_AXES) else _ASCII_AXES)
     peak = max(1, *(population for _, population in samples))
     labels = [brief(peak), *[""] * (lines - 4), "0"]
     indent = len(labels[0]) + 1
     width = max(columns - indent - 1, 2)
 
-    curve = style.write(_curve(samples, peak, width * style.across, len(labels) * style.down))
+    view = Viewport(0, 0, width * style.across, len(labels) * style.down)
+    curve = style.write(PlainCells(_curve(samples, peak, view.columns, view.rows)), view)
     rows = [
         f"{label:>{indent - 1}} {tick if label else upright}{line}".rstrip()
         for label, line in zip(labels, curve, strict=True)
@@ -51,20 +54,18 @@ def in_text(samples: Sequence[Sample], columns: int, lines: int) -> str:
     return "\n".join(rows + [" " * indent + line for line in axis])
 
 
-def _curve(samples: Sequence[Sample], peak: int, columns: int, rows: int) -> list[bytes]:
-    """Return rows of dots, lit along straight lines between the samples."""
+def _curve(samples: Sequence[Sample], peak: int, columns: int, rows: int) -> Iterator[Cell]:
+    """Yield the dots along straight lines between the samples."""
     first = samples[0].generation
     span = max(samples[-1].generation - first, 1)
     points = [
         (round((generation - first) / span * (columns - 1)), round((1 - count / peak) * (rows - 1)))
         for generation, count in samples
     ]
-    dots = [bytearray(columns) for _ in range(rows)]
     for (x0, y0), (x1, y1) in pairwise([points[0], *points]):
         steps = max(x1 - x0, abs(y1 - y0), 1)
         for i in range(steps + 1):
-            dots[y0 + round((y1 - y0) * i / steps)][x0 + round((x1 - x0) * i / steps)] = 1
-    return [bytes(row) for row in dots]
+            yield x0 + round((x1 - x0) * i / steps), y0 + round((y1 - y0) * i / steps)
 
 
 def figure(samples: Sequence[Sample], title: str, theme: Theme, format: str) -> bytes:

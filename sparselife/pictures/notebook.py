@@ -5,9 +5,8 @@ from html import escape
 
 from sparselife.cells import Cells
 from sparselife.pattern_data import PatternData
-from sparselife.pictures import raster
-from sparselife.pictures.caption import caption_lines
-from sparselife.pictures.sizing import INLINE_SIDE, Style, sizing_of_still
+from sparselife.pictures import images
+from sparselife.pictures.framing import INLINE_SIDE, Style
 from sparselife.support.text import brief, printable
 
 _THUMBNAIL = Style(size=(56, 56))
@@ -16,16 +15,16 @@ _LONGEST_UNBROKEN = 24  # characters
 
 def figure(data: PatternData) -> str:
     """Return a picture of the pattern's bulk, with its caption as text."""
-    sizing = sizing_of_still(data.cells, data.rule.grid, Style(fit="bulk"), INLINE_SIDE)
-    picture = image(raster.png(raster.picture(data, sizing)), "png", "A Life pattern")
-    what, state = map(_text, caption_lines(data, sizing.window))
+    sizing = images.sizing_of_still(data, Style(fit="bulk"), INLINE_SIDE)
+    picture = image(images.picture(data, sizing).png(), "png", "A Life pattern")
+    what, state = map(_text, images.caption_lines(data, sizing.window))
     caption = f"<figcaption><b>{what}</b><br>{state}</figcaption>"
     return f'<figure style="margin: 0 0 0.5em">{picture}{caption}</figure>'
 
 
 def captioned_png(data: PatternData) -> bytes:
     """Return what `figure` shows as one image, for consoles and exports that take no HTML."""
-    return raster.png(raster.still(data, Style(fit="bulk", caption=True), INLINE_SIDE))
+    return images.still(data, Style(fit="bulk", caption=True), INLINE_SIDE).png()
 
 
 def facts(title: str, rows: Mapping[str, object]) -> str:
@@ -46,7 +45,7 @@ def table(title: str, headings: Sequence[str], rows: Iterable[Iterable[object]])
 
 def image(data: bytes, format: str, description: str, style: str = "") -> str:
     """Return an <img> that holds the bytes of a "png" or "gif" file."""
-    source, description = raster.data_url(data, format), escape(printable(description))
+    source, description = images.data_url(data, format), escape(printable(description))
     return f'<img src="{source}" alt="{description}" style="{style}">'
 
 
@@ -71,8 +70,8 @@ def _entry(value: object) -> str:
         case None:
             content = ""
         case Cells():
-            thumbnail = raster.still(PatternData(value.painted(1)), _THUMBNAIL)
-            content = image(raster.png(thumbnail), "png", "thumbnail", "max-width: none")
+            thumbnail = images.still(PatternData(value.painted(1)), _THUMBNAIL)
+            content = image(thumbnail.png(), "png", "thumbnail", "max-width: none")
         case int():
             content = brief(value)
         case float():

@@ -5,24 +5,35 @@ from functools import partial
 from typing import ClassVar
 
 from textual.app import App, ComposeResult
-from textual.binding import BindingType
+from textual.binding import Binding, BindingType
 from textual.content import Content
 from textual.notifications import SeverityLevel
 from textual.widgets import Static
 
 from sparselife import formats
+from sparselife.cells import Cell
 from sparselife.errors import SparseLifeError
 from sparselife.pattern import Pattern, to_data
 from sparselife.support.text import brief, parse_count, power_of_two, printable
-from sparselife.viewer import editing, keys
 from sparselife.viewer.canvas import CellCanvas
-from sparselife.viewer.playback import FRAME_RATE, Playback
-from sparselife.viewer.prompt import Answer, Prompt, UnsavedEdits
-from sparselife.viewer.saving import Save, suggested_name
+from sparselife.viewer.dialogs import Answer, Help, Prompt, Save, UnsavedEdits, hint, suggested_name
+from sparselife.viewer.playback import FRAME_RATE, Playback, cleared, filled_at_random, painted
 
 INTERRUPTED = 130
 
 _COUNTING_INTERVAL = 0.25  # seconds between counts of the cells that are out of view
+# This must fit in one line of 80 columns.
+_FOOTER = {
+    "space": "play",
+    "nb": "step",
+    "[]": "speed",
+    "+-": "zoom",
+    "f": "fit",
+    "d": "draw",
+    "s": "save",
+    "?": "help",
+    "q": "quit",
+}
 
 
 class Viewer(App[None]):
@@ -36,7 +47,35 @@ class Viewer(App[None]):
     ToastRack { margin-bottom: 2; }
     Toast { width: auto; max-width: 100%; padding: 0 1; }
     """
-    BINDINGS: ClassVar[list[BindingType]] = keys.BINDINGS
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding("space", "play_or_pause"),
+        Binding("n", "step(1)"),
+        Binding("b", "step(-1)"),
+        Binding("enter", "draw_or_step"),
+        Binding("d", "cursor"),
+        Binding("escape", "leave_cursor"),
+        Binding("p", "choose_pen"),
+        Binding("right_square_bracket", "speed(1)"),
+        Binding("left_square_bracket", "speed(-1)"),
+        Binding("plus,equals_sign", "zoom(1)"),
+        Binding("minus", "zoom(-1)"),
+        Binding("left,h", "pan(-1, 0)"),
+        Binding("right,l", "pan(1, 0)"),
+        Binding("up,k", "pan(0, -1)"),
+        Binding("down,j", "pan(0, 1)"),
+        Binding("f", "fit"),
+        Binding("c", "follow"),
+        Binding("o,0,home", "origin"),
+        Binding("g", "go_to"),
+        Binding("r", "rewind"),
+        Binding("x", "fill"),
+        Binding("delete,backspace", "clear"),
+        Binding("u,ctrl+z", "undo"),
+        Binding("s", "save"),
+        Binding("question_mark", "help"),
+        Binding("q", "quit"),
+        Binding("ctrl+c", "interrupt", priority=True),
+    ]
 
     def __init__(self, playback: Playback, describe: Callable[[BaseException], str]) -> None:
         """`describe` turns an error into the line that the command line would print for it."""
@@ -49,14 +88,15 @@ class Viewer(App[None]):
         self._shown_activity: object = None
         self._shown_position: object = None
         self._outside = 0
-        self._stroke: bool | None = None
-        """Whether the drag that is under way makes cells alive, or None if it changes nothing."""
+        self._pen = 1
+        self._stroke: int | None = None
+        """The state that the drag under way gives to cells, or None if it changes nothing."""
 
     def compose(self) -> ComposeResult:
         yield self._title_line
         yield self.canvas
         yield self._status_line
-        yield Static(keys.footer(), id="keys")
+        yield Static(Content("  ").join(hint(*item) for item in _FOOTER.items()), id="keys")
 
     def on_mount(self) -> None:
         self.playback.start(on_error=lambda error: self.tell(self._describe(error), "error"))
@@ -65,7 +105,7 @@ class Viewer(App[None]):
         self.set_interval(_COUNTING_INTERVAL, self._count_outside)
         self._catch_up()
         if not self.playback.pattern:
-            self.tell("drag to draw, or press x for random cells; space then plays")
+            self.tell("drag to draw, or press d; x gives random cells, and space plays")
 
     def on_unmount(self) -> None:
         self.playback.close(timeout=0)
@@ -78,11 +118,10 @@ class Viewer(App[None]):
     def _catch_up(self) -> None:
         if self.canvas.pattern is not (pattern := self.playback.pattern):
             self.canvas.show(pattern)
-        playback, canvas = self.playback, self.canvas
-        activity = self._state(), playback.speed, canvas.follows, self._outside, self.size.width
+        activity = self._facts(), self.size.width
         if activity != self._shown_activity:
             self._title_line.update(self._title(), layout=False)
-        position = pattern.generation, pattern.population, canvas.camera.zoom
+        position = pattern.generation, pattern.population, self.canvas.camera.zoom
         if position != self._shown_position:
             self._status_line.update(self._status(), layout=False)
         self._shown_activity, self._shown_position = activity, position
@@ -90,20 +129,21 @@ class Viewer(App[None]):
     def _count_outside(self) -> None:
         self._outside = self.canvas.count_outside()
 
-    def _state(self) -> str:
-        if self.playback.playing:
-            return "playing"
-        return "paused" if (goal := self.playback.goal) is None else f"going to {brief(goal)}"
-
-    def _title(self) -> Content:
-        playback = self.playback
+    def _facts(self) -> list[str]:
+        playback, canvas = self.playback, self.canvas
+        state = "paused" if (goal := playback.goal) is None else f"going to {brief(goal)}"
         pace = f"step {power_of_two(max(playback.speed, 0))}"
         if playback.speed < 0:
             pace += f", {playback.frame_rate} a second"
+        facts = ["playing" if playback.playing else state, pace, *["following"] * canvas.follows]
+        if canvas.has_cursor:
+            facts.append("drawing at {}, {}".format(*map(brief, canvas.camera.centre)))
+        facts += [f"pen {self._pen}"] if self._pen > 1 else []
+        return facts + ([f"{brief(self._outside)} outside"] if self._outside else [])
+
+    def _title(self) -> Content:
         name = printable((self.canvas.pattern.name or "sparselife")[:200])
-        facts = [self._state(), pace, *["following"] * self.canvas.follows]
-        facts += [f"{brief(self._outside)} outside"] if self._outside else []
-        details = "".join(f"  ·  {fact}" for fact in facts)
+        details = "".join(f"  ·  {fact}" for fact in self._facts())
         room = max(self.size.width - len(details) - 2, 10)
         return Content.assemble(Content.styled(name, "bold").truncate(room, ellipsis=True), details)
 
@@ -143,8 +183,8 @@ class Viewer(App[None]):
         is_busy = self.playback.playing or self.playback.goal is not None
         self._attempt(self.playback.pause if is_busy else self.playback.play)
 
-    def action_step(self) -> None:
-        self._attempt(self.playback.step_once)
+    def action_step(self, direction: int) -> None:
+        self._attempt(lambda: self.playback.step_once(direction))
 
     def action_speed(self, change: int) -> None:
         self._attempt(lambda: self.playback.change_speed(change))
@@ -156,7 +196,8 @@ class Viewer(App[None]):
         self.canvas.zoom(closer)
 
     def action_pan(self, across: int, down: int) -> None:
-        self.canvas.move(self.canvas.camera.panned(across, down))
+        camera = self.canvas.camera
+        self.canvas.move((camera.moved if self.canvas.has_cursor else camera.panned)(across, down))
 
     def action_fit(self) -> None:
         self.canvas.fit()
@@ -191,7 +232,7 @@ class Viewer(App[None]):
             self.tell(f"saved {save.path}")
 
     def action_help(self) -> None:
-        self.push_screen(keys.Help())
+        self.push_screen(Help())
 
     async def action_quit(self) -> None:
         self._leave(0)
@@ -220,10 +261,10 @@ class Viewer(App[None]):
 
     def action_fill(self) -> None:
         self.canvas.move(self.canvas.camera)
-        self._edit(partial(editing.filled_at_random, window=self.canvas.camera.view.window))
+        self._edit(partial(filled_at_random, window=self.canvas.camera.view.window))
 
     def action_clear(self) -> None:
-        self._edit(editing.cleared)
+        self._edit(cleared)
 
     def action_undo(self) -> None:
         self._stroke = None
@@ -231,20 +272,56 @@ class Viewer(App[None]):
             self.tell("there is no edit to undo")
         self._catch_up()
 
-    def on_cell_canvas_drew(self, event: CellCanvas.Drew) -> None:
-        def begin(pattern: Pattern) -> Pattern:
-            alive = event.cells[0] not in pattern
-            painted = editing.painted(pattern, event.cells, alive)
-            self._stroke = alive
-            return painted
+    def action_cursor(self) -> None:
+        self.canvas.toggle_cursor()
+        if self.canvas.has_cursor:
+            self.tell("arrows move, Enter draws or erases, d stops drawing")
 
+    def action_leave_cursor(self) -> None:
+        if self.canvas.has_cursor:
+            self.canvas.toggle_cursor()
+
+    def action_draw_or_step(self) -> None:
+        if self.canvas.has_cursor:
+            self._begin_stroke(self.canvas.camera.centre)
+        else:
+            self.action_step(1)
+
+    def action_choose_pen(self) -> None:
+        def choose(text: str) -> str | None:
+            if not 1 <= (state := parse_count(text)) <= last:
+                return f"this rule has no state {brief(state)} to draw in"
+            self._pen = state
+            return None
+
+        last = to_data(self.playback.pattern).rule.states.count - 1
+        self._ask(f"Draw in which state, from 1 to {last}?", choose)
+
+    def on_cell_canvas_drew(self, event: CellCanvas.Drew) -> None:
         if event.starts_stroke:
-            self._stroke = None
-            self._edit(begin)
+            self._begin_stroke(event.cells[0])
         elif self._stroke is not None:
-            grid = to_data(self.playback.pattern).rule.grid
-            cells = [cell for cell in event.cells if not grid or cell in grid]
-            self._edit(partial(editing.painted, cells=cells, alive=self._stroke), joins_last=True)
+            cells = list(filter(self._is_on_grid, event.cells))
+            self._edit(partial(painted, cells=cells, state=self._stroke), joins_last=True)
+
+    def _begin_stroke(self, cell: Cell) -> None:
+        """Draw, or erase if the cell has the pen's state. Pen 1 also erases a marked live cell."""
+
+        def begin(pattern: Pattern) -> Pattern:
+            data = to_data(pattern)
+            cells = data.live if self._pen == 1 and data.rule.states.are_marks else data.cells
+            self._stroke = 0 if cells.state_of(cell) == self._pen else self._pen
+            return painted(pattern, [cell], self._stroke)
+
+        self._stroke = None
+        if self._is_on_grid(cell):
+            self._edit(begin)
+        else:
+            self.tell("that cell is outside the grid", "error")
+
+    def _is_on_grid(self, cell: Cell) -> bool:
+        grid = to_data(self.playback.pattern).rule.grid
+        return not grid or cell in grid
 
     def on_cell_canvas_clicked_from_afar(self) -> None:
         self.tell("zoom in with + to edit cells")

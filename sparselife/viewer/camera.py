@@ -1,21 +1,23 @@
-"""Where the viewer looks, how closely, and the characters that show the cells there."""
+"""Where the viewer looks, and how closely."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells
-from sparselife.pictures import framing, glyphs
-from sparselife.pictures.density import Viewport, shades
-from sparselife.pictures.glyphs import Glyphs
+from sparselife.cells import Bounds, Cell
+from sparselife.pattern import Pattern
+from sparselife.pictures import framing
+from sparselife.pictures.framing import Viewport
 from sparselife.rules import Grid
 from sparselife.support.text import power_of_two
 
 # A character is about twice as high as wide, so one at distance d spans 2^(d+1) × 2^(d+2) cells.
 _CLOSEST = -4  # a cell is 8 × 4 characters
 _LARGE_CELLS = -2  # a cell is 2 × 1 characters
-_HALF_BLOCKS = -1
 _FARTHEST = limits.MAX_INTEGER_BITS + 1  # from 0 on, it is Braille with 2^d cells a dot
 _SLACK = 3  # dots; a spaceship's centre wobbles, and the camera should not
+_LEAST_POPULATION = 20  # fewer cells may come back by chance; no known gun in Life is smaller
+_MOST_PROBES = 200
 
 
 @dataclass(frozen=True)
@@ -32,6 +34,11 @@ class Camera:
         return max(self.distance, 0)
 
     @property
+    def closeness(self) -> int:
+        """A cell is 2^closeness Braille dots a side, and a character is 2 × 4 of those."""
+        return max(-self.distance, 0)
+
+    @property
     def has_large_cells(self) -> bool:
         """Say whether each character belongs to a single cell, so that cells can be edited."""
         return self.distance <= _LARGE_CELLS
@@ -46,20 +53,16 @@ class Camera:
     @property
     def view(self) -> Viewport:
         """Give the dots in view, aligned to multiples of a dot so that moving keeps them whole."""
-        columns, rows = self._dots(self.columns, self.lines)
+        columns, rows = (
+            framing.dots(n, self.closeness) for n in (2 * self.columns, 4 * self.lines)
+        )
         x, y = (coordinate >> self.level for coordinate in self.centre)
         left, top = (x - columns // 2) << self.level, (y - rows // 2) << self.level
         return Viewport(left, top, columns, rows, self.level)
 
-    def _dots(self, columns: int, lines: int) -> tuple[int, int]:
-        """Return how many dots begin in so many characters."""
-        closeness = max(-self.distance, 0)
-        return framing.dots(2 * columns, closeness), framing.dots(4 * lines, closeness)
-
     def cell_at(self, column: int, line: int) -> Cell:
         """Return the top-left cell under a character."""
-        view, closeness = self.view, max(-self.distance, 0)
-        x, y = 2 * column >> closeness, 4 * line >> closeness
+        view, x, y = self.view, 2 * column >> self.closeness, 4 * line >> self.closeness
         return view.x + (x << self.level), view.y + (y << self.level)
 
     def moved(self, dx: int, dy: int) -> "Camera":
@@ -81,6 +84,9 @@ class Camera:
         """Move to the cell (0, 0), close enough to show single cells."""
         return Camera((0, 0), min(self.distance, 0), self.columns, self.lines)
 
+    def for_drawing(self) -> "Camera":
+        return Camera(self.centre, min(self.distance, _LARGE_CELLS), self.columns, self.lines)
+
     def zoomed(self, closer: int) -> "Camera":
         distance = min(max(self.distance - closer, _CLOSEST), _FARTHEST)
         return Camera(self.centre, distance, self.columns, self.lines)
@@ -93,10 +99,8 @@ class Camera:
 
     def holds(self, box: Bounds) -> bool:
         """Say whether the box is in view, with a dot to spare all round for a grid's edge."""
-        x, y, width, height = self.view.window
-        dot = 1 << self.level
-        within = Bounds(x + dot, y + dot, width - 2 * dot, height - 2 * dot)
-        return framing.union(within, box) == within
+        within = self.view.window.grown(-1 << self.level)
+        return within.union(box) == within
 
     def following(self, before: Bounds, now: Bounds) -> "Camera":
         """Keep the pattern near the middle and, if all of it was in view, keep it so."""
@@ -108,27 +112,31 @@ class Camera:
             return self.fitted(now, closest=self.distance)
         return camera
 
-    def picture(self, cells: Cells, grid: Grid | None) -> list[str]:
-        """Draw the cells in view as lines of text."""
-        dots = shades(cells, self.view)
-        lines = self._large_cells(dots) if self.has_large_cells else self._glyphs.write(dots)
-        return glyphs.outlined(lines, self._characters_of(grid)) if grid else lines
+    def characters_of(self, grid: Grid) -> Bounds:
+        """Return the characters that a bounded grid covers."""
+        box = framing.grid_in_view(grid, self.view.window, 1 << self.level, 1 << self.closeness)
+        right, bottom = framing.dots(box.right, 1), framing.dots(box.bottom, 2)
+        return Bounds.from_edges(box.x >> 1, box.y >> 2, right, bottom)
 
-    @property
-    def _glyphs(self) -> Glyphs:
-        return glyphs.HALF_BLOCKS if self.distance == _HALF_BLOCKS else glyphs.BRAILLE
 
-    def _large_cells(self, dots: list[bytes]) -> list[str]:
-        height = 1 << (_LARGE_CELLS - self.distance)
-        live, blank, marked = "██" * height, "  " * height, "·".center(2 * height)
-        lines = []
-        for row in glyphs.LETTERS.write(dots):
-            for y in range(height):
-                dead = marked if y == (height - 1) // 2 else blank
-                lines.append(row.replace(".", dead).replace("O", live)[: self.columns])
-        return lines[: self.lines]
+class GunDetector:
+    """Tells a gun from a pattern that spreads, so that the camera can stay with the gun.
 
-    def _characters_of(self, grid: Grid) -> framing.Edges:
-        dots = framing.grid_in_view(grid, self.view.window, 1 << self.level)
-        left, top, right, bottom = dots.scaled(1 << max(-self.distance, 0))  # in Braille dots
-        return framing.Edges(left >> 1, top >> 2, framing.dots(right, 1), framing.dots(bottom, 2))
+    It takes a pattern for one once its first cells have gone, come back, and gained others.
+    """
+
+    def __init__(self, start: Pattern) -> None:
+        self._population = start.population
+        self._probes = list(islice(start, _MOST_PROBES))
+        self._has_changed = False
+        self._is_watching = start.population >= _LEAST_POPULATION
+
+    def finds_gun_in(self, frame: Pattern) -> bool:
+        """Say whether this frame shows that the pattern is a gun. It says so at most once."""
+        if not self._is_watching:
+            return False
+        if not all(cell in frame for cell in self._probes):
+            self._has_changed = True
+        elif self._has_changed and frame.population > self._population:
+            self._is_watching = False
+        return not self._is_watching

@@ -1,10 +1,13 @@
 """The widget that shows the cells and takes the mouse."""
 
-import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from typing import ClassVar
+from functools import lru_cache
+from itertools import pairwise
 
+import numpy as np
 from rich.segment import Segment
+from rich.style import Style
 from textual import events
 from textual.geometry import Offset
 from textual.message import Message
@@ -13,27 +16,19 @@ from textual.widget import Widget
 
 from sparselife.cells import Bounds, Cell
 from sparselife.pattern import Pattern, to_data
-from sparselife.pictures import framing, glyphs
-from sparselife.pictures.bulk import Fit, bounds_to_show, count_outside
-from sparselife.pictures.themes import THEMES
-from sparselife.viewer import editing
-from sparselife.viewer.camera import Camera
-from sparselife.viewer.colours import coloured_strips
-from sparselife.viewer.gun_detector import GunDetector
+from sparselife.pattern_data import PatternData
+from sparselife.pictures import framing, shades, terminal
+from sparselife.pictures.colours import THEMES, Theme, blend, with_states
+from sparselife.pictures.framing import Fit
+from sparselife.pictures.shades import Array
+from sparselife.viewer.camera import Camera, GunDetector
 
 _LEFT_BUTTON = 1
-
-# Textual's time goes by the number of styled runs, so a run takes in the blanks after it.
-_FAINT_RUN = re.compile(f"([·{glyphs.BOX}][ ·{glyphs.BOX}]*)")
 
 
 class CellCanvas(Widget):
     ALLOW_SELECT = False
-    COMPONENT_CLASSES: ClassVar[set[str]] = {"canvas--faint"}
-    DEFAULT_CSS = """
-    CellCanvas { height: 1fr; color: $foreground; background: $background; }
-    CellCanvas > .canvas--faint { color: $foreground 30%; }
-    """
+    DEFAULT_CSS = "CellCanvas { height: 1fr; }"
 
     @dataclass
     class Drew(Message):
@@ -50,6 +45,8 @@ class CellCanvas(Widget):
         self.pattern = pattern
         self.camera = Camera()
         self.follows = True
+        self.has_cursor = False
+        """While keys draw, a cursor marks the cell at the camera's centre."""
         self._strips: list[Strip] | None = None
         self._outside: int | None = None
         self._is_fitted = True
@@ -93,7 +90,9 @@ class CellCanvas(Widget):
 
     def count_outside(self) -> int:
         if self._outside is None:
-            self._outside = count_outside(to_data(self.pattern).cells, self.camera.view.window)
+            self._outside = framing.count_outside(
+                to_data(self.pattern).cells, self.camera.view.window
+            )
         return self._outside
 
     def toggle_following(self) -> None:
@@ -101,31 +100,25 @@ class CellCanvas(Widget):
         self._followed = self._subject()
         self.show(self.pattern)
 
+    def toggle_cursor(self) -> None:
+        self.has_cursor = not self.has_cursor
+        self.move(self.camera.for_drawing() if self.has_cursor else self.camera)
+
     def _subject(self) -> Bounds:
         data = to_data(self.pattern)
-        return framing.subject(bounds_to_show(data.cells, self._fit), data.rule.grid)
+        return framing.subject(framing.bounds_to_show(data.cells, self._fit), data.rule.grid)
 
     def _look(self, camera: Camera) -> None:
         self.camera, self._strips, self._outside = camera, None, None
+        self.has_cursor &= camera.has_large_cells
         self.refresh()
 
     def render_line(self, y: int) -> Strip:
         if self._strips is None:
-            self._strips = self._paint()
+            data, theme = to_data(self.pattern), "dark" if self.app.current_theme.dark else "light"
+            colours = with_states(THEMES[theme], data.rule.states)
+            self._strips = list(_strips(data, self.camera, colours, self.has_cursor))
         return self._strips[y] if y < len(self._strips) else Strip.blank(self.size.width)
-
-    def _paint(self) -> list[Strip]:
-        data = to_data(self.pattern)
-        styles = self.rich_style, self.get_component_rich_style("canvas--faint")
-        if not data.rule.has_two_states:
-            theme = THEMES["dark" if self.app.current_theme.dark else "light"]
-            return coloured_strips(self.camera, data.cells, data.rule, theme, faint=styles[1])
-
-        def strip(line: str) -> Strip:
-            runs = enumerate(_FAINT_RUN.split(line))
-            return Strip([Segment(run, styles[i % 2]) for i, run in runs if run], len(line))
-
-        return [strip(line) for line in self.camera.picture(data.cells, data.rule.grid)]
 
     def on_resize(self, event: events.Resize) -> None:
         columns, lines = max(event.size.width, 1), max(event.size.height, 1)
@@ -146,7 +139,7 @@ class CellCanvas(Widget):
     def on_mouse_move(self, event: events.MouseMove) -> None:
         if self._drawn_cell and self.camera.has_large_cells:
             cell = self.camera.cell_at(*event.offset)
-            if cells := editing.line(self._drawn_cell, cell):
+            if cells := _line(self._drawn_cell, cell):
                 self.post_message(self.Drew(cells, starts_stroke=False))
             self._drawn_cell = cell
         elif self._held_cell and event.offset != self._pressed_at:
@@ -167,3 +160,96 @@ class CellCanvas(Widget):
 
     def _zoom_at(self, pointer: Offset, closer: int) -> None:
         self.move(self.camera.zoomed(closer).pinned(self.camera.cell_at(*pointer), *pointer))
+
+
+def _line(start: Cell, end: Cell) -> list[Cell]:
+    """List the cells after `start` on a straight line to `end`, which a fast mouse skips."""
+    (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]
+    steps = max(abs(dx), abs(dy))
+    return [(x + round(dx * i / steps), y + round(dy * i / steps)) for i in range(1, steps + 1)]
+
+
+# The screen is three arrays by line and column: characters, their inks and their papers. A colour
+# is the number 0xRRGGBB.
+
+
+def _strips(data: PatternData, camera: Camera, theme: Theme, has_cursor: bool) -> Iterator[Strip]:
+    draw = _cells if camera.closeness else _braille
+    characters, inks, papers = (
+        a[: camera.lines, : camera.columns] for a in draw(data, camera, theme)
+    )
+    ground, faint = _numbers(theme.background, blend(theme.background, theme.ink, 0.3))
+    if data.rule.grid:
+        lines = terminal.outlined(_lines(characters), camera.characters_of(data.rule.grid))
+        characters = _characters(lines)
+    inks[np.isin(characters, list("·" + terminal.BOX))] = faint
+    if has_cursor:
+        view, height = camera.view, 1 << camera.closeness - 2
+        left, top = 2 * height * (view.columns // 2), height * (view.rows // 2)
+        cursor = np.s_[top : top + height, left : left + 2 * height]
+        papers[cursor] = np.where(characters[cursor] == "█", inks[cursor], ground)
+        inks[cursor] = _numbers(theme.edge)
+        characters[cursor] = list("[" + " " * (2 * height - 2) + "]")[: camera.columns - left]
+    # Textual's time goes by the number of styled runs, so a blank takes the ink before it.
+    last_inked = np.maximum.accumulate((characters != " ") * np.arange(camera.columns), axis=1)
+    styles = np.take_along_axis(inks, last_inked, axis=1) << 24 | papers
+    for line, row, changes in zip(
+        _lines(characters), styles.tolist(), np.diff(styles), strict=True
+    ):
+        runs = pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(line)])
+        yield Strip(
+            [Segment(line[start:end], _style(row[start])) for start, end in runs], len(line)
+        )
+
+
+def _cells(data: PatternData, camera: Camera, theme: Theme) -> tuple[Array, Array, Array]:
+    """Draw characters that show a part of one cell, or two cells above each other."""
+    states, colours = shades.states(data.cells, camera.view), _numbers(*theme.states)
+    xs, ys = 2 * np.arange(camera.columns), 4 * np.arange(camera.lines)
+    upper, lower = (states[y >> camera.closeness][:, xs >> camera.closeness] for y in (ys, ys + 3))
+    differ = (upper != lower) & (upper > 0) & (lower > 0)
+    halves = (upper > 0) + 2 * ((lower > 0) & ~differ)
+    characters = np.array(list(terminal.HALF_BLOCKS.alphabet))[halves]
+    if camera.has_large_cells:
+        height = 1 << camera.closeness - 2
+        middles = characters[(height - 1) // 2 :: height, height - 1 :: 2 * height]
+        middles[middles == " "] = "·"
+    return characters, colours[np.where(upper, upper, lower)], colours[lower * differ]
+
+
+def _braille(data: PatternData, camera: Camera, theme: Theme) -> tuple[Array, Array, Array]:
+    """A character has one ink, the mean colour of its cells. So live cells hide the others."""
+    view, live = camera.view, data.rule.states.live
+    characters = _characters(terminal.BRAILLE.write(data.live, view))
+    papers, inks = (np.full(characters.shape, n) for n in _numbers(*theme.states[:2]))
+    if data.cells.plane_count > 1:
+        has_live, states = characters != " ", data.rule.states.all
+        others = _characters(terminal.BRAILLE.write(data.cells, view))
+        characters = np.where(has_live, characters, others)
+        kinds = [
+            shades.tint_weights(theme, [(s in live) == k for s in states]) for k in (True, False)
+        ]
+        dots = shades.totals(data.cells, view, np.hstack(kinds))
+        both = sum(dots[j::4, i::2] for j, i in np.ndindex(4, 2))
+        totals = np.where(has_live[..., np.newaxis], *np.split(np.asarray(both), 2, axis=2))
+        means = totals[..., 1:] / np.where(totals[..., :1] > 0, totals[..., :1], 1)
+        inks = means.round().astype(np.int64) @ [1 << 16, 1 << 8, 1]
+    return characters, inks, papers
+
+
+def _characters(lines: list[str]) -> Array:
+    return np.array(lines).view("U1").reshape(len(lines), -1)
+
+
+def _lines(characters: Array) -> list[str]:
+    return list(np.ascontiguousarray(characters).view(f"U{characters.shape[1]}").ravel().tolist())
+
+
+def _numbers(*colours: str) -> Array:
+    return np.array([int(colour[1:], 16) for colour in colours], np.int64)
+
+
+@lru_cache(maxsize=1 << 14)
+def _style(ink_and_paper: int) -> Style:
+    ink, paper = divmod(ink_and_paper, 1 << 24)
+    return Style(color=f"#{ink:06x}", bgcolor=f"#{paper:06x}")

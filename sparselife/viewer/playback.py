@@ -1,18 +1,24 @@
-"""Keeps the generation that the viewer shows, and runs a thread that works towards the next.
+"""Keeps the generation that the viewer shows and its edits, and works towards the next one.
 
-The viewer's thread never waits for an engine. It sets `pattern` and `goal`, which takes no time.
-The worker looks at both between steps, and drops whatever it computed for an earlier request.
+The viewer's thread never waits for an engine. It sets a source and a goal, which takes no time.
+A worker thread looks at both between steps, and drops what it computed for an earlier request.
 """
 
 import threading
 import time
-from collections.abc import Callable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sortedcontainers import SortedDict
 
 from sparselife import limits
+from sparselife.board import random_soup
+from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
-from sparselife.pattern import Pattern, snapshot, to_data
+from sparselife.pattern import Pattern, from_data, snapshot, to_data
+from sparselife.pictures import framing
 from sparselife.support.text import brief
 
 FRAME_RATE = 32
@@ -21,11 +27,12 @@ FRAME_RATE = 32
 _SLOWEST = -5
 _FASTEST = limits.MAX_INTEGER_BITS - 1
 _PREVIEW_INTERVAL = 0.25  # seconds between the frames that are shown on the way to a distant goal
+_LARGEST_SOUP = 512  # cells a side
 
 
 class _Version(NamedTuple):
     pattern: Pattern
-    keyframes: list[Pattern]
+    keyframes: Any
 
 
 class Playback:
@@ -35,8 +42,10 @@ class Playback:
         self.playing = False
         self.speed = 0
         self._simulate = simulate
-        self._keyframes = [start]
-        """The start and each edit, in order. Every other generation follows from these."""
+        self._source = start
+        """The goal is reached from here: the pattern on show, or else a keyframe."""
+        self._keyframes = SortedDict({start.generation: start})
+        """The start and each edit, by generation. Every other generation follows from these."""
         self._undo_stack: list[_Version] = []
         self._due = 0.0
         self._closed = False
@@ -54,7 +63,7 @@ class Playback:
     @property
     def last_edit(self) -> Pattern | None:
         """The pattern as the latest edit left it, unless all edits have been undone."""
-        return self._keyframes[-1] if self._undo_stack else None
+        return self._keyframes.values()[-1] if self._undo_stack else None
 
     def play(self) -> None:
         with self._changed:
@@ -63,13 +72,15 @@ class Playback:
 
     def pause(self) -> None:
         with self._changed:
-            self.goal, self.playing = None, False
+            self.goal, self.playing, self._source = None, False, self.pattern
 
-    def step_once(self) -> None:
+    def step_once(self, direction: int) -> None:
+        """Go one step forward (1) or back (-1), but not beyond the start."""
         with self._changed:
             # Presses add up, even those that come faster than the engine.
-            waiting_for = None if self.playing else self.goal
-            self.go_to((waiting_for or self.pattern.generation) + self.step)
+            now = self.pattern.generation if self.playing or self.goal is None else self.goal
+            start = self._keyframes.keys()[0]
+            self.go_to(max(now + direction * self.step, start if now > start else start - 1))
 
     def change_speed(self, change: int) -> None:
         with self._changed:
@@ -85,8 +96,8 @@ class Playback:
     def rewind(self) -> None:
         """Go back to the last edit, or to the start."""
         with self._changed:
-            earlier = [k for k in self._keyframes if k.generation < self.pattern.generation]
-            self.go_to((earlier or self._keyframes[:1])[-1].generation)
+            earlier = self._keyframes.bisect_left(self.pattern.generation)
+            self.go_to(self._keyframes.keys()[max(earlier - 1, 0)])
 
     def edit(self, change: Callable[[Pattern], Pattern], *, joins_last: bool = False) -> None:
         """Change the pattern on show. With `joins_last`, one undo takes back the last edit too."""
@@ -95,26 +106,27 @@ class Playback:
             old, new = self.pattern, change(self.pattern)
             if not joins_last:
                 self._undo_stack.append(_Version(old, self._keyframes))
-            earlier = [k for k in self._keyframes if k.generation < old.generation]
-            self.pattern, self._keyframes = new, [*earlier, new]
+            self._keyframes = keyframes = self._keyframes.copy()
+            del keyframes.keys()[keyframes.bisect_left(old.generation) :]
+            self.pattern = self._source = keyframes[old.generation] = new
 
     def undo(self) -> bool:
         """Go back to just before the last edit. Return False if there is none."""
         with self._changed:
             if not self._undo_stack:
                 return False
-            self.pause()
             self.pattern, self._keyframes = self._undo_stack.pop()
+            self.pause()
             return True
 
     def _set_goal(self, generation: int) -> None:
         limits.checked_integer(generation, "the generation")
-        before = [k for k in self._keyframes if k.generation <= generation]
-        if not before:
-            first = brief(self._keyframes[0].generation)
+        if not (before := self._keyframes.bisect_right(generation)):
+            first = brief(self._keyframes.keys()[0])
             raise ArgumentError(f"the pattern starts at generation {first}")
-        if not before[-1].generation <= self.pattern.generation <= generation:
-            self.pattern = before[-1]
+        keyframe = self._keyframes.values()[before - 1]
+        is_on_the_way = keyframe.generation <= self.pattern.generation <= generation
+        self._source = self.pattern if is_on_the_way else keyframe
         self.goal, self._due = generation, 0.0
         self._changed.notify()
 
@@ -169,16 +181,16 @@ class Playback:
             while not self._closed:
                 early = self._due - time.monotonic()
                 if self.goal is not None and early <= 0:
-                    return self.pattern, self.goal
+                    return self._source, self.goal
                 self._changed.wait(None if self.goal is None else early)
         return None
 
     def _show(self, old: Pattern, new: Pattern, began: float) -> bool:
         """Put a frame on show, unless the user has asked for something else meanwhile."""
         with self._changed:
-            if self.pattern is not old or self.goal is None or self.goal < new.generation:
+            if self._source is not old or self.goal is None or self.goal < new.generation:
                 return False
-            self.pattern = new
+            self.pattern = self._source = new
             if new.generation == self.goal:
                 self.goal = None
                 if self.playing:
@@ -194,3 +206,29 @@ def _ready_to_draw(pattern: Pattern) -> Pattern:
     """Fill the caches that drawing needs, so that the viewer's thread need not."""
     _ = pattern.population, pattern.bounds, to_data(pattern).cells.population
     return pattern
+
+
+# Each edit returns a pattern with the same rule, name and generation.
+
+
+def painted(pattern: Pattern, cells: Iterable[Cell], state: int) -> Pattern:
+    old, paint = to_data(pattern).cells, PlainCells(cells)
+    return _with_cells(pattern, old | paint.painted(state) if state else old - paint)
+
+
+def cleared(pattern: Pattern) -> Pattern:
+    return _with_cells(pattern, PlainCells())
+
+
+def filled_at_random(pattern: Pattern, window: Bounds) -> Pattern:
+    """Replace the cells in the window, or in the middle of a large one, with a random soup."""
+    old, grid = to_data(pattern).cells, to_data(pattern).rule.grid
+    box = window.intersection(Bounds(*framing.centre(window), 0, 0).grown(_LARGEST_SOUP // 2))
+    if not (box := box and box.intersection(Bounds(*grid.overlap(box)) if grid else box)):
+        raise ArgumentError("the grid is out of view: press o to go back to it")
+    soup = to_data(random_soup(box.width, box.height)).cells.shift(box.x, box.y)
+    return _with_cells(pattern, (old - old.crop(box)) | soup)
+
+
+def _with_cells(pattern: Pattern, cells: Cells) -> Pattern:
+    return from_data(replace(to_data(pattern), cells=cells))

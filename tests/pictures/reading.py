@@ -10,6 +10,17 @@ WHITE, INK = (255, 255, 255), (17, 24, 39)
 HOSTILE = "[bold]x[/y] \x1b[31m<script>alert(1)</script> $\\oops$ &"
 SHOWN = HOSTILE.replace("\x1b", "\\x1b")
 
+# A table of 256 states, each with its own colour, in which state 1 becomes 2.
+PAINTS = [(state, 37 * state % 256, 255 - state) for state in range(256)]
+RAINBOW = "\n".join(
+    [
+        "x = 1, y = 1, rule = Rainbow\nA!\n@RULE Rainbow\n@TABLE",
+        "n_states:256\nneighborhood:vonNeumann\nsymmetries:none",
+        "var a={0,1,2,3}\n1,0,a,0,0,2\n@COLORS",
+        *(f"{state} {red} {green} {blue}" for state, (red, green, blue) in enumerate(PAINTS)),
+    ]
+)
+
 # The dots of a Braille character in the order of their bits, from the Unicode standard.
 _BRAILLE = [(0, 0), (0, 1), (0, 2), (1, 0), (1, 1), (1, 2), (0, 3), (1, 3)]
 _HALVES = {"▀": [0], "▄": [1], "█": [0, 1], "'": [0], ".": [1], ":": [0, 1]}

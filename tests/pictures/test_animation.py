@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 import sparselife as sl
-from sparselife.pictures import raster
+from sparselife.pictures import images
 from tests.pictures.reading import HOSTILE, at_origin, from_pixels, gif_frames
 
 
@@ -76,14 +76,14 @@ def test_the_gif_loops_for_ever_at_the_rate_asked_for(tmp_path):
 
 
 def test_no_frame_is_kept_once_it_is_written(film, monkeypatch):
-    def watched(cells, *rest):
-        image = draw(cells, *rest)
-        drawn.extend([weakref.ref(cells), weakref.ref(image)])
+    def watched(sheet):
+        image = draw(sheet)
+        drawn.extend([weakref.ref(sheet.parts[0].image), weakref.ref(image)])
         alive.append(sum(reference() is not None for reference in drawn))
         return image
 
-    draw, drawn, alive = raster.draw, [], []
-    monkeypatch.setattr(raster, "draw", watched)
+    draw, drawn, alive = images.Sheet.image, [], []
+    monkeypatch.setattr(images.Sheet, "image", watched)
     assert len(film(sl.named("glider"), 40)) == len(alive) == 40
     assert max(alive) <= 5
 
@@ -117,6 +117,18 @@ def test_a_failure_leaves_the_old_file(tmp_path):
     path.write_text("old")
     with pytest.raises(sl.LimitError):
         sl.named("acorn").animate(engine="counter", max_memory=1).save(path)
-    with pytest.raises(ValueError, match=r"end 'a\.png' in \.gif"):
-        sl.named("acorn").animate().save(tmp_path / "a.png")
+    with pytest.raises(ValueError, match=r"end 'a\.jpg' in \.gif"):
+        sl.named("acorn").animate().save(tmp_path / "a.jpg")
     assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "old")]
+
+
+@pytest.mark.parametrize("size", [(41, 30), (40, 31), (40, 30)])
+def test_its_frames_are_those_of_the_gif_with_even_sides(tmp_path, size):
+    animation = sl.named("glider").animate(6, size=size)
+    animation.save(tmp_path / "a.gif")
+    frames = list(animation)
+    assert {(frame.mode, frame.size) for frame in frames} == {
+        ("RGB", tuple(n + n % 2 for n in size))
+    }
+    expected = [frame.tobytes() for frame in gif_frames(tmp_path / "a.gif")]
+    assert [frame.crop((0, 0, *size)).tobytes() for frame in frames] == expected

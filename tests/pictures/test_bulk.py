@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import sparselife as sl
 from sparselife.pattern import to_data
-from sparselife.pictures.bulk import bounds_to_show, count_outside
+from sparselife.pictures.framing import bounds_to_show, count_outside
 from tests.strategies import clusters, soup
 
 

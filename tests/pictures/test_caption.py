@@ -24,6 +24,17 @@ def test_a_size_includes_the_caption(name):
     assert min(lettering(image)) < 100
 
 
+def test_a_caption_grows_with_the_picture():
+    def letters(cell_size):
+        bare, image = (GLIDER.to_image(cell_size=cell_size, caption=on) for on in (False, True))
+        below = image.crop((0, bare.height, *image.size))
+        left, top, right, bottom = below.point(lambda value: 255 - value).getbbox()
+        return (right - left) / image.width, (bottom - top) / image.width
+
+    assert letters(300) == pytest.approx(letters(75), rel=0.1)
+    assert GLIDER.to_image(size=2000, caption=True).size == (2000, 2000)
+
+
 def test_a_caption_is_no_place_for_a_title():
     with pytest.raises(TypeError, match="give the pattern a name"):
         GLIDER.to_image(caption="My glider")

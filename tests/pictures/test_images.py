@@ -7,7 +7,7 @@ from PIL import Image, ImageFilter
 
 import sparselife as sl
 from sparselife import limits
-from sparselife.pictures import sizing
+from sparselife.pictures import framing
 from tests.pictures.reading import INK, WHITE, at_origin, from_pixels
 from tests.strategies import clusters, soup
 
@@ -44,9 +44,21 @@ def test_a_size_of_another_shape_shows_what_lies_around_the_window():
     assert from_pixels(image, 10) == block.shift(1, 1).cells
 
 
-def test_a_picture_that_leaves_cells_out_warns():
-    with pytest.warns(sl.SparseLifeWarning, match="only the middle"):
-        sl.named("gosper-glider-gun").to_image(size=100, cell_size=20)
+@pytest.mark.parametrize("window", [None, (0, 0, 5, 6)])
+def test_a_size_and_a_cell_size_that_would_leave_cells_out_are_refused(window):
+    gun = sl.named("gosper-glider-gun")
+    with pytest.raises(ValueError, match=r"a cell has 20 pixels, so \d+ × \d cells don't fit"):
+        gun.to_image(size=100, cell_size=20, window=window)
+    assert from_pixels(gun.to_image(size=(720, 180), cell_size=20), 20) == gun.cells
+
+
+def test_a_board_is_drawn_whole_unless_it_would_dwarf_its_cells():
+    board = [[0] * 9 for _ in range(6)]
+    board[1][7] = 1
+    pattern = sl.from_board(board)
+    for image in pattern.to_image(), next(iter(pattern.animate(2))):
+        assert (image.size, from_pixels(image, 20)) == ((260, 200), {(9, 3)})
+    assert sl.loads("x = 900, y = 900\no!").to_image().size == (100, 100)
 
 
 def test_by_default_a_small_pattern_has_large_cells_and_a_margin():
@@ -127,7 +139,7 @@ def test_zoomed_out_an_even_lattice_shows_no_broad_stripes(size):
 
 
 def test_a_very_large_image_is_drawn_without_smoothing(monkeypatch):
-    monkeypatch.setattr(sizing, "_MOST_SMOOTHED_PIXELS", 100)
+    monkeypatch.setattr(framing, "_MOST_SMOOTHED_PIXELS", 100)
     image = sl.Pattern([(3, 20), (500, 499)]).to_image(window=(0, 0, 512, 512), size=64)
     assert {(x // 2, y // 2) for x, y in marked(image)} == {(0, 1), (31, 31)}
 

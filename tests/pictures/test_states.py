@@ -1,19 +1,18 @@
 """Pictures of patterns that have more than two states."""
 
 import io
+import math
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
 import sparselife as sl
 from sparselife.pattern import to_data
-from sparselife.pictures import svg, terminal
-from sparselife.pictures.sizing import Style, sizing_of_still
-from sparselife.pictures.states import state_colours
-from sparselife.pictures.themes import THEMES
+from sparselife.pictures import terminal
 from sparselife.rules.families import HISTORY
-from tests.pictures.reading import WHITE, Page, from_braille, gif_frames
+from tests.pictures.reading import PAINTS, RAINBOW, WHITE, Page, from_braille, gif_frames
 from tests.states import state_soup
 
 SOUP = sl.Pattern(state_soup(12, 9, 7, corner=(-5, 3)) | {(0, 5): 3}, rule="LifeHistory")
@@ -23,11 +22,12 @@ GREEN, BLUE = (0x15, 0x80, 0x3D), (0xB9, 0xCD, 0xF6)
 
 def history_states(image, theme="light"):
     """Read the states in WINDOW from an image with a pixel for each cell."""
-    colours = [f"#{colour.hex()}" for colour in state_colours(HISTORY, THEMES[theme])]
+    colours = [
+        (13, 17, 23) if theme == "dark" else WHITE,
+        *HISTORY.colours(dark=theme == "dark")[1:],
+    ]
     found = {
-        (x - 5, y + 3): colours.index(f"#{bytes(image.getpixel((x, y))).hex()}")
-        for x in range(12)
-        for y in range(9)
+        (x - 5, y + 3): colours.index(image.getpixel((x, y))) for x in range(12) for y in range(9)
     }
     return {cell: state for cell, state in found.items() if state}
 
@@ -60,7 +60,7 @@ def test_the_bulk_and_its_note_count_every_state():
     assert text == "++++\n" * 4 + "2 of 18 cells lie outside the picture"
 
 
-@pytest.mark.parametrize("theme", THEMES)
+@pytest.mark.parametrize("theme", ["light", "dark"])
 @pytest.mark.parametrize("caption", [False, True])
 def test_each_state_of_history_has_its_colour(theme, caption):
     size = (12, 9 + 42 * caption)
@@ -80,22 +80,55 @@ def test_generations_fade_from_red_to_yellow(count, distinct):
     assert len({live, *ageing}) == distinct or (not distinct and len(set(ageing)) > 100)
 
 
-@pytest.mark.parametrize("gap", [400, 30_000], ids=["blended", "stretched"])
-def test_zoomed_out_there_are_two_tones(gap):
-    side = gap // 100 + 20
-    pattern = sl.Pattern(square(0, side, 3) | square(gap, side, 4), rule="LifeHistory")
+@pytest.mark.parametrize("gap", [400, 20_000], ids=["blended", "stretched"])
+@pytest.mark.parametrize("rule", ["LifeHistory", "table"])
+def test_zoomed_out_each_region_has_the_colour_of_its_state(gap, rule):
+    side, tones = gap // 100 + 20, (GREEN, BLUE) if rule != "table" else (PAINTS[1], PAINTS[2])
+    states = square(0, side, 1) | square(gap, side, 2)
+    pattern = sl.Pattern(states, rule=rainbow() if rule == "table" else rule)
     image = pattern.to_image(size=(300, 40))
-    for left, tone, other in [(0, GREEN, BLUE), (150, BLUE, GREEN)]:
+    for left, (tone, other) in [(0, tones), (150, tones[::-1])]:
         colours = {colour for _, colour in image.crop((left, 0, left + 150, 40)).getcolors()}
         assert tone in colours
         assert other not in colours
 
 
-def test_an_svg_has_a_path_for_each_state():
-    data = to_data(sl.Pattern({(0, 0): 1, (1, 0): 2, (2, 0): 2}, rule="LifeHistory"))
-    style = Style(window=sl.Bounds(0, 0, 3, 1), cell_size=1)
-    text = svg.svg(data, sizing_of_still(data.cells, None, style)).decode()
-    paths = re.findall(r'fill="(#\w+)" d="(M\d \dh\d)', text)
+def test_zoomed_out_live_cells_show_on_their_trail():
+    states = square(0, 40, 2) | {(x, y): 1 for x in range(0, 40, 2) for y in range(0, 40, 2)}
+    image = sl.Pattern(states, rule="LifeHistory").to_image(window=(0, 0, 40, 40), size=10)
+    assert math.dist(image.getpixel((5, 5)), GREEN) < math.dist(image.getpixel((5, 5)), BLUE) / 3
+
+
+def rainbow():
+    return sl.loads(RAINBOW).rule
+
+
+@pytest.mark.parametrize(
+    "options", [{"cell_size": 1}, {"cell_size": 7}, {"cell_size": 20, "caption": True}]
+)
+def test_all_256_states_of_a_table_have_their_colours(options):
+    pattern = sl.Pattern({(s % 16, s // 16): s for s in range(256)}, rule=rainbow())
+    image, side = pattern.to_image(window=(0, 0, 16, 16), **options), options["cell_size"]
+    middles = [(s % 16 * side + side // 2, s // 16 * side + side // 2) for s in range(256)]
+    assert [*map(image.getpixel, middles)] == PAINTS
+
+
+def test_a_gif_runs_a_table_of_256_states(tmp_path):
+    pattern = sl.Pattern({(s, 0): s for s in range(256)}, rule=rainbow())
+    pattern.animate(3, window=(0, 0, 256, 1), cell_size=1).save(tmp_path / "a.gif")
+    frames = [[f.getpixel((s, 0)) for s in range(256)] for f in gif_frames(tmp_path / "a.gif")]
+    assert frames == [[PAINTS[0], PAINTS[state], *PAINTS[2:]] for state in (1, 2, 2)]
+
+
+def test_letters_give_the_states_of_a_table():
+    pattern = sl.Pattern({(x, 0): s for x, s in enumerate([1, 9, 0, 10, 35, 36])}, rule=rainbow())
+    assert str(pattern) == "19.az#"
+
+
+def test_an_svg_has_a_path_for_each_state(cli):
+    rle = "x = 3, y = 1, rule = LifeHistory\nA2B!"
+    cli("render", "-", "--window", "0,0,3,1", "--cell-size", 1, "-o", "a.svg", stdin=rle)
+    paths = re.findall(r'fill="(#\w+)" d="(M\d \dh\d)', Path("a.svg").read_text())
     assert paths == [("#ffffff", "M0 0h3"), ("#15803d", "M0 0h1"), ("#b9cdf6", "M1 0h2")]
 
 

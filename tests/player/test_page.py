@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import sparselife as sl
-from sparselife.pictures.themes import THEMES
+from sparselife.pictures.colours import THEMES
 from sparselife.player import encoding, page
 from tests.strategies import soup
 

@@ -44,7 +44,7 @@ class Session:
         await self.until(lambda: all(text in self.text for text in texts))
 
     async def until(self, condition):
-        for _ in range(3000):
+        for _ in range(1500):
             await self.pilot.pause(0.01)
             if condition():
                 return
@@ -114,6 +114,34 @@ async def test_stepping_speed_and_rewind(session):
     await session.press("r", *"[[[")
     await session.shows("generation 0 ", "step 1, 16 a second")
     assert session.cells == moved(GLIDER, 19, 9)
+
+
+@watching(GLIDER.replace(generation=3))
+async def test_stepping_back_stops_at_the_start(session):
+    await session.answer("g", "10")
+    await session.shows("generation 10 ")
+    await session.press("b", "b")
+    await session.shows("generation 8 ")
+    assert at_origin(session.cells) == at_origin(GLIDER.advance(5))
+    await session.press("]", "]", "b", "b")
+    await session.shows("generation 3 ")
+    await session.press("b")
+    await session.shows("the pattern starts at generation 3")
+
+
+@watching(sl.Pattern())
+async def test_keys_draw_and_erase_at_a_cursor(session):
+    await session.press("-", "-", "d")
+    await session.shows("drawing at 0, 0", "zoom 4:1")
+    assert session.canvas[10][40:42] == "[]"
+    await session.press("enter", *["right", "enter"] * 3, "enter", "up")
+    await session.shows("drawing at 3, -1", "generation 0  population 3 ")
+    assert session.cells == {(17, 11), (18, 11), (19, 11)}
+    await session.press("escape", "enter")
+    await session.shows("generation 1 ")
+    assert session.cells == {(18, 10), (18, 11), (18, 12)}
+    await session.press("b")
+    await session.shows("generation 0  population 3 ")
 
 
 @watching(GLIDER)

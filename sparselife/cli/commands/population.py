@@ -14,7 +14,7 @@ from sparselife.errors import LimitError
 from sparselife.pattern import Pattern, simulate
 from sparselife.pictures import chart, terminal
 from sparselife.pictures.chart import Sample
-from sparselife.pictures.themes import theme_named
+from sparselife.pictures.colours import theme_named
 from sparselife.support.text import brief, printable
 
 _CSV_HEADER = "generation,population"

@@ -13,10 +13,8 @@ from sparselife.cli.console import CommandError, progress_bar
 from sparselife.cli.output import Output
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, to_data
-from sparselife.pictures.animation_plan import USUAL_FRAMES
-from sparselife.pictures.bulk import count_outside
-from sparselife.pictures.caption import outside_note
-from sparselife.pictures.sizing import Style, checked_style, sizing_of_still
+from sparselife.pictures import framing
+from sparselife.pictures.framing import USUAL_FRAMES, Style, checked_style
 from sparselife.support.text import parse_count
 
 _KINDS = ("png", "svg", "gif", "html")
@@ -43,7 +41,7 @@ def render(
         options.count_option(
             "--frames",
             positive=True,
-            help=f"A GIF's length, cut to whole periods. By default one period, or {USUAL_FRAMES}.",
+            help="A GIF's length, cut to whole periods. A PNG or SVG shows so many side by side.",
         ),
     ] = None,
     step: Annotated[
@@ -70,6 +68,12 @@ def render(
     caption: Annotated[
         bool, typer.Option("--caption", help="Add the name, rule, generation and population.")
     ] = False,
+    counts: Annotated[
+        bool, typer.Option("--counts", help="Write each cell's number of live neighbours.")
+    ] = False,
+    changes: Annotated[
+        bool, typer.Option("--changes", help="Ring the next births, and cross the next deaths.")
+    ] = False,
     size: Annotated[
         str | None,
         typer.Option("--size", metavar="WxH", help="The image in pixels: 800x600, or 800."),
@@ -91,14 +95,15 @@ def render(
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
 ) -> None:
-    """Draw a pattern as PNG or SVG, animate it as GIF, or make a web page that plays it."""
+    """Draw a pattern or a strip as PNG or SVG, animate it as GIF, or make a page that plays it."""
     output = Output(output_name, inputs=[source])
     if format not in (None, *_KINDS):
         raise CommandError(f"there is no format {quoted(format)}: choose {', '.join(_KINDS)}")
     is_animated = bool(frames or step or follow or fps is not None)
     kind = format or output.kind(*_KINDS, standard="gif" if is_animated else "png")
-    if is_animated and kind != "gif":
-        raise CommandError("--frames, --step, --fps and --follow animate: give -o a .gif file")
+    if (is_animated and kind == "html") or (fps is not None and kind != "gif"):
+        option = "--frames, --step or --follow" if fps is None else "--fps"
+        raise CommandError(f"a .{kind} file takes no {option}: give -o a .gif file")
     if output.is_standard and kind in ("png", "gif") and sys.stdout and sys.stdout.isatty():
         raise CommandError("a terminal can't show an image: redirect it, or give -o a file")
     looks: dict[str, Any] = {
@@ -109,6 +114,8 @@ def render(
         "grid_lines": grid_lines,
         "fit": fit,
         "caption": caption,
+        "counts": counts,
+        "changes": changes,
     }
     running: dict[str, Any] = {"engine": engine, "threads": threads, "max_memory": max_memory}
     style = checked_style(**looks)
@@ -117,12 +124,12 @@ def render(
             "a web page has its own controls: of a picture's options it takes --theme"
         )
     start = options.read_pattern(source, rule, alive)
-    if kind == "gif":
+    if is_animated or kind == "gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
         start.animate(frames, **looks)  # checks the options before any work is spent
         last = generations + ((frames or 2) - 1) * looks["step"]
         limits.checked_integer(start.generation + last, "the last frame's generation")
-        _animate(_advanced(start, generations, running), output, frames, looks | running)
+        _animate(_advanced(start, generations, running), output, kind, frames, looks | running)
     elif kind == "html":
         output.save(_advanced(start, generations, running).play(theme=theme or "auto").save, kind)
     else:
@@ -156,21 +163,23 @@ def _advanced(start: Pattern, generations: int, running: dict[str, Any]) -> Patt
         return start.advance(generations, on_progress=report, **running)
 
 
-def _animate(first: Pattern, output: Output, frames: int | None, keywords: dict[str, Any]) -> None:
+def _animate(
+    first: Pattern, output: Output, kind: str, frames: int | None, keywords: dict[str, Any]
+) -> None:
     end = first.generation + (frames or USUAL_FRAMES) * keywords["step"]
     with progress_bar("generation", first.generation, end) as report:
         # The search for a period may look beyond the last frame.
         animation = first.animate(frames, on_progress=lambda at: report(min(at, end)), **keywords)
-        output.save(animation.save, "gif")
+        output.save(animation.save, kind)
 
 
 def _draw(pattern: Pattern, output: Output, kind: str, style: Style) -> None:
-    from sparselife.pictures import raster, svg
+    from sparselife.pictures import images
 
     data = to_data(pattern)
-    sizing = sizing_of_still(data.cells, data.rule.grid, style)
-    content = svg.svg(data, sizing) if kind == "svg" else raster.png(raster.picture(data, sizing))
+    sizing = images.sizing_of_still(data, style)
+    sheet = images.picture(data, sizing)
     with output.opened() as file:
-        file.write(content)
-    if style.fit == "bulk" and (outside := count_outside(data.cells, sizing.window)):
-        console.note(outside_note(outside, sum(pattern.state_counts.values())))
+        file.write(sheet.svg() if kind == "svg" else sheet.png())
+    if style.fit == "bulk" and (outside := framing.count_outside(data.cells, sizing.window)):
+        console.note(framing.outside_note(outside, data.cells.population))

@@ -13,7 +13,7 @@ import typer
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
 from sparselife.pattern import Pattern, simulate
-from sparselife.pictures import glyphs
+from sparselife.pictures import terminal
 from sparselife.support.signals import SIGNALLED, handling
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def _require_terminal(reopen_input: bool) -> None:
         os.dup2(os.open(os.ttyname(1), os.O_RDWR), 0)
     if not all(stream and stream.isatty() for stream in (sys.stdin, sys.stdout, sys.stderr)):
         raise CommandError(f"watch needs a terminal; {advice}")
-    if not glyphs.can_print(glyphs.BRAILLE.alphabet) or os.environ.get("TERM") == "dumb":
+    if not terminal.can_print(terminal.BRAILLE.alphabet) or os.environ.get("TERM") == "dumb":
         raise CommandError(f"watch needs a full-screen terminal that takes UTF-8; {advice}")
 
 

@@ -11,7 +11,7 @@ from sparselife.engines import Simulation
 from sparselife.errors import BudgetError
 from sparselife.pictures import chart
 from sparselife.pictures.chart import Sample
-from sparselife.pictures.themes import THEMES
+from sparselife.pictures.colours import THEMES
 from tests.pictures.reading import HOSTILE, from_braille
 
 R_PENTOMINO = [5, 6, 7, 9, 8, 9, 12, 11, 18, 11, 11]

@@ -101,7 +101,7 @@ def test_a_gif_starts_at_the_generation_and_goes_by_the_step(cli):
     [
         ("-o a.jpg", "use .png, .svg, .gif or .html"),
         ("-o nowhere/a.png", "No such folder"),
-        ("-o a.png --frames 5", "give -o a .gif"),
+        ("-o a.png --frames 5 --fps 5", "give -o a .gif"),
         ("-o a.png --window 1,2,3", "X,Y,WIDTH,HEIGHT"),
         ("-o a.png --window 1,2,3,x", "--window: 'x' is not a whole number"),
         ("-o a.png --window 0,0,-3,3", "at least 1 cell"),

@@ -7,9 +7,15 @@ from hypothesis import strategies as st
 
 from sparselife.cells import PlainCells
 from sparselife.cells.tree import TreeCells
-from sparselife.pictures import density
-from sparselife.pictures.density import FULL, Viewport, shade, shades
+from sparselife.pictures import shades as module
+from sparselife.pictures.framing import Viewport
+from sparselife.pictures.shades import FULL, LONE, shade
+from tests.states import state_soup
 from tests.strategies import clusters, soup
+
+
+def shades(cells, view):
+    return list(map(bytes, module.shades(cells, view)))
 
 
 def counted(cells, view):
@@ -47,7 +53,7 @@ def test_counts_of_crowded_dots_do_not_overflow(level, fill):
 @pytest.mark.parametrize("level", [0, 1, 3, 6, 40, 511])
 def test_shades_run_from_empty_through_a_lone_cell_to_full(level):
     assert (shade(0, level), shade(4**level, level)) == (0, FULL)
-    assert shade(1, level) == (1 if level else FULL)
+    assert shade(1, level) == (LONE if level else FULL)
 
 
 @given(
@@ -55,7 +61,7 @@ def test_shades_run_from_empty_through_a_lone_cell_to_full(level):
     corner=st.tuples(st.integers(-600, 600), st.integers(-600, 600)),
 )
 def test_far_from_a_large_tree_nothing_vanishes_or_strays_beyond_a_dot(monkeypatch, cells, corner):
-    monkeypatch.setattr(density, "_SMALL_TREE", 0)
+    monkeypatch.setattr(module, "_SMALL_TREE", 0)
     placed = PlainCells((x + corner[0], y + corner[1]) for x, y in cells)
     rows = shades(placed.tree, Viewport(*corner, 10, 5, 8))
     assert [len(row) for row in rows] == [10] * 5
@@ -73,3 +79,19 @@ def test_a_diagonal_of_2_to_the_500_cells_shows_at_every_zoom():
     assert lit(shades(line, Viewport(5, 5, 70, 70, 500))) == {(i, i) for i in range(64)}
     far = 64 * 3**300
     assert lit(shades(line, Viewport(far, far, 80, 80))) == {(5, 5), (69, 69)}
+
+
+@pytest.mark.parametrize("level", range(8))
+def test_the_totals_of_a_dot_are_in_the_ratio_of_its_states(level):
+    states = state_soup(70, 50, 256, corner=(-9, 5)) | {(300, 200): 255}
+    weights = np.array([(0, 0), *((4080, 16 * state) for state in range(1, 256))], np.uint16)
+    view, expected = Viewport(-20, -3, (330 >> level) + 1, (210 >> level) + 1, level), {}
+    for (x, y), state in states.items():
+        expected.setdefault((y - view.y >> level, x - view.x >> level), []).append(state / 255)
+    for cells in PlainCells.from_states(states), PlainCells.from_states(states).tree:
+        totals = module.totals(cells, view, weights)
+        found = {
+            dot: totals[dot][1] / totals[dot][0]
+            for dot in zip(*totals[..., 0].nonzero(), strict=True)
+        }
+        assert found == pytest.approx({dot: sum(s) / len(s) for dot, s in expected.items()})
