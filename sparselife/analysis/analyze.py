@@ -7,9 +7,15 @@ from dataclasses import replace
 from sparselife import limits
 from sparselife.analysis import budget
 from sparselife.analysis.ash import Ash, find_ash, has_objects, sorted_census
+from sparselife.analysis.cycles import find_lifespan, least_motion
 from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, known_object
 from sparselife.analysis.results import Analysis, FinalObject, Kind
-from sparselife.analysis.settle import Growth, StabilizationDetector, find_lifespan, reason_for
+from sparselife.analysis.settle import (
+    MAX_GROWTH,
+    TOO_FEW_GENERATIONS,
+    Growth,
+    StabilizationDetector,
+)
 from sparselife.cells import Cells, Motion, PlainCells
 from sparselife.errors import BudgetError, RuleError
 from sparselife.pattern import Pattern, from_data, to_data
@@ -19,47 +25,92 @@ from sparselife.support.clock import OutOfTimeError, check_time, paced
 
 MAX_APGCODE_SIDE = 10_000
 """A wider or taller pattern gets no apgcode, which would be mostly gaps."""
+_LONGEST_FLEET_PERIOD = 1024
+"""A large spaceship of a longer period is one machine, which it takes long to fail to split."""
+
+PATIENCE = 5.0
+CELLS_PER_SECOND = 50_000
+"""By default a pattern is watched for so many seconds, and for one more for so many cells."""
+_LEAPING_SHARE = 0.4
+"""Leaps get this much time for each second of watching."""
+
+Report = Callable[[int], object]
 
 
 def analyze(
     pattern: Pattern,
     *,
+    period: int | None = None,
     max_generations: int | None = None,
     max_memory: int | str | None = None,
     threads: int | None = None,
     timeout: float | None = None,
     on_progress: Callable[[int], object] | None = None,
 ) -> Analysis:
-    """Find out what the pattern is or becomes.
+    """Find out what the pattern is or becomes. Given a `period`, only check that, by one jump.
 
-    Every kind but "unknown" is proved. It is "unknown" after `timeout` seconds, beyond
-    `max_memory`, or after `max_generations`. That is 100,000 by default, not counting those in
-    which a spaceship only travels towards a collision.
+    Every kind but "unknown" is proved. It is "unknown" after `timeout` seconds, after
+    `max_generations`, or beyond `max_memory`. With neither of the first two, the search for a
+    proof ends after about seven seconds, or later for a large pattern.
     `on_progress` is called now and then with the generations run so far.
     """
-    data = without_history(to_data(pattern))
+    start = without_history(to_data(pattern))
+    if period is not None:
+        period = limits.checked_count(period, "the period", least=1)
     if max_generations is not None:
         max_generations = limits.checked_count(max_generations, "max_generations")
     with budget.limited(timeout, max_memory), paced(on_progress) as report:
-        detector = StabilizationDetector(
-            data.cells, data.rule, max_generations, threads=threads, on_progress=report
-        )
-        outcome, run = detector.run(), detector.generation
-        unknown = Analysis(
-            kind="unknown",
-            growth_exponent=detector.growth_exponent,
-            reason=detector.reason,
-            generations_run=run,
-            rule=str(data.rule),
-        )
-        del detector  # Its engine must not share the memory budget with those that follow.
-        if isinstance(outcome, Growth):
-            return _with_growth(unknown, outcome)._about(to_data(pattern))
-        try:
-            found = _describe(data, outcome, run) if outcome else unknown
-        except (BudgetError, OutOfTimeError) as error:
-            found = replace(unknown, growth_exponent=None, reason=reason_for(error))
+        if not period:
+            found = _search(start, max_generations, timeout, threads, report)
+        elif max_generations is None or period <= max_generations:
+            found = _check_period(start, period, threads, report)
+        else:
+            found = _unknown(start, 0, TOO_FEW_GENERATIONS)
     return found._about(to_data(pattern))
+
+
+def _search(
+    start: PatternData,
+    max_generations: int | None,
+    timeout: float | None,
+    threads: int | None,
+    report: Report,
+) -> Analysis:
+    cells, rule = start.cells, start.rule
+    watching = leaping = None
+    if timeout is not None:
+        watching = timeout / (1 + _LEAPING_SHARE)
+    elif max_generations is None:
+        watching = PATIENCE + min(cells.population, MAX_GROWTH) / CELLS_PER_SECOND
+        leaping = _LEAPING_SHARE * watching
+    detector = StabilizationDetector(
+        cells, rule, max_generations, threads=threads, on_progress=report
+    )
+    outcome, run = detector.run(watching) or detector.leap(leaping), detector.generation
+    if outcome is None or isinstance(outcome, Growth):
+        unknown = _unknown(start, run, detector.reason)
+        return _with_growth(unknown, outcome or detector.growth, detector.growth_exponent)
+    del detector  # Its engine must not share the memory budget with those that follow.
+    try:
+        return _describe(start, outcome, run, *find_lifespan(cells, rule, outcome, run))
+    except (BudgetError, OutOfTimeError) as error:
+        return _unknown(start, run, budget.reason_for(error))
+
+
+def _check_period(start: PatternData, period: int, threads: int | None, report: Report) -> Analysis:
+    cells, rule = start.cells, start.rule
+    simulation = budget.BudgetedSimulation(cells, rule, threads=threads, on_progress=report)
+    try:
+        if motion := least_motion(simulation, rule, period):
+            return _describe(start, motion, period, 0, cells)
+        reason = "it is not back by that generation: leave out the period to see what it becomes"
+    except (BudgetError, OutOfTimeError) as error:
+        reason = budget.reason_for(error)
+    return _unknown(start, simulation.generation, reason)
+
+
+def _unknown(start: PatternData, run: int, reason: str) -> Analysis:
+    return Analysis(kind="unknown", reason=reason, generations_run=run, rule=str(start.rule))
 
 
 def without_history(data: PatternData) -> PatternData:
@@ -72,9 +123,13 @@ def without_history(data: PatternData) -> PatternData:
     return replace(data, cells=data.live, rule=rule.beneath)
 
 
-def _with_growth(unknown: Analysis, growth: Growth) -> Analysis:
+def _with_growth(unknown: Analysis, growth: Growth | None, exponent: float | None) -> Analysis:
     """Add what was seen of the growth. Only a mechanism is proof: a wick may yet meet a block."""
-    seen = replace(unknown, population_period=growth.period, growth=growth.gain)
+    if not growth:
+        return replace(unknown, growth_exponent=exponent)
+    seen = replace(
+        unknown, population_period=growth.period, growth=growth.gain, growth_exponent=1.0
+    )
     if not growth.part:
         return seen
     mechanism = growth.part.mechanism
@@ -84,15 +139,16 @@ def _with_growth(unknown: Analysis, growth: Growth) -> Analysis:
         period=mechanism.period,
         displacement=mechanism.displacement,
         speed=mechanism.speed,
-        growth_exponent=1.0,
         reason=None,
         mechanism=mechanism,
     )
 
 
-def _describe(start: PatternData, proof: Ash | Motion, run: int) -> Analysis:
+def _describe(
+    start: PatternData, proof: Ash | Motion, run: int, lifespan: int, final: Cells
+) -> Analysis:
+    """Describe a pattern that has the cells `final` at its lifespan, given a proof from `run`."""
     rule = start.rule
-    lifespan, final = find_lifespan(start.cells, rule, proof, run)
     if not final and not rule.fills_empty_space:
         return Analysis(
             kind="dies",
@@ -150,7 +206,11 @@ def _parts(final: Cells, rule: Rule, proof: Ash | Motion) -> list[PlacedObject] 
     """Return the separate objects, as they were at the time of an Ash, or else as in `final`."""
     if not has_objects(rule):
         return None
-    ash = proof if isinstance(proof, Ash) else find_ash(final, rule, proof.period)
+    if isinstance(proof, Ash):
+        return proof.separated()
+    if proof.moves and proof.period > _LONGEST_FLEET_PERIOD:
+        return None
+    ash = find_ash(final, rule, proof.period)
     return ash.separated() if ash else None
 
 

@@ -3,15 +3,16 @@
 The memory is a context variable, for the same reason as the time limit of `support.clock`.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
 from sparselife.cells import Cells
 from sparselife.engines import Simulation
 from sparselife.engines.auto.engine import advance_at_once
+from sparselife.errors import BudgetError
 from sparselife.rules import Rule
-from sparselife.support.clock import check_time, time_limit
+from sparselife.support.clock import OutOfTimeError, check_time, time_limit
 from sparselife.support.resources import Resources
 
 _max_memory = ContextVar[int | str | None]("max_memory", default=None)
@@ -28,18 +29,35 @@ def limited(timeout: float | None, max_memory: int | str | None) -> Iterator[Non
         _max_memory.reset(token)
 
 
+def reason_for(error: BudgetError | OutOfTimeError) -> str:
+    if isinstance(error, OutOfTimeError):
+        return "the time ran out: a longer timeout would go further"
+    return "the memory ran out: a larger max_memory would go further"
+
+
 class BudgetedSimulation(Simulation):
     """A simulation that keeps to the budget. Most are short, so it has one thread by default."""
 
     def __init__(
-        self, cells: Cells, rule: Rule, *, engine: str = "auto", threads: int | None = 1
+        self,
+        cells: Cells,
+        rule: Rule,
+        *,
+        engine: str = "auto",
+        threads: int | None = 1,
+        on_progress: Callable[[int], object] | None = None,
     ) -> None:
+        """`on_progress` hears of every slice, so it should be one that `clock.paced` gives."""
         max_memory = _max_memory.get()
         super().__init__(cells, rule, engine=engine, threads=threads, max_memory=max_memory)
+        self._on_progress = on_progress
 
     def advance_slice(self, limit: int) -> int:
         check_time()
-        return super().advance_slice(limit)
+        gained = super().advance_slice(limit)
+        if self._on_progress:
+            self._on_progress(self.generation)
+        return gained
 
 
 def advanced(cells: Cells, rule: Rule, generations: int, *, engine: str = "auto") -> Cells:

@@ -3,72 +3,56 @@
 The population is only a hint: when it repeats, a proof is tried. There are three. The
 pattern falls apart into objects that never meet, or the whole of it comes back, or it is a gun,
 puffer or rake with nothing in its way.
+
+`run` watches the population of every generation, for as long as that is cheap. `leap` goes on from
+there by powers of two, and watches for a while wherever the population has stopped rising.
 """
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from math import lcm, log
+from collections.abc import Callable
 from typing import NamedTuple
 
 from sparselife.analysis.ash import Ash, find_ash, has_objects
-from sparselife.analysis.budget import BudgetedSimulation, advanced
+from sparselife.analysis.budget import BudgetedSimulation, reason_for
+from sparselife.analysis.cycles import find_lap_period, least_motion
 from sparselife.analysis.growth import GrowingPart, Obstacle, find_mechanism
+from sparselife.analysis.trends import Trend, find_trend, growth_exponent
 from sparselife.cells import Cells, Motion
 from sparselife.engines.auto.engine import STARTUP_BUDGET
 from sparselife.errors import BudgetError
 from sparselife.parts.periods import displacement, find_motion
 from sparselife.rules import Rule
-from sparselife.rules.grid import PLANE, TORUS
-from sparselife.support.clock import OutOfTimeError
+from sparselife.support.clock import OutOfTimeError, time_limit
 
 DEFAULT_GENERATIONS = 100_000
+"""By default, so many are watched."""
+FARTHEST_LEAP = 1 << 30
+"""By default, leaps end at this generation."""
 
 WORK_PER_GENERATION = 10_000
 """Watching ends early once the populations add up to this much for each generation allowed."""
-
 MAX_GROWTH = 10**7
 """It also ends once the pattern has gained this many cells."""
 
-_ALWAYS_WATCHED = 1024  # generations, however large the pattern
+TOO_FEW_GENERATIONS = "nothing was proved by then: a higher max_generations would go further"
+
+_ALWAYS_WATCHED = 1024  # generations, however large the pattern, and after a leap
 _COMMONEST_PERIOD = 2
 _SHORTEST_ROUND = 32
 _LONGEST_ROUND = 1 << 18
 _FIRST_MAX_PERIOD = 64
 _LAST_MAX_PERIOD = 1024
 _PROOF_ATTEMPTS = 4
-
-_REPEATS = 3
-_GENERATIONS_PER_CELL = 4
-"""This is a glider's pace, and a multiple of that of the other common ships."""
-
-
-class Trend(NamedTuple):
-    """Each phase of a period has had the same gain every time, for the last `span` generations.
-
-    The phases need not gain alike: a lightweight spaceship has 9 cells and 12 by turns.
-    """
-
-    span: int
-    populations: list[int]
-    """The populations in the last period, oldest first."""
-    gains: list[int]
-
-    @property
-    def period(self) -> int:
-        return len(self.gains)
-
-    def gain(self, generations: int) -> int:
-        """Return the gain of the phase that comes so many generations after the series."""
-        return self.gains[(generations - 1) % self.period]
-
-    def forecast(self, generations: int) -> int:
-        """Predict the population so many generations after the series."""
-        laps, phase = divmod(generations - 1, self.period)
-        return self.populations[phase] + (laps + 1) * self.gains[phase]
+_RISING = 1.2
+"""A population that a leap multiplies by this is not worth watching."""
+_QUADRATIC = 1.97
+_QUADRATIC_CELLS = 100_000
+"""With that exponent and so many cells, the growth is no spurt, and no proof can follow it."""
 
 
 class Growth(NamedTuple):
     period: int
+    """The period of the population."""
     gain: int
     """The cells gained from one multiple of the period to the next."""
     part: GrowingPart | None = None
@@ -76,7 +60,7 @@ class Growth(NamedTuple):
 
 
 Outcome = Ash | Motion | Growth
-"""An Ash or a Motion is proved to hold from the generation reached."""
+"""An Ash or a Motion is proved to hold from the generation reached, and a Growth has its part."""
 
 
 class StabilizationDetector:
@@ -91,66 +75,75 @@ class StabilizationDetector:
     ) -> None:
         self._start = cells
         self._rule = rule
-        self._on_progress = on_progress
-        self._simulation = BudgetedSimulation(cells, rule, threads=threads)
+        self._simulation = BudgetedSimulation(cells, rule, threads=threads, on_progress=on_progress)
         self._may_extend = max_generations is None
         self._limit = DEFAULT_GENERATIONS if max_generations is None else max_generations
-        self._work_allowed = WORK_PER_GENERATION * max(self._limit, DEFAULT_GENERATIONS)
+        generous = min(max(self._limit, DEFAULT_GENERATIONS), 10 * DEFAULT_GENERATIONS)
+        self._work_allowed = WORK_PER_GENERATION * generous
         self._work = self._watched = self._max_period_tried = 0
         self._travelled = 0  # the generations skipped on the way to collisions, which don't count
-        self._start_population = cells.where(rule.states.live).population
+        self._is_leaping = False
+        self._start_population = self._simulation.population()
         self._populations = deque([self._start_population], maxlen=4 * _LONGEST_ROUND)
-        self._readings: dict[int, int] = {}  # the population at a few generations of the whole run
+        self._readings = {0: self._start_population}  # at a few generations of the whole run
+        self._rise: tuple[Trend, int] | None = None  # a trend that still holds, and its origin
         self._error: BudgetError | OutOfTimeError | None = None
 
     @property
     def generation(self) -> int:
         return self._simulation.generation
 
-    def run(self) -> Outcome | None:
+    def run(self, seconds: float | None = None) -> Outcome | None:
+        """Look for a proof. Unless time or memory runs out, the result is always the same."""
         try:
-            return self._run()
+            with time_limit(seconds):
+                return self._run()
         except (BudgetError, OutOfTimeError) as error:
             self._error = error.with_traceback(None)  # That would keep the engine's memory alive.
             return None
 
+    def leap(self, seconds: float | None = None) -> Outcome | None:
+        """Go further, after `run` has found no proof."""
+        self._is_leaping = True
+        if self._may_extend:
+            self._limit = max(self._limit, self._travelled + FARTHEST_LEAP)
+        is_over = self.generation == self._limit or isinstance(self._error, BudgetError)
+        return None if is_over else self.run(seconds)
+
     @property
     def reason(self) -> str:
-        """Why the run ended without a proof, and what would go further."""
-        if self._error:
-            return reason_for(self._error)
-        if self._populations[-1] - self._start_population >= MAX_GROWTH:
-            return f"it has gained over {MAX_GROWTH:,} cells, and no option follows it further"
-        if self.generation < self._limit:
-            enough = max(self._limit - self._travelled, DEFAULT_GENERATIONS)
-            return f"it has too many cells to follow so far: set max_generations above {enough:,}"
-        return "nothing was proved by then: a higher max_generations would go further"
+        """Why there is no proof, and what would go further."""
+        if self._is_quadratic():
+            return "it grows with the square of time, and no option can prove that this lasts"
+        return reason_for(self._error) if self._error else TOO_FEW_GENERATIONS
+
+    @property
+    def growth(self) -> Growth | None:
+        """The steady rise that the population has kept to for most of the run, if any."""
+        if not self._rise or self._is_confined():
+            return None
+        trend, origin = self._rise
+        is_late = 2 * (origin - trend.span) > self.generation
+        return None if is_late else Growth(trend.period, trend.gain(-origin))
 
     @property
     def growth_exponent(self) -> float | None:
-        """The power of the generation that the population has followed, if it has kept rising."""
-        if not self._readings or (self._rule.grid and self._rule.grid.is_finite):
-            return None
-        last = max(self._readings)
-        times = [
-            max((at for at in self._readings if at <= last >> n), default=0) for n in (2, 1, 0)
-        ]
-        if not times[0]:
-            return None
-        lowest = min(self._start_population, *self._readings.values())
-        quarter, half, whole = (self._readings[at] - lowest for at in times)
-        if not 0 < quarter < half < whole:
-            return None
-        return round(log(whole / quarter) / log(last / times[0]), 2)
+        return None if self._is_confined() else growth_exponent(self._readings)
+
+    def _is_confined(self) -> bool:
+        return bool(self._rule.grid and self._rule.grid.is_finite)
+
+    def _is_quadratic(self) -> bool:
+        is_large = self._populations[-1] > _QUADRATIC_CELLS and not self._rise
+        return is_large and (self.growth_exponent or 0) >= _QUADRATIC
 
     def _run(self) -> Outcome | None:
         while not self._is_empty() and self._within_limits():
-            length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
-            if outcome := self._watch(length) or self._follow_trend(length):
+            if outcome := self._leap() if self._is_leaping else self._round():
                 return outcome
         if self._is_empty():
             return Ash([]) if self._rule.has_two_states else Motion(1, 0, 0)
-        if self.generation == self._limit:
+        if self.generation == self._limit and not self.growth:
             # What has only just settled shows no trend, nor do oscillators of many periods.
             # On a grid, a return of the start may also have been skipped.
             has_skipped = self._rule.grid and self._watched < self.generation
@@ -164,15 +157,30 @@ class StabilizationDetector:
 
     def _within_limits(self) -> bool:
         gained = self._populations[-1] - self._start_population
-        affordable = self._work < self._work_allowed or self._watched < _ALWAYS_WATCHED
-        return self.generation < self._limit and gained < MAX_GROWTH and affordable
+        is_cheap = self._work < self._work_allowed or self._watched < _ALWAYS_WATCHED
+        goes_on = self._is_leaping or (is_cheap and gained < MAX_GROWTH)
+        return goes_on and self.generation < self._limit and not self._is_quadratic()
+
+    def _round(self) -> Outcome | None:
+        length = min(max(_SHORTEST_ROUND, self._watched // 4), _LONGEST_ROUND)
+        return self._watch(length) or self._follow_trend(length)
+
+    def _leap(self) -> Outcome | None:
+        if self._rise:
+            self._test_rise(*self._rise)
+            return None
+        before = self._populations[-1]
+        self._double(spared=_ALWAYS_WATCHED)
+        if self._populations[-1] >= _RISING * before:
+            return None
+        self._max_period_tried = 0
+        return self._watch(_ALWAYS_WATCHED) or self._follow_trend(_ALWAYS_WATCHED // 2)
 
     def _watch(self, generations: int) -> Motion | None:
         """Note the population at each generation, and look out for the start's return."""
-        for _ in range(generations):
-            if self._is_empty() or not self._within_limits():
-                break
-            self._simulation.advance(1, self._on_progress)
+        end = min(self.generation + generations, self._limit)
+        while self.generation < end and not self._is_empty():
+            self._simulation.advance(1)
             population = self._simulation.population()
             self._populations.append(population)
             self._work += population
@@ -206,14 +214,14 @@ class StabilizationDetector:
 
     def _prove_on_grid(self, cells: Cells, max_period: int, step: int) -> Motion | None:
         motion = self._find_return(cells, max_period, step)
-        motion = motion or _find_lap_period(cells, self._rule, step, self._limit)
+        motion = motion or find_lap_period(cells, self._rule, step, self._limit)
         if not motion:
             # Probably a ship is on its way. To overshoot does no harm: the lifespan is bisected.
             self._skip_ahead(min(self.generation, self._limit - self.generation) // 2)
         return motion
 
     def _find_return(self, cells: Cells, max_period: int, step: int) -> Motion | None:
-        """This costs as much as all the watching so far, so it is tried only now and then."""
+        """Run on until the whole comes back. That is dear, so it is tried only now and then."""
         if max_period < 2 * self._max_period_tried and self.generation < self._limit:
             return None
         self._max_period_tried = max_period
@@ -222,9 +230,7 @@ class StabilizationDetector:
             BudgetedSimulation(cells, self._rule), self._rule, max_period, work, step
         )
         if motion and step > 1:  # it may have come back in between
-            return find_motion(
-                BudgetedSimulation(cells, self._rule), self._rule, motion.period, 2 * work
-            )
+            return least_motion(BudgetedSimulation(cells, self._rule), self._rule, motion.period)
         return motion
 
     def _follow_growth(self, trend: Trend) -> Growth | None:
@@ -232,36 +238,40 @@ class StabilizationDetector:
 
         Before each of the first few tests, try to prove the mechanism behind it.
         """
-        growth, origin = Growth(trend.period, trend.gain(-self.generation)), self.generation
-        attempts = 0
+        origin, part, attempts = self.generation, None, 0
+        self._rise = trend, origin
         try:
-            while (left := self._limit - self.generation) > 0:
-                if not growth.part and attempts < _PROOF_ATTEMPTS:
+            while self._rise and (left := self._limit - self.generation) > 0:
+                if not part and attempts < _PROOF_ATTEMPTS:
                     attempts += 1
                     found = find_mechanism(self._simulation.cells(), self._rule, trend.period, left)
                     if isinstance(found, GrowingPart):
-                        growth = growth._replace(part=found)
+                        part = found
                     elif found and self._runs_into(found):
-                        return None
-                if not self._still_holds(trend, origin):
-                    return None
+                        self._rise = None
+                        break
+                self._test_rise(trend, origin)
         except (BudgetError, OutOfTimeError):
-            if not growth.part:
+            if not part:
                 raise
-        # Nothing grows for ever on a finite grid, and a late spurt is no evidence.
-        finite = self._rule.grid and self._rule.grid.is_finite
-        is_late = 2 * (origin - trend.span) > self.generation
-        return growth if growth.part or not (finite or is_late) else None
+        return Growth(trend.period, trend.gain(-origin), part) if part and self._rise else None
 
-    def _still_holds(self, trend: Trend, origin: int) -> bool:
-        """Double the generations, and compare a period with the trend that was seen at `origin`."""
-        left = self._limit - self.generation
-        self._skip_ahead(max(0, min(self.generation - self._travelled, left - trend.period)))
-        for _ in range(min(trend.period, left)):
-            self._skip_ahead(1)
+    def _test_rise(self, trend: Trend, origin: int) -> None:
+        """Double the generations, and drop the trend seen at `origin` unless a period fits it."""
+        self._double(spared=trend.period)
+        for _ in range(min(trend.period, self._limit - self.generation)):
+            self._simulation.advance(1)
+            self._populations.append(self._simulation.population())
             if self._populations[-1] != trend.forecast(self.generation - origin):
-                return False
-        return True
+                self._rise = None
+                return
+
+    def _double(self, spared: int) -> None:
+        """Skip about as far as the run has come, but stop `spared` generations before the limit."""
+        age = max(1, self.generation - self._travelled)
+        if self._is_leaping:
+            age = 1 << age.bit_length() - 1  # HashLife takes a power of two in one jump.
+        self._skip_ahead(max(0, min(age, self._limit - self.generation - spared)))
 
     def _runs_into(self, obstacle: Obstacle) -> bool:
         """Skip to an obstacle that lies too far ahead for the tests of the trend to show it."""
@@ -281,106 +291,7 @@ class StabilizationDetector:
         self._skip_ahead(min(generations, self._limit - self.generation))
 
     def _skip_ahead(self, generations: int) -> None:
-        self._simulation.advance(generations, self._on_progress)
+        self._simulation.advance(generations)
         self._populations.clear()
         self._populations.append(self._simulation.population())
         self._readings[self.generation] = self._populations[-1]
-
-
-def reason_for(error: BudgetError | OutOfTimeError) -> str:
-    if isinstance(error, OutOfTimeError):
-        return "the time ran out: a longer timeout would go further"
-    return "the memory ran out: a larger max_memory would go further"
-
-
-def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:
-    """Find the trend that reaches furthest back, among those seen for at least three periods."""
-    past = list(reversed(populations))
-
-    def holds(period: int, age: int) -> bool:
-        return past[age] - past[age - period] == past[age - period] - past[age - 2 * period]
-
-    best_period, best_span = 0, least_span - 1
-    for period in range(1, len(past)):
-        span = max(best_span + 1, _REPEATS * period)
-        if span >= len(past):
-            break
-        # The oldest is tested first, since multiples of a period already found fail there too.
-        if all(holds(period, age) for age in range(span, 2 * period - 1, -1)):
-            while span + 1 < len(past) and holds(period, span + 1):
-                span += 1
-            best_period, best_span = period, span
-    if not best_period:
-        return None
-    ages = range(best_period - 1, -1, -1)
-    gains = [past[age] - past[age + best_period] for age in ages]
-    return Trend(best_span, [past[age] for age in ages], gains)
-
-
-def _find_lap_period(cells: Cells, rule: Rule, step: int, max_period: int) -> Motion | None:
-    """Find the least period, if the cells repeat when the common ships have all done whole laps.
-
-    That takes a few long runs, which are far quicker than a look at every generation. `step` is
-    the period of the population.
-    """
-    grid = rule.grid
-    if not grid or not grid.is_finite or grid.topology == PLANE:
-        return None
-    laps = 1 if grid.topology == TORUS else 2  # A twisted edge reflects what crosses it.
-    period = lcm(laps * _GENERATIONS_PER_CELL * lcm(grid.x.size, grid.y.size), step)
-    if period > 2 * max_period or advanced(cells, rule, period) != cells:
-        return None
-    for prime in _prime_factors(period):
-        if advanced(cells, rule, period // prime) == cells:
-            period //= prime
-    return Motion(period, 0, 0) if period <= max_period else None
-
-
-def _prime_factors(number: int) -> Iterator[int]:
-    """Yield each prime as often as it divides the number."""
-    factor = 2
-    while factor * factor <= number:
-        if number % factor:
-            factor += 1
-        else:
-            yield factor
-            number //= factor
-    yield number
-
-
-def find_lifespan(
-    start: Cells,
-    rule: Rule,
-    proof: Ash | Motion,
-    proved_at: int,
-    *,
-    at_least: int = 0,
-    engine: str = "auto",
-) -> tuple[int, Cells]:
-    """Return the lifespan of `start` and its cells then, given a proof that holds at `proved_at`.
-
-    This is a bisection. Each run starts from the last generation that was found unsettled, so
-    together they are no longer than one run from the start.
-    """
-
-    def later(cells: Cells, generations: int) -> Cells:
-        return advanced(cells, rule, generations, engine=engine)
-
-    def is_settled(generation: int, cells: Cells) -> bool:
-        if isinstance(proof, Ash):
-            return proof.holds_from(generation - proved_at, cells)
-        simulation = BudgetedSimulation(cells, rule, engine=engine)
-        simulation.advance(proof.period)
-        return displacement(cells, simulation, rule) is not None
-
-    low, high, cells = at_least, proved_at, later(start, at_least)
-    if is_settled(low, cells):
-        return low, cells
-    while high - low > 1:
-        middle = (low + high) // 2
-        candidate = later(cells, middle - low)
-        if is_settled(middle, candidate):
-            high = middle
-        else:
-            low, cells = middle, candidate
-    return high, later(cells, 1)

@@ -16,15 +16,15 @@ import numpy as np
 from sparselife.analysis.analyze import analyze
 from sparselife.analysis.ash import Ash, find_ash
 from sparselife.analysis.budget import BudgetedSimulation, advanced
+from sparselife.analysis.cycles import find_lifespan
 from sparselife.analysis.objects import find_object
 from sparselife.analysis.settle import (
     DEFAULT_GENERATIONS,
     Growth,
     Outcome,
     StabilizationDetector,
-    find_lifespan,
-    find_trend,
 )
+from sparselife.analysis.trends import find_trend
 from sparselife.cells import Cell, Cells, Motion, PlainCells
 from sparselife.engines import Simulation
 from sparselife.parts.clusters import cluster_labels, clusters, coarse_clusters

@@ -21,6 +21,7 @@ class WorkClock(threading.local):
     def __init__(self, source: Callable[[], float] = time.perf_counter) -> None:
         self.source = source
         self.seconds_paused = 0.0
+        self.seconds_reporting = 0.0
 
 
 CLOCK = WorkClock()
@@ -78,7 +79,7 @@ class _Pacer(AbstractContextManager["_Pacer"]):
         began = now()
         self._on_progress(done)
         self._reported_at, self._unheard = now(), None
-        _deadline.set(_deadline.get() + self._reported_at - began)
+        CLOCK.seconds_reporting += self._reported_at - began
 
 
 class OutOfTimeError(Exception):
@@ -92,12 +93,13 @@ _deadline = ContextVar("deadline", default=inf)
 
 @contextmanager
 def time_limit(timeout: float | None) -> Iterator[None]:
-    """Let `check_time` fail in the code inside once so many seconds have passed."""
+    """Let `check_time` fail in the code inside after so many seconds, or at an outer limit."""
     if timeout is not None and not isinstance(timeout, int | float):
         raise TypeError(f"the timeout must be a number of seconds, not {quoted(timeout)}")
     if timeout is not None and not timeout >= 0:
         raise ArgumentError(f"the timeout must be 0 seconds or more, not {timeout}")
-    token = _deadline.set(inf if timeout is None else now() + timeout)
+    own = inf if timeout is None else now() - CLOCK.seconds_reporting + timeout
+    token = _deadline.set(min(own, _deadline.get()))
     try:
         yield
     finally:
@@ -105,5 +107,5 @@ def time_limit(timeout: float | None) -> Iterator[None]:
 
 
 def check_time() -> None:
-    if now() >= _deadline.get():
+    if now() - CLOCK.seconds_reporting >= _deadline.get():
         raise OutOfTimeError

@@ -1,12 +1,11 @@
 import json
 import pickle
-import tarfile
 from pathlib import Path
 
 import pytest
 
 import sparselife as sl
-from sparselife.analysis import objects, settle
+from sparselife.analysis import objects
 from sparselife.formats import apgcode
 from tests.strategies import grid_soup, soup
 
@@ -81,7 +80,7 @@ def test_a_gun_that_is_shot_later_does_not_grow():
     assert found.final_population == doomed.advance(found.lifespan).population
 
 
-def test_known_patterns_of_the_collection(corpus):
+def test_known_patterns_of_the_collection(lifewiki):
     expected = {
         "period44mwssgun": {"kind": "grows", "period": 44, "growth": 15},
         "puffer1": {"kind": "grows", "period": 128},
@@ -90,11 +89,10 @@ def test_known_patterns_of_the_collection(corpus):
         "switchengine": {"lifespan": 3911, "final_population": 842},
         "puffer2": {"period": 140, "speed": "c/2 orthogonal", "population_period": 210},
     }
-    with tarfile.open(corpus / "lifewiki-2019.tar.xz") as archive:
-        files = {Path(m.name).stem: archive.extractfile(m).read() for m in archive if m.isfile()}
     for name, facts in expected.items():
-        assert facts.items() <= vars(sl.analyze(sl.loads(files[name]))).items()
-    assert sum(sl.analyze(sl.loads(files["quadpseudostilllife"])).census.values()) == 4
+        found = sl.analyze(lifewiki(name), max_generations=10_000)
+        assert {key: getattr(found, key) for key in facts} == facts
+    assert sum(sl.analyze(lifewiki("quadpseudostilllife")).census.values()) == 4
 
 
 def test_an_empty_pattern_dies_at_once():
@@ -218,8 +216,8 @@ def test_an_explosion_is_given_up(rule):
     found = sl.analyze(sl.Pattern(soup(16), rule=rule))
     assert found.kind == "unknown"
     assert 1.9 < found.growth_exponent < 2.1
-    assert "set max_generations above 100,000" in found.reason
-    assert 1000 < found.generations_run < settle.DEFAULT_GENERATIONS / 10
+    assert "square of time" in found.reason
+    assert 100 < found.generations_run < 10_000
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """Guns, puffers and rakes, and what may stand in their way."""
 
 import random
-import tarfile
 from itertools import product
 
 import pytest
@@ -145,16 +144,24 @@ def test_the_growing_part_leaves_out_what_does_not_belong_to_it():
     assert part in (gun.advance(generation) for generation in range(1000))
 
 
-def test_a_wick_that_will_meet_a_block_does_not_grow(corpus):
-    with tarfile.open(corpus / "lifewiki-2019.tar.xz") as archive:
-        member = next(each for each in archive if each.name.endswith("/boatstretcher1.rle"))
-        stretcher = sl.loads(archive.extractfile(member).read())
-    x, y, _, _ = stretcher.advance(104_000).bounds
+def test_a_wick_that_will_meet_a_block_does_not_grow(lifewiki, monkeypatch):
+    stretcher = lifewiki("boatstretcher1")
+    x, y, _, _ = stretcher.advance(3000).bounds
     pattern = stretcher | block.shift(x, y)
     assert pattern.advance(10**6).population == pattern.advance(2 * 10**6).population
-    found = sl.analyze(pattern)
+    found = sl.analyze(pattern, max_generations=2000)
     assert (found.kind, found.period, found.growth_exponent) == ("unknown", None, 1.0)
     assert "max_generations" in found.reason
+    monkeypatch.setattr("sparselife.analysis.settle.DEFAULT_GENERATIONS", 2000)
+    found = sl.analyze(pattern)
+    assert (found.kind, found.growth, found.growth_exponent) == ("settles", None, None)
+    assert found.final_population == pattern.advance(found.lifespan).population
+
+
+def test_a_wick_is_followed_by_leaps_but_never_proved(lifewiki):
+    found = sl.analyze(lifewiki("boatstretcher1"))
+    assert (found.kind, found.generations_run) == ("unknown", 2**30)
+    assert (found.population_period, found.growth, found.growth_exponent) == (4, 4, 1.0)
 
 
 def test_steady_growth_without_a_mechanism_is_only_observed():
@@ -165,7 +172,7 @@ def test_steady_growth_without_a_mechanism_is_only_observed():
 
 
 def test_the_exponent_is_for_a_population_that_keeps_rising():
-    assert 1.8 < sl.analyze(sl.named("spacefiller"), max_generations=2000).growth_exponent < 2.1
+    assert 1.95 < sl.analyze(sl.named("spacefiller")).growth_exponent < 2.05
     assert sl.analyze(glider | block.shift(900, 900), max_generations=999).growth_exponent is None
     boxed = sl.Pattern([(0, 0)], rule="B3/S012345678:T2000,1")
     assert sl.analyze(boxed, max_generations=500).growth_exponent is None

@@ -3,7 +3,7 @@
 import copy
 import pickle
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from itertools import count, islice
 
 import pytest
@@ -95,13 +95,13 @@ def test_phases_too_wide_for_keys_of_64_bits(gap):
 def test_wherever_time_runs_out_the_answer_is_whole_or_unknown(pattern, monkeypatch):
     """The clock gains a second each time that it is read."""
     monkeypatch.setattr(clock, "now", count().__next__)
-    whole = vars(sl.analyze(pattern, max_generations=600)) | {"generations_run": 0}
+    whole = replace(sl.analyze(pattern, max_generations=600), generations_run=0)
     kinds = []
     for timeout in (int(1.7**power) for power in range(8, 19)):
         found = sl.analyze(pattern, max_generations=600, timeout=timeout)
-        assert found.kind == "unknown" or vars(found) | {"generations_run": 0} == whole
+        assert found.kind == "unknown" or replace(found, generations_run=0) == whole
         kinds.append(found.kind)
-    assert (kinds[0], kinds[-1]) == ("unknown", whole["kind"])
+    assert (kinds[0], kinds[-1]) == ("unknown", whole.kind)
 
 
 def test_memory_progress_and_bad_limits():

@@ -11,7 +11,7 @@ from sparselife.analysis import separation
 from sparselife.analysis.collisions import CollisionFinder
 from sparselife.analysis.objects import find_object
 from sparselife.analysis.phases import Phases
-from sparselife.analysis.settle import find_trend
+from sparselife.analysis.trends import find_trend
 from sparselife.cells import Motion
 from sparselife.engines.counter import next_on_plane
 from sparselife.formats import apgcode

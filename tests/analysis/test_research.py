@@ -1,7 +1,6 @@
 """The right values of research.json, in every orientation and from several starting phases."""
 
 import json
-import tarfile
 from itertools import product
 from pathlib import Path
 
@@ -11,14 +10,6 @@ import sparselife as sl
 
 RESEARCH = json.loads((Path(__file__).parents[1] / "data" / "research.json").read_text())
 SLOW = {"puffer2.rle": 1, "blocklayingswitchengine.rle": 2, "puffer1.rle": 4}
-
-
-@pytest.fixture(scope="module")
-def patterns(corpus):
-    wanted = {*RESEARCH["mechanisms"], *RESEARCH["statistics"], *RESEARCH["envelopes"]}
-    with tarfile.open(corpus / "lifewiki-2019.tar.xz") as archive:
-        members = ((Path(member.name).name, member) for member in archive)
-        return {n: sl.loads(archive.extractfile(m).read()) for n, m in members if n in wanted}
 
 
 def turned(pattern, case):
@@ -42,18 +33,18 @@ def check_mechanism(pattern, expected, case, phase, max_generations=None):
 
 
 @pytest.mark.parametrize("name", RESEARCH["mechanisms"])
-def test_mechanisms(patterns, name):
+def test_mechanisms(lifewiki, name):
     for case in range(8)[-SLOW.get(name, 8) :]:
         limit = None if name in SLOW else 4000
-        check_mechanism(patterns[name], RESEARCH["mechanisms"][name], case, 37 * case, limit)
+        check_mechanism(lifewiki(name), RESEARCH["mechanisms"][name], case, 37 * case, limit)
 
 
 @pytest.mark.parametrize("name", RESEARCH["statistics"])
-def test_statistics(patterns, name):
+def test_statistics(lifewiki, name):
     expected = dict(RESEARCH["statistics"][name])
     size = expected.pop("size")
     for case in range(8):
-        found = sl.statistics(turned(patterns[name], case).advance(5 * case))
+        found = sl.statistics(turned(lifewiki(name), case).advance(5 * case))
         values = {key: getattr(found, key) for key in expected}
         rounded = {key: round(v, 2) if isinstance(v, float) else v for key, v in values.items()}
         assert rounded == expected | {"rule_range": tuple(expected["rule_range"])}
@@ -61,7 +52,7 @@ def test_statistics(patterns, name):
 
 
 @pytest.mark.parametrize(("name", "case"), list(product(RESEARCH["envelopes"], [0, 5])))
-def test_envelopes(patterns, name, case):
+def test_envelopes(lifewiki, name, case):
     expected = RESEARCH["envelopes"][name]
-    found = turned(patterns[name], case).envelope(expected["generations"])
+    found = turned(lifewiki(name), case).envelope(expected["generations"])
     assert found.population == expected["population"]

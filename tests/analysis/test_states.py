@@ -70,7 +70,7 @@ def test_names_belong_to_life_with_or_without_marks():
         (lambda: sl.statistics(SHIP), "statistics works only with two states"),
         (lambda: list(sl.census([SHIP])), "census works only with two states"),
         (lambda: sl.rewind(SHIP, 1), "rewind works only with two states"),
-        (lambda: sl.soup("a", 0, rule="Star Wars"), "Generations"),
+        (lambda: sl.soup("a", 0, rule="Star Wars"), "search works only with two states"),
     ],
 )
 def test_refusals(call, cause):

@@ -33,11 +33,14 @@ def analyze(
         bool,
         typer.Option("--stats", help="Add a periodic pattern's heat, symmetry, rules and more."),
     ] = False,
-    max_generations: Annotated[
+    period: Annotated[
         int | None,
         options.count_option(
-            "--max-generations", help="Give up after this many. By default, about 100,000."
+            "--period", positive=True, help="Only check this period, by one jump, and its divisors."
         ),
+    ] = None,
+    max_generations: Annotated[
+        int | None, options.count_option("--max-generations", help="Give up after this many.")
     ] = None,
     timeout: Annotated[
         float | None,
@@ -45,7 +48,7 @@ def analyze(
             "--timeout",
             metavar="SECONDS",
             callback=_checked_timeout,
-            help="Give up on a pattern after this long.",
+            help="Give up on a pattern after this long. With no other limit, about 7.",
         ),
     ] = None,
     max_memory: options.MaxMemoryOption = None,
@@ -58,7 +61,6 @@ def analyze(
 ) -> None:
     """Say what a pattern is or becomes: period, speed, lifespan, final objects or output."""
     from sparselife.analysis.analyze import without_history
-    from sparselife.analysis.settle import DEFAULT_GENERATIONS
 
     if rule is not None:
         parse_rule(rule)  # A bad rule is one error, and not one for each file.
@@ -76,10 +78,10 @@ def analyze(
             if as_json:
                 console.out(json.dumps(label | {"error": cause}))
             continue
-        end = max_generations or DEFAULT_GENERATIONS
-        with progress_bar("generation", 0, end) as report:
+        with progress_bar("generation", 0, period or max_generations) as report:
             analysis = sparselife.analyze(
                 pattern,
+                period=period,
                 max_generations=max_generations,
                 max_memory=max_memory,
                 threads=threads,

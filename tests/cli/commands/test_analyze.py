@@ -136,3 +136,9 @@ def test_limits(cli):
         status, out, _ = cli("analyze", "acorn", *limit, "--threads", "1", "--json")
         assert (status, json.loads(out)["kind"]) == (0, "unknown")
     assert cli("analyze", "acorn", "--timeout", "-1").status == 2
+
+
+def test_a_claimed_period(cli):
+    assert "period 4" in lines(cli("analyze", "glider", "--period", "1e30").out)
+    assert "kind unknown after 5 generations" in lines(cli("analyze", "glider", "--period", 5).out)
+    assert cli("analyze", "glider", "--period", "0").status == 2
