@@ -75,7 +75,7 @@ class Pattern:
         The rule is by default that Pattern's, and otherwise Life.
         """
         usual = cells._data.rule if isinstance(cells, Pattern) else LIFE
-        parsed = usual if rule is None else parse_rule(rule)
+        parsed = usual if rule is None else parse_rule(rule, carried=usual.states.file_text)
         if isinstance(cells, Pattern):
             checked = under_new_rule(cells._data.cells, cells._data.rule, parsed)
         else:
@@ -522,9 +522,8 @@ def load(
     `alive` is the mark of a live cell, for a grid that does not make it plain. `rule` takes the
     place of the file's own. With the rule "Life", a file that has states gives its live cells.
     """
-    override = None if rule is None else parse_rule(rule)
     with Path(path).open("rb") as stream:
-        data = formats.read(stream, str(path), rule=override, alive=alive)
+        data = formats.read(stream, str(path), rule=rule, alive=alive)
     return from_data(data)
 
 
@@ -535,8 +534,7 @@ def loads(
     rule: str | None = None,
 ) -> Pattern:
     """Read the pattern in a text, or in the bytes of a file. The options are those of `load`."""
-    override = None if rule is None else parse_rule(rule)
-    return from_data(formats.loads(data, rule=override, alive=alive))
+    return from_data(formats.loads(data, rule=rule, alive=alive))
 
 
 def dumps(pattern: Pattern, *, format: FormatName | str = "rle") -> str:

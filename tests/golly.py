@@ -5,13 +5,14 @@ import subprocess
 from pathlib import Path
 
 PATTERNS = Path("/usr/share/golly/Patterns")
+RULES = PATTERNS.with_name("Rules")
 QUIT = 10  # the exit status of a script that ends well
 
 
 def algorithm_for(rule):
     """Return the arguments with which bgolly runs a rule."""
-    if "History" in rule:
-        return ["-a", "RuleLoader", "-s", f"{PATTERNS.parent}/Rules/"]
+    if (RULES / f"{rule.partition(':')[0]}.rule").exists() and not re.match(r"Life\b", rule):
+        return ["-a", "RuleLoader", "-s", f"{RULES}/"]
     return [
         "-a",
         "Generations" if re.match(r"[^/]*/[^/]*/\d", rule) and rule[:3] != "MAP" else "HashLife",

@@ -140,7 +140,8 @@ def _terms(rule: Rule, *, isotropic: bool) -> dict[_Term, set[int]]:
 
 def _suffix(rule: Rule) -> str:
     last = rule.notation[-1]
-    return last if rule.notation.startswith("B") and last in _NEIGHBOURS_BY_SUFFIX else ""
+    is_spelled_out = rule.notation.startswith("B") and not rule.states.are_numbers
+    return last if is_spelled_out and last in _NEIGHBOURS_BY_SUFFIX else ""
 
 
 @cache

@@ -218,12 +218,19 @@ def _usual_origin(rule: Rule, width: int, height: int) -> Cell:
     return corner_on_grid(width, height, rule.grid) if rule.grid else (0, 0)
 
 
-@lru_cache(maxsize=64)
 def rule_on_board(rule: str, edges: str, width: int, height: int) -> Rule:
     """Return the rule with the grid that gives a board of this size these edges.
 
-    It is cached, since parsing takes as long as stepping a small array does.
+    It is cached, since parsing takes as long as stepping a small array does. A rule from a file is
+    not, because its name may stand for another table by now.
     """
+    known = _rule_on_board(rule, edges, width, height)
+    is_from_file = known.states.are_numbers
+    return _rule_on_board.__wrapped__(rule, edges, width, height) if is_from_file else known
+
+
+@lru_cache(maxsize=64, typed=True)
+def _rule_on_board(rule: str, edges: str, width: int, height: int) -> Rule:
     _check_edges(edges)
     grid = Grid(TORUS if edges == "wrap" else PLANE, Side(width or 1), Side(height or 1))
     on_grid = parse_rule(rule, grid=grid).for_two_states("a board")

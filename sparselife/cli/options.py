@@ -17,7 +17,6 @@ from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, dumps, from_data, load, loads
-from sparselife.rules import parse_rule
 from sparselife.support.text import (
     parse_count,
     parse_size,
@@ -173,7 +172,6 @@ def read_pattern(source: str, rule: str | None = None, alive: str | None = None)
     """Return what a PATTERN argument stands for. An existing file wins over a name or a text."""
     choices: dict[str, Any] = {"rule": rule, "alive": alive}
     if source == "-":  # A macrocell may be too large to hold as text, so this reads a stream.
-        choices["rule"] = None if rule is None else parse_rule(rule)
         return from_data(formats.read(standard_input(), STANDARD_INPUT, **choices))
     if is_file(source):
         return load(source, **choices)

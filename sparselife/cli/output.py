@@ -113,8 +113,7 @@ class PatternOutput(Output):
         """Read the pattern that the result will be made from, and whose file it may replace."""
         pattern = options.read_pattern(source, rule, alive)
         if self.path and self.is_file_of(source):
-            override = None if rule is None else to_data(pattern).rule
-            skipped = formats.unread(self.path, alive=alive, rule=override)
+            skipped = formats.unread(self.path, alive=alive, rule=rule)
             if lost := skipped + _lost_in(self.format, pattern):
                 self.refuse_to_lose(lost)
         return pattern

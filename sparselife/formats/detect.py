@@ -19,7 +19,6 @@ _REFUSALS = {
     r"<(?:!doctype|html|head|body|\?xml|!--|meta|div|pre|svg|table)": (
         "this is an HTML or XML page, not a pattern: download the raw file"
     ),
-    r"#MCell": "this is an MCell file, which is not supported: save it as RLE in Golly",
     r"(?:x *+= *+-?[0-9]++[ ,;]++y *+= *+-?[0-9]++\s*+){2,}+\Z": (
         "lines such as 'x=1, y=0' are RLE headers: list cells as '1,0' under the heading 'x,y'"
     ),
@@ -42,12 +41,8 @@ _RLE_IN_SENTENCE = r"(?<![\w$])[0-9]*+[bo][0-9bo]*+\$[0-9bo$]++!"
 
 
 def read(text: str, metadata: Metadata) -> Cells | Board:
-    if "@RULE" in text and (table := re.search(r"(?m)^[ \t]*+@RULE[ \t]", text)):
-        text, metadata.carried = text[: table.start()], text[table.start() :]
-        if "!" not in text:
-            raise FormatError(
-                "this is a rule, not a pattern: name it with --rule (rule= in Python)"
-            )
+    if "@RULE" in text:
+        text = _without_table(text, metadata)
     if _is_plain_rle(text):
         return rle.read(text, metadata)
     text = rle.with_line_breaks(_without_markup(text, metadata))
@@ -82,6 +77,22 @@ def is_pattern_text(argument: str) -> bool:
         or re.fullmatch(_RLE_ARGUMENT, argument)
         or literal.START.match(argument)
     )
+
+
+def _without_table(text: str, metadata: Metadata) -> str:
+    """Split off the rule file that may follow an RLE, up to the end of a code block around both."""
+    if not (table := re.search(r"(?m)^[ \t]*+@RULE[ \t]", text)):
+        return text
+    pattern, rest = text[: table.start()], text[table.start() :]
+    if "!" not in pattern:
+        raise FormatError(
+            "this is a rule, not a pattern: name it with --rule (rule= in Python), "
+            "or put it after the ! of an RLE"
+        )
+    if not _is_plain_rle(pattern):
+        rest = re.split(r"(?i)```|~~~|\[/code\]", rest, maxsplit=1)[0]
+    metadata.carried = "\n" * pattern.count("\n") + rest
+    return pattern
 
 
 def _is_plain_rle(text: str) -> bool:

@@ -2,7 +2,8 @@
 
 import warnings
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
@@ -17,6 +18,7 @@ from sparselife.formats.metadata import OPEN_EDGES, Metadata
 from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE, Rule
+from sparselife.rules.notation import UnknownRuleError, parse_rule
 from sparselife.support.files import atomic_write
 
 Source = str | IO[bytes]
@@ -36,18 +38,18 @@ class BoardFile(NamedTuple):
     comments: tuple[str, ...]
 
 
-def load(path: Path, *, rule: Rule | None = None, alive: str | None = None) -> PatternData:
+def load(path: Path, *, rule: str | None = None, alive: str | None = None) -> PatternData:
     with path.open("rb") as stream:
         return read(stream, str(path), rule=rule, alive=alive)
 
 
-def loads(data: str | bytes, *, rule: Rule | None = None, alive: str | None = None) -> PatternData:
+def loads(data: str | bytes, *, rule: str | None = None, alive: str | None = None) -> PatternData:
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
     return read(_source(data), None, rule=rule, alive=alive)
 
 
 def read(
-    source: Source, file: str | None, *, rule: Rule | None = None, alive: str | None = None
+    source: Source, file: str | None, *, rule: str | None = None, alive: str | None = None
 ) -> PatternData:
     """Read the pattern in a stream, which error messages call `file`.
 
@@ -78,19 +80,19 @@ def read_board(
     If the user `has_rule`, the file's own need not be one that we know. If the user `has_edges`,
     a pattern on the plane is a board too: the rectangle of its header, or else its bounds.
     """
-    metadata = _metadata(file, LIFE if has_rule else None, alive)
+    metadata = _metadata(file, str(LIFE) if has_rule else None, alive)
     with _naming(file):
         content = _content(source, metadata)
         metadata.find_rule_in_text()
         rule = metadata.stated_rule() if metadata.rule_text.strip() else None
         if has_rule and rule:
-            metadata.override = LIFE.on(rule.grid)
+            metadata.new_rule = str(LIFE.on(rule.grid))
         board = _board(content, metadata, rule, has_edges or OPEN_EDGES in metadata.comments)
     _warn_of_skipped(metadata)
     return BoardFile(board, rule, metadata.generation, metadata.name, tuple(metadata.comments))
 
 
-def unread(path: Path, *, alive: str | None = None, rule: Rule | None = None) -> list[str]:
+def unread(path: Path, *, alive: str | None = None, rule: str | None = None) -> list[str]:
     """List what a file holds besides its cells, rule, generation, name and comments."""
     metadata = _metadata(str(path), rule, alive)
     silence = warnings.catch_warnings(action="ignore", category=SparseLifeWarning)
@@ -115,12 +117,15 @@ def _source(data: str | bytes) -> Source:
     return data
 
 
-def _metadata(file: str | None, rule: Rule | None, alive: str | None) -> Metadata:
+def _metadata(file: str | None, rule: str | None, alive: str | None) -> Metadata:
     if alive is not None:
         from sparselife.formats.homemade.fields import checked_mark
 
         alive = checked_mark(alive)
-    return Metadata(override=rule, alive=alive, folder=Path(file).parent if file else None)
+    if rule is not None:  # A fault in this rule is none of the file's.
+        with suppress(UnknownRuleError):  # The file may yet bring a table of that name.
+            parse_rule(rule)
+    return Metadata(new_rule=rule, alive=alive, folder=Path(file).parent if file else None)
 
 
 def _content(source: Source, metadata: Metadata) -> Cells | Board:
@@ -217,7 +222,7 @@ def save_board(data: PatternData, path: Path, notation: Notation, *, with_facts:
 
     extension, usual = registry.extension_of(path), notation
     if extension in binary.EXTENSIONS:
-        facts = [f"Rule: {data.rule}", f"Generation: {data.generation}"]
+        facts = [f"Rule: {data.rule.without_file}", f"Generation: {data.generation}"]
         facts += [OPEN_EDGES] * (OPEN_EDGES in data.comments)
         _write_file(path, [binary.write(_board_of(data, notation), extension, facts)])
         return
@@ -236,7 +241,7 @@ def save_board(data: PatternData, path: Path, notation: Notation, *, with_facts:
 
 def dumps_board(data: PatternData, notation: Notation, *, with_facts: bool = False) -> str:
     """Return the text of a pattern's own board."""
-    board = _board_of(data, notation)
+    board, data = _board_of(data, notation), replace(data, rule=data.rule.without_file)
     return "".join(boards.write_with_facts(board, data) if with_facts else boards.write(board))
 
 
@@ -269,6 +274,8 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
             f"the {name} format can't hold the states of {pattern.rule}: write {keepers}, "
             "or keep just the live cells with --rule Life (replace(rule=...) in Python)"
         )
+    if format.holds_rule and not format.holds_states:  # Such a format carries no rule table.
+        pattern = replace(pattern, rule=pattern.rule.without_file)
     for piece in map(str.encode, format.write(pattern)):
         size += len(piece)
         if not format.read_chunks:

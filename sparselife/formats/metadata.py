@@ -15,7 +15,7 @@ from sparselife.pattern_data import (
     under_new_rule,
     within_grid,
 )
-from sparselife.rules import LIFE, Grid, Rule
+from sparselife.rules import LIFE, Grid, Rule, parse_rule
 from sparselife.rules.notation import rule_named
 from sparselife.support.text import printable
 
@@ -48,21 +48,21 @@ _LONGEST_RULE_NAME = 3  # words, as in "Life without Death"
 _TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
 
 # Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells.
-_LONGEST_LINE = 2000
+LONGEST_LINE = 2000
 
 
 @dataclass
 class Metadata:
     """What a reader learns besides the cells. It fills this in as it goes."""
 
-    override: Rule | None = None
-    """The rule that the user wants in place of the file's."""
+    new_rule: str | None = None
+    """What the user has given as the rule, in place of the file's."""
     alive: str | None = None
     """The mark that the user has named as the live one, for a grid that does not make it plain."""
     folder: Path | None = None
     """The file's folder, in which its rule table may lie."""
     carried: str = ""
-    """The text of a rule table that the file holds itself."""
+    """The text of a rule table that the file holds itself, on the lines where it stands."""
     position: Cell | None = None
     """Where the top-left corner of `box` lies, if the file says so."""
     box: Bounds | None = None
@@ -84,16 +84,26 @@ class Metadata:
     skipped: list[str] = field(default_factory=list)
     """Those of `unread` that the user is told of, once the file is sure to load."""
 
+    @property
+    def override(self) -> Rule | None:
+        """The user's rule. It may name a table that is in the file, or beside it."""
+        if self.new_rule is None:
+            return None
+        return parse_rule(self.new_rule, carried=self.carried, beside=self.folder)
+
+    def rule_named(self, text: str) -> Rule:
+        return rule_named(text, carried=self.carried, beside=self.folder)
+
     def stated_rule(self) -> Rule:
         """Return the file's own rule, which decides how its cells are read."""
         if not self.rule_text.strip():
             return self.override or LIFE
         try:
-            return rule_named(self.rule_text, carried=self.carried, beside=self.folder)
+            return self.rule_named(self.rule_text)
         except RuleError:
-            if self.override is None:
+            if not (override := self.override):
                 raise
-            return self.override
+            return override
 
     def state_count(self) -> int:
         return self.stated_rule().states.count
@@ -113,7 +123,7 @@ class Metadata:
             tag, text = split_tag(line)
         else:
             tag, text = "", re.sub("^(?:#|!|//) ?", "", line)
-        if tag in ("R", "r") and ("/" in text or is_rule(text)):
+        if tag in ("R", "r") and ("/" in text or is_rule(text, self.folder)):
             self.rule_text = text
         elif tag == "N" or not self.take_fact(text.strip()):
             self.comment(tag, text)
@@ -152,7 +162,7 @@ class Metadata:
     def _only_rule(self, named: list[str]) -> str:
         first, *others = named
         for other in others:
-            if not self.override and rule_named(other) != rule_named(first):
+            if not self.override and self.rule_named(other) != self.rule_named(first):
                 raise FormatError(
                     f"the text names two rules, {quoted(first)} and {quoted(other)}: "
                     "choose one with --rule (rule= in Python)"
@@ -166,8 +176,8 @@ class Metadata:
         own_grid = rule.grid if self.rule_text.strip() else None
         if self.carried and not (rule.states.are_numbers or self.override):
             self.skip("a rule table that the pattern does not use")
-        if self.override:
-            cells, rule = under_new_rule(cells, rule, self.override), self.override
+        if override := self.override:
+            cells, rule = under_new_rule(cells, rule, override), override
         cells = self._placed(cells, rule, own_grid)
         board = None if rule.grid or own_grid else self.board  # A grid takes the place of a board.
         return PatternData(cells, rule, self.generation, self.name, tuple(self.comments), board)
@@ -216,9 +226,9 @@ def _rule_named_in(line: str) -> str | None:
     return text if is_a_name or opens_with_rule else None
 
 
-def is_rule(text: str) -> bool:
+def is_rule(text: str, beside: Path | None = None) -> bool:
     try:
-        rule_named(text)
+        rule_named(text, beside=beside)
     except RuleError:
         return False
     return True
@@ -270,4 +280,4 @@ def comment_lines(data: PatternData, name_tag: str, comment_tag: str) -> Iterato
 def _safe_lines(text: str) -> Iterator[str]:
     for line in text.splitlines() or [""]:
         safe = "\t".join(map(printable, line.split("\t")))
-        yield from (safe[i : i + _LONGEST_LINE] for i in range(0, len(safe) or 1, _LONGEST_LINE))
+        yield from (safe[i : i + LONGEST_LINE] for i in range(0, len(safe) or 1, LONGEST_LINE))

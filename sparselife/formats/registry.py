@@ -72,6 +72,7 @@ FORMATS = [
         holds_states=True,
         read_chunks=_on_demand("macrocell.reading", "read_chunks"),
     ),
+    Format("mcell", (), "#MCell", _on_demand("mcell", "read")),
     Format("csv", (".csv",), None, read_homemade, boards.write_csv),
 ]
 

@@ -26,7 +26,6 @@ from sparselife.formats.metadata import (
 from sparselife.formats.runlength import LETTERS, PREFIXES, STATE_BY_NAME
 from sparselife.formats.text import error_at, numbered_lines, second_pattern
 from sparselife.pattern_data import PatternData
-from sparselife.rules.notation import rule_named
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
 
@@ -181,7 +180,8 @@ def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, 
     size = width, height
     end = header.end()
     if header["rule"] is not None:
-        rule = _leading_rule(re.split(r",[ \t]*+[a-z]++[ \t]*+=", header["rule"], maxsplit=1)[0])
+        value = re.split(r",[ \t]*+[a-z]++[ \t]*+=", header["rule"], maxsplit=1)[0]
+        rule = _leading_rule(value, metadata)
         end = header.start("rule") + len(rule)
         while key := _OTHER_KEY.match(text, end):
             end = key.end()
@@ -191,7 +191,7 @@ def _read_header(text: str, start: int, metadata: Metadata) -> tuple[tuple[int, 
     return size, end
 
 
-def _leading_rule(text: str) -> str:
+def _leading_rule(text: str, metadata: Metadata) -> str:
     """Return the rule that opens `text`. It may hold spaces, and the body may share its line."""
     if body := _BODY_WORD.search(text):
         text = text[: body.start()]
@@ -201,7 +201,7 @@ def _leading_rule(text: str) -> str:
         is_plain = _ITEMS.fullmatch(text, len(rule))
         if is_plain or _STATE_ITEMS.fullmatch(text, len(rule)):
             with suppress(RuleError):
-                if not rule_named(rule).has_two_states or is_plain:
+                if not metadata.rule_named(rule).has_two_states or is_plain:
                     return rule
     return text
 
@@ -222,7 +222,7 @@ def _without_comments(text: str, start: int) -> tuple[str, str]:
 def _read_body(text: str, start: int, metadata: Metadata) -> tuple[str, bool]:
     """Return the body, and whether it is closed by a ! that follows a whole item."""
     end = text.find("!", start)
-    body = _checked_body(text, start, len(text) if end < 0 else end, metadata)
+    body = checked_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
         if body.endswith("0"):  # any other count there is harmless
             cause = "the data ends in a count with no cells: it was cut short, or its 0 is an o"
@@ -233,7 +233,7 @@ def _read_body(text: str, start: int, metadata: Metadata) -> tuple[str, bool]:
     return body.rstrip("0123456789"), end >= 0 and not body[-1:].isdigit()
 
 
-def _checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
+def checked_body(text: str, start: int, end: int, metadata: Metadata) -> str:
     """Return text[start:end] in counts, `b`, `o`, `$` and the names of states.
 
     Its comments must be blanked already.

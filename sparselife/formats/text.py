@@ -1,6 +1,5 @@
 """From a stream of bytes to a pattern's text: gzip, encodings, line ends and pasted markup."""
 
-import logging
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +8,7 @@ from typing import IO, NamedTuple
 
 from sparselife.errors import FormatError, quoted
 from sparselife.limits import check_bytes
+from sparselife.support.text import INVISIBLE, decoded
 
 BLOCK = 1 << 20
 """So many bytes are read at a time."""
@@ -16,9 +16,8 @@ BLOCK = 1 << 20
 _GZIP = b"\x1f\x8b"
 _END_OF_DOS_FILE = "\x1a"
 
-# What web pages leave in copied text. Comments keep theirs.
-_INVISIBLE = {"\xa0": " ", "\u200b": "", "\ufeff": ""}
-_COMMENT_OR_INVISIBLE = rf"(?m)^[ \t]*+[#!].*+|[{''.join(_INVISIBLE)}]"
+# Comments keep their invisible characters.
+_COMMENT_OR_INVISIBLE = rf"(?m)^[ \t]*+[#!].*+|[{''.join(INVISIBLE)}]"
 
 # A fence may name a language, but in a chat the pattern may also start right behind it.
 _LANGUAGE = r"(?![bo0-9]++\s|x[spq][0-9])[a-z][\w+-]*+[ \t]*+$"
@@ -28,9 +27,6 @@ _FENCED = (
     r"|\A\s*+`([^`]++)`"
 )
 _QUOTE_MARKS = r"(?m)^[ \t]*+>[> ]*+"
-
-# Without a handler, Beautiful Soup would print a line about an empty file.
-logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def read_blocks(stream: IO[bytes]) -> Iterator[bytes]:
@@ -92,7 +88,7 @@ def text_chunks(blocks: Iterable[bytes]) -> Iterator[str]:
 
 def to_text(data: str | bytes) -> str:
     """Return the text of a file, with every line ended by one newline."""
-    text = data if isinstance(data, str) else _decoded(data)
+    text = data if isinstance(data, str) else decoded(data)
     if "\0" in text:
         raise FormatError(
             "this is binary data, or UTF-16 that is cut short or has no byte-order mark: "
@@ -102,17 +98,9 @@ def to_text(data: str | bytes) -> str:
         # CR CR LF is a Windows line end that was converted twice.
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.lstrip("\ufeff").rstrip(_END_OF_DOS_FILE)
-    if any(character in text for character in _INVISIBLE):
-        text = re.sub(_COMMENT_OR_INVISIBLE, lambda found: _INVISIBLE.get(found[0], found[0]), text)
+    if any(character in text for character in INVISIBLE):
+        text = re.sub(_COMMENT_OR_INVISIBLE, lambda found: INVISIBLE.get(found[0], found[0]), text)
     return text if text.endswith("\n") else text + "\n"
-
-
-def _decoded(data: bytes) -> str:
-    from bs4.dammit import UnicodeDammit
-
-    # A byte-order mark comes first. Without the encodings named here, it would guess wrongly.
-    encodings = ["utf-8", "windows-1252", "latin-1"]
-    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 class Paste(NamedTuple):

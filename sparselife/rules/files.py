@@ -1,19 +1,19 @@
 """Golly's rule files: where they are found, and how their tables, trees and colours are read.
 
 A file has sections that start with lines such as `@RULE name`, `@TABLE`, `@TREE` and `@COLORS`.
+An older `.table` or `.tree` file is one such section, without its heading.
 """
 
 import os
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
-from sparselife import limits
 from sparselife.cells import Cell
 from sparselife.errors import LimitError, RuleError, quoted
 from sparselife.rules import diagram, transitions
@@ -23,6 +23,14 @@ from sparselife.rules.grid import Grid
 from sparselife.rules.rule import MOST_STATES, NEIGHBOURHOODS, WEIGHTS, Colour, Rule, States
 from sparselife.rules.transitions import Transition
 from sparselife.support.forks import cached_property
+from sparselife.support.text import INVISIBLE, decoded, printable
+
+EXTENSIONS = ".rule", ".table", ".tree"
+MOST_BYTES = 16 << 20
+
+_NAME = r"[\w+.()'-]++"
+"""A name with other characters could lead out of a folder, or break the header of an RLE."""
+_FIRST_LINE = rf"(?m)^[ \t]*+(@RULE[ \t]++({_NAME}))[ \t]*+(?:#.*)?$"
 
 WIREWORLD = "\n".join(
     [
@@ -47,6 +55,7 @@ _NEIGHBOURHOODS: dict[str, tuple[tuple[Cell, ...], str]] = {
 _TREE_PLACES = NW, NE, SW, SE, N, W, E, S, HERE
 _GOLLY_GROUND, _RED, _YELLOW = (48, 48, 48), (255, 0, 0), (255, 255, 0)
 _LONGEST_NUMBER = 9
+_TOO_LONG = f"a rule file holds at most {MOST_BYTES >> 20} MiB"
 
 
 @dataclass(frozen=True)
@@ -88,28 +97,43 @@ class FileStates(States):
         return colours
 
 
-def rule_in(text: str, source: str, grid: Grid | None) -> Rule:
+def rule_in(text: str, source: str, grid: Grid | None, first_line: int = 1) -> Rule:
     """Return the rule that the text of a rule file defines. Errors call the file `source`."""
     try:
-        name, states = _parse("\n".join(map(str.rstrip, re.split("\r\n?|\n", text))).rstrip())
+        name, table, states = _parse(text, first_line)
     except (RuleError, LimitError) as error:
         raise type(error)(f"{source}: {error}") from None
-    table = b""
-    if states.count == 2:  # The engines for two states run this like any other.
-        cases = ([bool(n & WEIGHTS[at]) for at in states._diagram.places] for n in NEIGHBOURHOODS)
-        table = bytes(map(states._diagram.next_state, cases))
     return Rule(name, table, grid, states)
 
 
 def load(path: Path, grid: Grid | None) -> Rule:
-    limits.check_bytes(path.stat().st_size)
-    return rule_in(path.read_text("utf-8-sig", "replace"), str(path), grid)
+    source = printable(str(path))
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise RuleError(f"can't read the rule file {source}: {cause}") from None
+    if len(data) > MOST_BYTES:
+        raise LimitError(f"{source}: {_TOO_LONG}")
+    text = decoded(data)
+    if path.suffix.lower() == ".rule":
+        return rule_in(text, source, grid)
+    name = re.sub(r"[^\w+.-]", "_", path.stem)
+    return rule_in(f"@RULE {name}\n@{path.suffix[1:].upper()}\n{text}", source, grid, -1)
 
 
-def name_in(text: str) -> str | None:
-    """Return the name that the text of a rule file gives its rule."""
-    match = re.search(r"^[ \t]*+@RULE[ \t]++([^\s:]++)[ \t\r]*+$", text, re.MULTILINE)
-    return match[1] if match else None
+def name_in(text: str) -> str:
+    """Return the name that the text of a rule file gives its rule, if any."""
+    match = re.search(_FIRST_LINE, text)
+    return match[2] if match else ""
+
+
+def find(name: str, sought: list[Path]) -> Path | None:
+    """Return the first file of that name in these folders."""
+    paths = (folder / f"{name}{ending}" for folder in sought for ending in EXTENSIONS)
+    # Path.is_file would raise on a very long name.
+    return next(filter(os.path.isfile, paths), None) if re.fullmatch(_NAME, name) else None
 
 
 def folders(beside: Path | None) -> list[Path]:
@@ -141,12 +165,18 @@ class _Line(NamedTuple):
             raise self.error(f"{quoted(word)} is no {what} {choice}")
         return int(word)
 
+    def choice(self, allowed: Collection[str]) -> str:
+        for word in allowed:
+            if word.lower() == self.text.lower():
+                return word
+        raise self.error(f"{quoted(self.text)} is none of {', '.join(allowed)}")
 
-def _sections(text: str) -> dict[str, list[_Line]]:
+
+def _sections(text: str, first_line: int = 1) -> dict[str, list[_Line]]:
     """Return the lines of each section, without comments. Of two alike, the first counts."""
     sections: dict[str, list[_Line]] = {}
     lines: list[_Line] = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in enumerate(text.split("\n"), first_line):
         if heading := re.match(r"\s*@([A-Z]+)", line):
             sections.setdefault(heading[1], lines := [])
         elif content := line.partition("#")[0].strip():
@@ -155,23 +185,40 @@ def _sections(text: str) -> dict[str, list[_Line]]:
 
 
 @lru_cache(maxsize=16)
-def _parse(text: str) -> tuple[str, FileStates]:
-    if not (name := name_in(text)):
-        raise RuleError("a rule file starts with a line such as `@RULE MyRule`")
-    sections = _sections(text)
+def _parse(text: str, first_line: int) -> tuple[str, bytes, FileStates]:
+    """Return the rule's name, its table if it has two states, and its states."""
+    if len(text) > MOST_BYTES:
+        raise LimitError(_TOO_LONG)
+    text = _plain_text(text)
+    if not (start := re.search(_FIRST_LINE, text)):
+        raise RuleError("a rule file starts with a line such as `@RULE My-Rule`, in one word")
+    first_line += text.count("\n", 0, start.start())
+    text = text[start.start(1) :]
+    sections = _sections(text, first_line)
     if not (first := next((kind for kind in sections if kind in ("TABLE", "TREE")), None)):
         raise RuleError("there is no @TABLE and no @TREE, so the file defines no rule")
     result = (_table if first == "TABLE" else _tree)(sections[first])
-    return name, FileStates(len(result.levels[0][0]), text[text.index("@RULE") :], result)
+    states, table = FileStates(len(result.levels[0][0]), text, result), b""
+    if states.count == 2:  # The engines for two states run this like any other.
+        cases = ([bool(n & WEIGHTS[at]) for at in result.places] for n in NEIGHBOURHOODS)
+        table = bytes(map(result.next_state, cases))
+    return start[2], table, states
+
+
+def _plain_text(text: str) -> str:
+    """Rules are equal if their texts are, so leave nothing in one that saving it would change."""
+    text = text.rstrip("\x1a").translate(str.maketrans(INVISIBLE))
+    lines = (line.rstrip() for line in re.split("\r\r\n|\r\n?|\n", text))
+    return "\n".join(line if line.isprintable() else printable(line) for line in lines).rstrip()
 
 
 def _settings(lines: list[_Line], keys: list[str]) -> tuple[list[_Line], list[_Line]]:
     """Return a line that holds just the value for each of these keys, and all the other lines."""
     values, others = {}, []
     for line in lines:
-        key, *value = re.split(r"\s*[:=]\s*", line.text, maxsplit=1)
-        if key in keys and value:
-            values[key] = line._replace(text=value[0])
+        key, *value = re.split("[:=]", line.text, maxsplit=1)
+        if (key := key.rstrip().lower()) in keys and value:
+            values[key] = line._replace(text=value[0].strip())
         else:
             others.append(line)
     if missing := [key for key in keys if key not in values]:
@@ -182,13 +229,10 @@ def _settings(lines: list[_Line], keys: list[str]) -> tuple[list[_Line], list[_L
 def _table(lines: list[_Line]) -> Diagram:
     (states, kind, symmetry), body = _settings(lines, ["n_states", "neighborhood", "symmetries"])
     count = states.integer(states.text, "number of states", range(2, MOST_STATES + 1))
-    if kind.text not in _NEIGHBOURHOODS:
-        raise kind.error(f"{quoted(kind.text)} is none of {', '.join(_NEIGHBOURHOODS)}")
-    neighbours, symmetries = _NEIGHBOURHOODS[kind.text]
-    if symmetry.text not in (allowed := ["none", *symmetries.split(), "permute"]):
-        raise symmetry.error(f"{quoted(symmetry.text)} is none of {', '.join(allowed)}")
+    neighbours, symmetries = _NEIGHBOURHOODS[kind.choice(_NEIGHBOURHOODS)]
+    chosen = symmetry.choice(["none", *symmetries.split(), "permute"])
     listed = _transitions(body, count, columns=len(neighbours) + 2)
-    return transitions.to_diagram(listed, count, neighbours, symmetry.text)
+    return transitions.to_diagram(listed, count, neighbours, chosen)
 
 
 def _transitions(lines: list[_Line], count: int, columns: int) -> Iterator[Transition]:
@@ -230,9 +274,7 @@ def _tree(lines: list[_Line]) -> Diagram:
     """Read lines of a level and a child for each state. The children of level 1 are states."""
     (states, kind, size), body = _settings(lines, ["num_states", "num_neighbors", "num_nodes"])
     count = states.integer(states.text, "number of states", range(2, MOST_STATES + 1))
-    if kind.text not in ("4", "8"):
-        raise kind.error(f"a tree has 4 or 8 neighbours, not {quoted(kind.text)}")
-    places = _TREE_PLACES[8 - int(kind.text) :]
+    places = _TREE_PLACES[8 - int(kind.choice(["4", "8"])) :]
     levels: list[int] = []
     nodes: list[list[int]] = []
     for line in body:

@@ -1,9 +1,9 @@
 """Reading a rule in any of its spellings, and giving it one canonical spelling."""
 
 import binascii
-import os
 import re
 from functools import lru_cache
+from os import PathLike, fspath
 from pathlib import Path
 from typing import NamedTuple
 
@@ -69,6 +69,8 @@ _GENERATIONS = (
     r"(?ai)g(?P<count>\d{1,9})(?P<rule>b.*s.*)(?P<suffix>)",
     r"(?ai)(?P<rule>(?:map|[bs]{0,2}[\d/_]).*)[/_][cg]?(?P<count>\d{1,9})(?P<suffix>[hv]?)",
 )
+_PATH = r"(?is)(.+\.(?:rule|table|tree))(:[^:]*)?"
+_ONLY_IN_GOLLY = "jvn29", "nobili32", "hutton32"
 _NOT_RUN = {
     r".+investigator": "an Investigator rule",
     r"r\d+,[a-z]\d+,.*|\d+,\d+,\d+,\d+,\d+|r\d+b\d+t.*": "a Larger than Life rule",
@@ -79,8 +81,8 @@ _NOT_RUN = {
 }
 
 
-class _UnknownRuleError(RuleError):
-    """The name is like no notation that we know."""
+class UnknownRuleError(RuleError):
+    """The name is like no notation that we know, and no rule file has it."""
 
 
 class _Table(NamedTuple):
@@ -98,21 +100,29 @@ class _Half(NamedTuple):
     rings: frozenset[int]
 
 
-def parse_rule(text: str, *, grid: Grid | None = None, carried: str = "") -> Rule:
-    """Return the rule that `text` spells or names, or that is in the `.rule` file at that path.
+def parse_rule(
+    text: str | PathLike[str],
+    *,
+    grid: Grid | None = None,
+    carried: str = "",
+    beside: Path | None = None,
+) -> Rule:
+    """Return the rule that `text` spells or names, or that is in the rule file at that path.
 
-    With `grid`, the text must not have its own. `carried` is the text of a rule file that came with
-    the pattern, and it goes before any other of that name.
+    With `grid`, the text must not have its own. A name is first sought in `carried`, the text of a
+    rule file that came with the pattern, and then `beside` it, in the folder of its file.
     """
+    if isinstance(text, NameWithRule):
+        return text.rule.on(_only_grid(text, grid))
     if not isinstance(text, str):
-        raise TypeError(f"a rule must be a string such as 'B3/S23', not {quoted(text)}")
-    if path := re.fullmatch(r"(?is)(.+\.rule)(:[^:]*)?", text.strip()[: _LONGEST_RULE + 1]):
+        if not isinstance(text, PathLike):
+            raise TypeError(f"a rule must be a string such as 'B3/S23', not {quoted(text)}")
+        text = fspath(text)
+    if len(text) <= _LONGEST_RULE and "." in text and (path := re.fullmatch(_PATH, text.strip())):
         from sparselife.rules import files
 
         return files.load(Path(path[1]), _only_grid(path[2] or "", grid))
-    if isinstance(text, NameWithRule):
-        return text.rule.on(_only_grid(text, grid))
-    return rule_named(text, grid=grid, carried=carried)
+    return rule_named(text, grid=grid, carried=carried, beside=beside)
 
 
 def _only_grid(text: str, grid: Grid | None) -> Grid | None:
@@ -125,18 +135,15 @@ def _only_grid(text: str, grid: Grid | None) -> Grid | None:
 def rule_named(
     text: str, *, grid: Grid | None = None, carried: str = "", beside: Path | None = None
 ) -> Rule:
-    """Do what `parse_rule` does, but open no path, since a pattern file may come from anyone.
-
-    `beside` is that file's folder, which is the first in which a name is sought.
-    """
+    """Do what `parse_rule` does, but open no path, since a pattern file may come from anyone."""
     if len(text) > _LONGEST_RULE:
         raise RuleError(f"rule {quoted(text)} is too long to be one")
     name, grid = "".join(text.split()).partition(":")[0], _only_grid(text, grid)
     if carried:
         from sparselife.rules import files
 
-        if files.name_in(carried) == name:
-            return files.rule_in(carried, "the pattern's own rule file", grid)
+        if files.name_in(carried).lower() == name.lower():
+            return files.rule_in(carried, "the pattern's own rule table", grid)
     try:
         (notation, table, neighbours), states = _built_in(name)
     except RuleError as error:
@@ -151,18 +158,18 @@ def _from_file(name: str, grid: Grid | None, beside: Path | None, refusal: RuleE
     if _plain(name) == "wireworld":
         return files.rule_in(files.WIREWORLD, "WireWorld", grid)
     folders = files.folders(beside)
-    for folder in folders if re.fullmatch(r"[\w+-]+", name) else []:
-        if os.path.isfile(folder / f"{name}.rule"):  # noqa: PTH113 (is_file raises on a long name)
-            return files.load(folder / f"{name}.rule", grid)
-    cause = str(refusal)
-    if isinstance(refusal, _UnknownRuleError):
-        sought = f"in {', '.join(map(str, folders))}" if folders else "to be found"
-        cause += (
-            f": write it like B3/S23. If it is a rule table, its .rule file is not {sought}; put "
-            "that beside the pattern or in a folder of SPARSELIFE_RULES, or give its path "
-            "as the rule"
-        )
-    raise RuleError(f"rule {quoted(name)} {cause}") from None
+    if path := files.find(name, folders):
+        return files.load(path, grid)
+    if not isinstance(refusal, UnknownRuleError):
+        raise RuleError(f"rule {quoted(name)} {refusal}") from None
+    cause = "is unknown: write it like B3/S23. If it is a rule table, its .rule file is"
+    if _plain(name) in _ONLY_IN_GOLLY:
+        cause = "is built into Golly, which has no file for it. A table of it would do, but one is"
+    sought = f"in {', '.join(map(str, folders))}" if folders else "to be found"
+    raise UnknownRuleError(
+        f"rule {quoted(name)} {cause} not {sought}; put that beside the pattern or in a folder of "
+        "SPARSELIFE_RULES, or give its path as the rule"
+    ) from None
 
 
 @lru_cache(maxsize=256)
@@ -208,7 +215,7 @@ def _parse_table(name: str) -> _Table:
     for spelled, family in _NOT_RUN.items():
         if re.fullmatch(spelled, name.lower()):
             raise RuleError(f"is {family}, which is not supported")
-    raise _UnknownRuleError("is unknown")
+    raise UnknownRuleError("is unknown")
 
 
 def _parse_birth_and_survival(birth: str, survival: str, suffix: str) -> _Table:

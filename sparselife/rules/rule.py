@@ -10,6 +10,7 @@ numbered by adding the weights of its live cells:
 
 from __future__ import annotations
 
+import binascii
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
@@ -154,14 +155,30 @@ class Rule:
     def __post_init__(self) -> None:
         if self.fills_empty_space and not (self.grid and self.grid.is_finite):
             raise RuleError(
-                f"rule {self} has B0, which would fill an infinite board at once; "
+                f"rule {self} has B0, birth in empty space, which would fill an infinite board: "
                 "give it a finite grid, such as :T100,100"
             )
 
     def __str__(self) -> str:
-        name = self.states.spelling(self.notation)
-        text = f"{name}:{self.grid}" if self.grid else name
+        if not self.grid:
+            return self.name
+        text = f"{self.name}:{self.grid}"
         return NameWithRule(text, self) if self.states.file_text else text
+
+    @property
+    def name(self) -> str:
+        """The canonical spelling, without the grid."""
+        text = self.states.spelling(self.notation)
+        return NameWithRule(text, self) if self.states.file_text else text
+
+    @property
+    def without_file(self) -> Rule:
+        """This rule of two states, spelled as a MAP if its name would need a rule file."""
+        if not self.states.file_text:
+            return self
+        bits = int("".join(map(str, self.table)), 2).to_bytes(len(self.table) // 8)
+        digits = binascii.b2a_base64(bits, newline=False).decode().rstrip("=")
+        return Rule(f"MAP{digits}", self.table, self.grid)
 
     def on(self, grid: Grid | None) -> Rule:
         return replace(self, grid=grid)

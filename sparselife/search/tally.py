@@ -210,7 +210,8 @@ def _stored(path: Path, soups: SoupSeries) -> tuple[Tally, list[int]]:
 
 def _identity(soups: SoupSeries) -> dict[str, str]:
     """Return the stored keys that must match for a search to resume from a file."""
-    return {"seed": soups.seed, "rule": soups.rule, "symmetry": soups.symmetry}
+    rule = parse_rule(soups.rule).without_file  # A table may be edited, and keep its name.
+    return {"seed": soups.seed, "rule": str(rule), "symmetry": soups.symmetry}
 
 
 def _read(path: Path) -> dict[str, Any]:

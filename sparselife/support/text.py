@@ -1,5 +1,6 @@
 """Text for and from people: numbers of any size, and users' own words made safe to show."""
 
+import logging
 import re
 import unicodedata
 from decimal import Decimal
@@ -16,6 +17,20 @@ _SIZE = re.compile(r"(\d{1,20})(?:\.(\d{1,20}))? ?([KMGT]?)(?:I?B)?", re.ASCII |
 # The categories are controls, surrogates and line separators. The marks turn text around.
 _UNSAFE_CATEGORIES = {"Cc", "Cs", "Zl", "Zp"}
 _UNSAFE_MARKS = set("\u202a\u202b\u202c\u202d\u202e\u2066\u2067\u2068\u2069\ufffe\uffff")
+
+INVISIBLE = {"\xa0": " ", "\u200b": "", "\ufeff": ""}
+"""What web pages leave in copied text, and what it stands for."""
+
+# Without a handler, Beautiful Soup would print a line about an empty file.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
+
+
+def decoded(data: bytes) -> str:
+    from bs4.dammit import UnicodeDammit
+
+    # A byte-order mark comes first. Without the encodings named here, it would guess wrongly.
+    encodings = ["utf-8", "windows-1252", "latin-1"]
+    return UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
 
 
 def printable(text: str) -> str:

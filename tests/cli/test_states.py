@@ -71,7 +71,7 @@ def test_analyze(cli):
         (["find", BRAIN, "block"], "find works only with two states"),
         (["find", "block", BRAIN], "find works only with two states"),
         (["find", "block", "block", "--replace", BRAIN], "works only with two states"),
-        (["split", MARKED], "works only with two states"),
+        (["split", BRAIN], "works only with two states"),
     ],
 )
 def test_commands_that_refuse_states(cli, arguments, cause):

@@ -2,6 +2,7 @@
 
 import csv
 import gzip
+import os
 import re
 import tarfile
 from pathlib import PurePath
@@ -9,12 +10,14 @@ from pathlib import PurePath
 import pytest
 
 import sparselife as sl
-from tests.golly import PATTERNS, algorithm_for
+from tests.golly import PATTERNS, RULES, algorithm_for
 from tests.strategies import grid_soup, soup
 
 pytestmark = pytest.mark.filterwarnings("ignore::sparselife.SparseLifeWarning")
 
-STEPS = 8
+STEPS, STEPS_WITH_STATES = 8, 64
+FEW_CELLS = 30
+IS_THOROUGH = os.environ.get("HYPOTHESIS_PROFILE") == "thorough"
 GOLLY_FILES = sorted(path for path in PATTERNS.rglob("*") if path.is_file())
 
 
@@ -42,7 +45,7 @@ def test_lifewiki(corpus):
     )
     assert {name: sl.loads(data).rule for name, data in files.items()} == {
         "figure8on22p36.rle": "B3/S23",
-        "lifehistoryexample.rle": "B3/S23",
+        "lifehistoryexample.rle": "LifeHistory",
         "pseudobarberpole_synth.rle": "B3/S23",
         "ttetrominotlife.rle": "B3/S2-i34q",
     }
@@ -51,24 +54,35 @@ def test_lifewiki(corpus):
 def stated_rule(path):
     data = path.read_bytes()
     data = gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data
-    found = re.search(rb"(?:\A|[\r\n])(?:x ?=[^\r\n]*rule ?= ?|#R )(\S+)", data)
+    found = re.search(rb"(?:\A|[\r\n])(?:x ?=[^\r\n]*rule ?= ?|#R |#GOLLY |#RULE )(\S+)", data)
     return found[1].decode() if found else "Life"
 
 
 def cause_of_refusal(path):
     """Worked out from the extension and the rule, without sparselife."""
-    by_extension = {".zip": "zip", ".mcl": "MCell", ".lua": "a script"}
+    by_extension = {".zip": "zip", ".lua": "a script"}
     if path.suffix in by_extension:
         return by_extension[path.suffix]
     rule = stated_rule(path)
+    if (RULES / f"{rule.partition(':')[0]}.rule").exists():
+        return None
     by_rule = {
         r"R\d+,.*": "Larger than Life",
         r"w\d+": "one-dimensional",
         r"B0[^:]*": "B0",
-        r"(?i)(Life|LifeHistory|[BS]\d\S*|\d*/\d*(/\d+)?|MAP\S*)(:.*)?": None,
-        r".*": f"{re.escape(rule[:20])}.*rule tables",
+        r"JvN29|Nobili32|Hutton32": f"{rule}' is built into Golly",
+        r"(?i)(Life|[BS]\d\S*|\d*/\d*(/\d+)?|MAP\S*)(:.*)?": None,
     }
     return next(cause for form, cause in by_rule.items() if re.fullmatch(form, rule))
+
+
+def advanced_with_states(start, path):
+    """Each new rule takes a second to compile, so a quick run leaves some files to `counter`."""
+    if not IS_THOROUGH and sum(start.state_counts.values()) <= FEW_CELLS:
+        return start.advance(STEPS_WITH_STATES, engine="counter")
+    if not IS_THOROUGH and path.match("Generations/*.mcl"):
+        return start.advance(1, engine="counter")
+    return start.advance(STEPS_WITH_STATES)
 
 
 @pytest.mark.parametrize("path", GOLLY_FILES, ids=lambda path: path.name)
@@ -77,9 +91,16 @@ def test_gollys_patterns(golly, path):
         with pytest.raises(sl.SparseLifeError, match=cause):
             sl.load(path)
         return
-    ours = sl.load(path).advance(STEPS)
+    start, algorithm = sl.load(path), algorithm_for(stated_rule(path))
+    if "HashLife" in algorithm:
+        ours = start.advance(STEPS)
+    else:
+        ours = advanced_with_states(start, path)
+        for format in ("mc", "rle") if IS_THOROUGH else ("mc",):
+            assert sl.loads(sl.dumps(ours, format=format)) == ours
     result = golly.folder / "result.mc"  # Golly's RLE would lose the position
-    golly.run(*algorithm_for(stated_rule(path)), "-m", ours.generation, "-o", result, path)
+    step = ["-i", ours.generation - start.generation] if ":" not in start.rule else []
+    golly.run(*algorithm, *step, "-m", ours.generation, "-o", result, path)
     theirs = sl.load(result)
     assert (ours, ours.generation) == (theirs, theirs.generation)
 

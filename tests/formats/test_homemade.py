@@ -17,7 +17,6 @@ from PIL.PngImagePlugin import PngInfo
 import sparselife as sl
 from sparselife import formats, limits
 from sparselife.formats import boards
-from sparselife.rules import parse_rule
 from tests.formats.test_cases import HOME_MADE, SAMPLES
 
 GLIDER = {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
@@ -340,7 +339,7 @@ def test_the_limits_hold_before_anything_is_decoded(data, monkeypatch):
 )
 def test_a_source_with_no_position_is_placed_by_its_size(text):
     def cells(rule):
-        return set(formats.loads(text, rule=parse_rule(rule)).cells)
+        return set(formats.loads(text, rule=rule).cells)
 
     assert cells("Life:T4,3") == {(1, 0), (-2, 1)}
     assert cells("Life:T9,9") == cells("Life:P20,0") == {(1, 0), (-2, 1)}

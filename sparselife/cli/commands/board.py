@@ -107,7 +107,7 @@ def _as_pattern(file: BoardFile, rule: str | None, edges: str | None) -> Pattern
     """Put the board on the grid that its edges make. The options go before what the file says."""
     _, _, width, height = file.board.box
     stated = file.rule or LIFE
-    rule = stated.notation if rule is None else rule
+    rule = stated.name if rule is None else rule
     if edges is None and stated.grid:
         if not stated.grid.is_finite:
             raise CommandError(f"a board can't fill the endless grid of {stated}: give --edges")
@@ -178,6 +178,6 @@ def _lost(file: BoardFile, start: Pattern, path: Path, reading: dict[str, Any]) 
         "its comments": _own_comments(copy) == _own_comments(file),
     }
     skipped = formats.unread(
-        path, alive=reading["alive"], rule=LIFE if reading["has_rule"] else None
+        path, alive=reading["alive"], rule=str(LIFE) if reading["has_rule"] else None
     )
     return skipped + [part for part, kept in is_kept.items() if not kept]

@@ -14,7 +14,10 @@ DRAWN_SIDE = 1 << DRAWN_LEVEL
 SEPARATORS = b"    \n"
 """These follow the five numbers of a node."""
 TABLE_TAG = "#T"
-"""Each line of a rule file that the pattern carries opens with this, which Golly skips."""
+"""Each line of a rule file that the pattern carries opens with this, which Golly skips.
+
+A space follows it, or a + if the line goes on from the one above.
+"""
 
 
 def root_corner(level: int) -> Cell:

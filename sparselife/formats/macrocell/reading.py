@@ -64,7 +64,7 @@ class _Reader:
         header = _HEADER.match(text)
         start = header.end() if header else 0
         self._add_lines(text[:start])
-        self._metadata.carried = "\n".join(self._table)
+        self._metadata.carried = "".join(self._table)
         if added := _add_at_once(self._nodes, text[start:]):
             self._lines += added
         else:
@@ -96,8 +96,10 @@ class _Reader:
         else:
             self._comment_characters += len(line)  # comments are kept, so they need a limit
             limits.check_bytes(self._comment_characters)
-            if line.startswith(f"{TABLE_TAG} @RULE") or (self._table and f"#{tag}" == TABLE_TAG):
-                self._table.append(text)
+            if line.startswith(f"{TABLE_TAG} @RULE") and not self._table:
+                self._table.append("\n" * (number - 1) + text)
+            elif self._table and line[:3].rstrip(" +") == TABLE_TAG:
+                self._table.append("\n" * (line[2:3] != "+") + line[3:])
             else:
                 self._metadata.comment(tag, text)
 

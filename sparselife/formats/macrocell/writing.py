@@ -9,7 +9,7 @@ from sparselife.cells.integer_arrays import Indices, batches, intern
 from sparselife.cells.leaves import LEAF_LEVEL, LEAF_SIDE, PATCH_LEVEL, Leaves
 from sparselife.formats import numerals
 from sparselife.formats.macrocell import DRAWN_SIDE, SEPARATORS, TABLE_TAG, root_corner
-from sparselife.formats.metadata import comment_lines
+from sparselife.formats.metadata import LONGEST_LINE, comment_lines
 from sparselife.pattern_data import PatternData
 from sparselife.rules.rule import MOST_STATES, States
 
@@ -28,7 +28,9 @@ def write(data: PatternData) -> Iterator[str]:
     if data.generation:
         yield f"#G {data.generation}\n"
     yield from comment_lines(data, "#N", "#C")
-    yield from (f"{TABLE_TAG} {line}\n" for line in data.rule.states.file_text.splitlines())
+    for line in data.rule.states.file_text.splitlines():
+        for start in range(0, len(line) or 1, LONGEST_LINE):
+            yield f"{TABLE_TAG}{'+' if start else ' '}{line[start : start + LONGEST_LINE]}\n"
     # Golly refuses drawings under any rule that has states of its own, even if there are only two.
     yield from _Nodes().lines(data.cells, are_drawn=data.rule.states == States())
 
