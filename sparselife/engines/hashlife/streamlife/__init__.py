@@ -4,7 +4,7 @@ Two lines of spaceships that pass each other in opposite directions make new squ
 moment, so HashLife pays for the product of their lengths. Here the cells are split into two sets,
 called *streams*. With one line in each, and run apart, they cost the sum.
 
-- `layout` gives the data, and `pairs` the recursion on the two streams of a square.
+- `layout` gives the data, and `kernels` the recursion on the two streams of a square.
 - `drift` and `lanes` prove that two streams never meet. The argument is in `lanes`.
 - `trial` makes the jumps, and decides when streams are worth their cost.
 """

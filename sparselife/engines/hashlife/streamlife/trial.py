@@ -8,9 +8,8 @@ seconds, so that a busy machine makes the same choices as a quiet one.
 
 import numpy as np
 
-from sparselife.engines.hashlife.arena import Arena
+from sparselife.engines.hashlife.arena import Arena, Square
 from sparselife.engines.hashlife.layout import UNFINISHED
-from sparselife.engines.hashlife.squares import Square, padded, trimmed
 from sparselife.engines.hashlife.streamlife.layout import PairFrame, StreamStore
 from sparselife.jit import loader
 from sparselife.jit.structs import pointer
@@ -60,10 +59,10 @@ class StreamRunner:
             self._frames = np.zeros(2 * level, PairFrame)
         store.frames = pointer(self._frames)
         store.pairs = store.lanes = pointer(arena.entries)
-        store.roots[0], store.roots[1] = (padded(arena, stream, level) for stream in self._streams)
+        store.roots[0], store.roots[1] = (arena.padded(stream, level) for stream in self._streams)
         result = self._kernels.jump(arena.store, store, level)
         if result != UNFINISHED:
-            self._streams = [trimmed(arena, Square(store.roots[i], level - 1)) for i in (0, 1)]
+            self._streams = [arena.trimmed(Square(store.roots[i], level - 1)) for i in (0, 1)]
         return result
 
 
