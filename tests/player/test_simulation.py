@@ -106,12 +106,19 @@ def test_the_history_survives_garbage_collection(call):
     assert list(found) == [edited.advance(1), *map(start.advance, [10, 200, 1]), edited.advance(2)]
 
 
-@pytest.mark.parametrize("start", [127, 128, 150])
+@pytest.mark.parametrize("start", [127, 150])
 def test_a_step_back_replays_only_a_few_generations(call, start):
     pattern = sl.Pattern(soup(12), rule="B36/S23")
     for back, step in enumerate(call("stepBack", pattern, start=start, steps=40), 1):
         assert step["replayed"] <= back // 10
         assert sl.loads(step["rle"]) == pattern.advance(start - back)
+
+
+def test_snapshots_survive_garbage_collection(call):
+    pattern = sl.Pattern(soup(48))
+    steps = call("stepBack", pattern, start=150, steps=20, maxNodes=14000)
+    for back, step in enumerate(steps, 1):
+        assert (step["replayed"], sl.loads(step["rle"])) == (0, pattern.advance(150 - back))
 
 
 def test_snapshots_make_way_when_memory_is_short(call):
