@@ -114,7 +114,7 @@ PatternsArgument = Annotated[
 ]
 RuleOption = Annotated[
     str | None,
-    typer.Option("--rule", metavar="RULE", help="Use this rule, such as B36/S23, instead."),
+    typer.Option("--rule", metavar="RULE", help="Another rule, such as B36/S23 or a .rule file."),
 ]
 AliveOption = Annotated[
     str | None,
