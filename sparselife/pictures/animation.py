@@ -193,13 +193,27 @@ def _write_gif(file: BinaryIO, frames: Iterable[Image.Image], fps: float) -> Non
             changed = (0, 0, *image.size)
         else:
             changed = ImageChops.difference(image, previous).getbbox() or (0, 0, 1, 1)
-        part = image.crop(changed)
-        if part.mode == "RGB":  # The first method keeps up to 256 colours exactly.
-            method = Image.Quantize.MEDIANCUT if part.getcolors() else Image.Quantize.FASTOCTREE
-            part = part.quantize(method=method)
+        part = _with_palette(image.crop(changed))
         chunks = GifImagePlugin.getdata(part, changed[:2], include_color_table=True, **timing)
         file.writelines(chunks)
         # Pillow keeps this list on a class of its own, which only the cycle collector frees.
         chunks.clear()
         previous = image
     file.write(b";")
+
+
+def _with_palette(image: Image.Image) -> Image.Image:
+    """Keep the colours exactly if there are at most 256."""
+    if image.palette:
+        return image
+    if not (counted := image.getcolors()):
+        return image.quantize(method=Image.Quantize.FASTOCTREE)
+    # If no two colours are the same grey, the greys can be their indices, which is much faster.
+    swatches = Image.new("RGB", (len(counted), 1))
+    swatches.putdata([colour for _, colour in counted])
+    by_grey = dict(zip(swatches.convert("L").tobytes(), (c for _, c in counted), strict=True))
+    if len(by_grey) < len(counted):
+        return image.quantize(method=Image.Quantize.MEDIANCUT)
+    image = image.convert("L")
+    image.putpalette([part for grey in range(256) for part in by_grey.get(grey, (0, 0, 0))])
+    return image

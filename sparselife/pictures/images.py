@@ -40,9 +40,10 @@ class Boxes(NamedTuple):
     boxes: list[Bounds]
 
     def paint(self, image: Image.Image) -> None:
-        pen = ImageDraw.Draw(image)
-        for box in self.boxes:
-            pen.rectangle((box.x, box.y, box.right - 1, box.bottom - 1), self.colour)
+        colour = tuple(rgb(self.colour))
+        ink = image.palette.getcolor(colour) if image.palette else colour
+        for x, y, width, height in self.boxes:
+            image.paste(ink, (x, y, x + width, y + height))
 
     def svg(self) -> str:
         outlines = "".join(f"M{x} {y}h{w}v{h}h{-w}z" for x, y, w, h in self.boxes)

@@ -116,12 +116,10 @@ def totals(cells: Cells, view: Viewport, weights: Array) -> Array:
     return dots.reshape(view.rows, view.columns, -1)
 
 
-def lit_in_blocks(cells: Cells, view: Viewport, across: int, down: int) -> bytearray:
-    """Return a byte for each block of dots, with a bit for each dot that holds a cell."""
-    lit = (shades(cells, view) > 0).view(np.uint8)
-    places = np.ndindex(down, across)
-    codes: Any = sum(lit[j::down, i::across] << bit for bit, (j, i) in enumerate(places))
-    return bytearray(codes)
+def packed(dots: Array, across: int, down: int) -> Array:
+    """Return a byte for each block of dots, with a bit for each dot that is not 0."""
+    lit, places = (dots > 0).view(np.uint8), np.ndindex(down, across)
+    return np.asarray(sum(lit[j::down, i::across] << bit for bit, (j, i) in enumerate(places)))
 
 
 def _listed(cells: Cells, view: Viewport) -> tuple[Array, Array]:

@@ -40,7 +40,7 @@ class Glyphs(NamedTuple):
             from sparselife.pictures import shades  # loads NumPy
 
             whole = view._replace(columns=columns * across, rows=lines * down)
-            codes = shades.lit_in_blocks(cells, whole, across, down)
+            codes = bytearray(shades.packed(shades.shades(cells, whole), across, down).tobytes())
         text = codes.decode("latin-1").translate(alphabet)
         return [text[start : start + columns] for start in range(0, len(text), columns)]
 

@@ -169,80 +169,82 @@ def _line(start: Cell, end: Cell) -> list[Cell]:
     return [(x + round(dx * i / steps), y + round(dy * i / steps)) for i in range(1, steps + 1)]
 
 
-# The screen is three arrays by line and column: characters, their inks and their papers. A colour
-# is the number 0xRRGGBB.
+# The screen is three arrays by line and column: the numbers of its characters in Unicode, their
+# inks and their papers. A colour is the number 0xRRGGBB.
 
 
 def _strips(data: PatternData, camera: Camera, theme: Theme, has_cursor: bool) -> Iterator[Strip]:
-    draw = _cells if camera.closeness else _braille
-    characters, inks, papers = (
-        a[: camera.lines, : camera.columns] for a in draw(data, camera, theme)
-    )
-    ground, faint = _numbers(theme.background, blend(theme.background, theme.ink, 0.3))
+    characters, inks, papers = (_cells if camera.closeness else _braille)(data, camera, theme)
     if data.rule.grid:
         lines = terminal.outlined(_lines(characters), camera.characters_of(data.rule.grid))
-        characters = _characters(lines)
-    inks[np.isin(characters, list("·" + terminal.BOX))] = faint
+        characters, inside = _characters(lines), characters
+        inks[characters != inside] = _faint(theme)
     if has_cursor:
         view, height = camera.view, 1 << camera.closeness - 2
         left, top = 2 * height * (view.columns // 2), height * (view.rows // 2)
         cursor = np.s_[top : top + height, left : left + 2 * height]
-        papers[cursor] = np.where(characters[cursor] == "█", inks[cursor], ground)
+        papers[cursor] = np.where(characters[cursor] == ord("█"), inks[cursor], papers[cursor])
         inks[cursor] = _numbers(theme.edge)
-        characters[cursor] = list("[" + " " * (2 * height - 2) + "]")[: camera.columns - left]
-    # Textual's time goes by the number of styled runs, so a blank takes the ink before it.
-    last_inked = np.maximum.accumulate((characters != " ") * np.arange(camera.columns), axis=1)
-    styles = np.take_along_axis(inks, last_inked, axis=1) << 24 | papers
-    for line, row, changes in zip(
-        _lines(characters), styles.tolist(), np.diff(styles), strict=True
-    ):
-        runs = pairwise([0, *(np.flatnonzero(changes) + 1).tolist(), len(line)])
-        yield Strip(
-            [Segment(line[start:end], _style(row[start])) for start, end in runs], len(line)
-        )
+        characters[cursor] = _characters([f"[{']':>{2 * height - 1}}"[: camera.columns - left]])
+    styles = inks << 24 | papers
+    starts = np.ones(styles.shape, bool)
+    starts[:, 1:] = styles[:, 1:] != styles[:, :-1]
+    for line, row, is_start in zip(_lines(characters), styles, starts, strict=True):
+        columns = is_start.nonzero()[0]
+        runs = [line[start:end] for start, end in pairwise([*columns.tolist(), len(line)])]
+        yield Strip(map(Segment, runs, map(_style, row[columns].tolist())), len(line))
 
 
 def _cells(data: PatternData, camera: Camera, theme: Theme) -> tuple[Array, Array, Array]:
     """Draw characters that show a part of one cell, or two cells above each other."""
     states, colours = shades.states(data.cells, camera.view), _numbers(*theme.states)
-    xs, ys = 2 * np.arange(camera.columns), 4 * np.arange(camera.lines)
-    upper, lower = (states[y >> camera.closeness][:, xs >> camera.closeness] for y in (ys, ys + 3))
-    differ = (upper != lower) & (upper > 0) & (lower > 0)
-    halves = (upper > 0) + 2 * ((lower > 0) & ~differ)
-    characters = np.array(list(terminal.HALF_BLOCKS.alphabet))[halves]
+    papers = np.full((camera.lines, camera.columns), colours[0])
     if camera.has_large_cells:
         height = 1 << camera.closeness - 2
-        middles = characters[(height - 1) // 2 :: height, height - 1 :: 2 * height]
-        middles[middles == " "] = "·"
-    return characters, colours[np.where(upper, upper, lower)], colours[lower * differ]
+        states = states.repeat(height, 0).repeat(2 * height, 1)[: camera.lines, : camera.columns]
+        characters = _characters([" █"]).take(states > 0)
+        middles = np.s_[(height - 1) // 2 :: height, height - 1 :: 2 * height]
+        characters[middles] = _characters(["·█"]).take(states[middles] > 0)
+        colours[0] = _faint(theme)
+        return characters, colours.take(states), papers
+    upper, lower = states[::2], states[1::2]
+    differ = (upper != lower) & (upper > 0) & (lower > 0)
+    papers[differ] = colours[lower[differ]]
+    halves = (upper > 0) + 2 * ((lower > 0) & ~differ)
+    colours[0] = colours[1]  # Textual's time goes by styled runs, so a blank should start none.
+    inks = colours.take(np.where(upper, upper, lower))
+    return _characters([terminal.HALF_BLOCKS.alphabet]).take(halves), inks, papers
 
 
 def _braille(data: PatternData, camera: Camera, theme: Theme) -> tuple[Array, Array, Array]:
     """A character has one ink, the mean colour of its cells. So live cells hide the others."""
-    view, live = camera.view, data.rule.states.live
-    characters = _characters(terminal.BRAILLE.write(data.live, view))
-    papers, inks = (np.full(characters.shape, n) for n in _numbers(*theme.states[:2]))
-    if data.cells.plane_count > 1:
-        has_live, states = characters != " ", data.rule.states.all
-        others = _characters(terminal.BRAILLE.write(data.cells, view))
-        characters = np.where(has_live, characters, others)
-        kinds = [
-            shades.tint_weights(theme, [(s in live) == k for s in states]) for k in (True, False)
-        ]
-        dots = shades.totals(data.cells, view, np.hstack(kinds))
-        both = sum(dots[j::4, i::2] for j, i in np.ndindex(4, 2))
-        totals = np.where(has_live[..., np.newaxis], *np.split(np.asarray(both), 2, axis=2))
-        means = totals[..., 1:] / np.where(totals[..., :1] > 0, totals[..., :1], 1)
-        inks = means.round().astype(np.int64) @ [1 << 16, 1 << 8, 1]
-    return characters, inks, papers
+    view, states = camera.view, data.rule.states
+    papers, inks = (np.full((camera.lines, camera.columns), n) for n in _numbers(*theme.states[:2]))
+    if data.cells.plane_count == 1:
+        return _characters(terminal.BRAILLE.write(data.cells, view)), inks, papers
+    kinds = ([(state in states.live) == kind for state in states.all] for kind in (True, False))
+    weights = np.hstack([shades.tint_weights(theme, kind) for kind in kinds])
+    dots = shades.totals(data.cells, view, weights).reshape(camera.lines, 4, camera.columns, 2, 8)
+    columns = dots.sum(1)
+    totals = columns[:, :, 0] + columns[:, :, 1]
+    has_live = totals[..., :1] > 0
+    lit = np.where(has_live[:, np.newaxis], dots[..., 0], dots[..., 4]) > 0
+    codes = shades.packed(lit.reshape(view.rows, view.columns), 2, 4)
+    weight, sums = np.split(np.where(has_live, totals[..., :4], totals[..., 4:]), [1], axis=2)
+    inks = (sums / np.where(weight, weight, 1)).round().astype(np.int64) @ [1 << 16, 1 << 8, 1]
+    return _characters([terminal.BRAILLE.alphabet]).take(codes), inks, papers
 
 
 def _characters(lines: list[str]) -> Array:
-    return np.array(lines).view("U1").reshape(len(lines), -1)
+    return np.array(lines).view(np.uint32).reshape(len(lines), -1)
 
 
 def _lines(characters: Array) -> list[str]:
-    return list(np.ascontiguousarray(characters).view(f"U{characters.shape[1]}").ravel().tolist())
+    return list(characters.view(f"U{characters.shape[1]}").ravel().tolist())
+
+
+def _faint(theme: Theme) -> int:
+    return int(_numbers(blend(theme.background, theme.ink, 0.3))[0])
 
 
 def _numbers(*colours: str) -> Array:
