@@ -5,11 +5,11 @@ plan the view, and again to draw.
 """
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, NamedTuple, cast
 
 from PIL import GifImagePlugin, Image, ImageChops
 
@@ -24,6 +24,7 @@ from sparselife.support.repeats import Repeats
 
 _SLOWEST, _FASTEST = 0.01, 50  # frames a second; browsers slow down a GIF that asks for more
 _SMALL_POPULATION = 2000
+_LONGEST_STRIP = 1000  # frames
 _KEEP_PREVIOUS = 1  # the disposal method with which a GIF's frame need hold only what has changed
 
 
@@ -83,6 +84,8 @@ class Animation:
         path = Path(path)
         if (kind := path.suffix.lower()) not in (".gif", ".png", ".svg"):
             raise ArgumentError(f"end {quoted(path.name)} in .gif, or for a strip in .png or .svg")
+        if kind != ".gif" and (self._count or 0) > _LONGEST_STRIP:
+            raise LimitError(f"a strip has at most {_LONGEST_STRIP:,} frames: choose a larger step")
         with atomic_write(path) as file:
             if kind == ".gif":
                 _write_gif(file, self._images(), self._fps)
@@ -209,11 +212,11 @@ def _with_palette(image: Image.Image) -> Image.Image:
     if not (counted := image.getcolors()):
         return image.quantize(method=Image.Quantize.FASTOCTREE)
     # If no two colours are the same grey, the greys can be their indices, which is much faster.
-    swatches = Image.new("RGB", (len(counted), 1))
-    swatches.putdata([colour for _, colour in counted])
-    by_grey = dict(zip(swatches.convert("L").tobytes(), (c for _, c in counted), strict=True))
+    colours = [bytes(cast(Sequence[int], colour)) for _, colour in counted]
+    greys = Image.frombytes("RGB", (len(colours), 1), b"".join(colours)).convert("L")
+    by_grey = dict(zip(greys.tobytes(), colours, strict=True))
     if len(by_grey) < len(counted):
         return image.quantize(method=Image.Quantize.MEDIANCUT)
     image = image.convert("L")
-    image.putpalette([part for grey in range(256) for part in by_grey.get(grey, (0, 0, 0))])
+    image.putpalette(b"".join(by_grey.get(grey, bytes(3)) for grey in range(256)))
     return image

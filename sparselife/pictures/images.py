@@ -24,10 +24,10 @@ from sparselife.rules.diagram import HERE
 from sparselife.support.text import brief, printable
 
 _LONGEST_TEXT = 60  # characters of a name or a rule
-_SMALLEST_FONT = 8  # pixels
 _LETTER_WIDTH = 0.55  # of the font's size, on average; the reader of an SVG picks the font
 _CAPTION_FONT, _CAPTION_BASELINES = 13 / 42, (17 / 42, 34 / 42)  # of the caption's height
 _STRIP_WIDTH = 1600  # pixels; a row this wide can still be read across a sheet of paper
+_LEAST_COLUMN = 80  # pixels, for the generation under a frame
 _RUN = re.compile(rb"([^\0])\1*")
 
 # These are parts of a cell's side.
@@ -190,7 +190,7 @@ def strip(frames: Iterable[tuple[PatternData, Sizing]], count: int, first: Sizin
     gap = max(width // 16, 12)
     font_size = max(width // 16, 13)
     below = 0 if first.style.caption else 3 * font_size // 2  # A caption has the generation.
-    across, down = width + gap, height + below + gap
+    across, down = max(width, _LEAST_COLUMN) + gap, height + below + gap
     rows = math.ceil(count / max(_STRIP_WIDTH // across, math.isqrt(count * down // across), 1))
     columns = math.ceil(count / rows)
     size = columns * across + gap, rows * down + gap
@@ -199,7 +199,10 @@ def strip(frames: Iterable[tuple[PatternData, Sizing]], count: int, first: Sizin
     parts: list[Part] = []
     for number, (data, sizing) in enumerate(frames):
         theme = with_states(sizing.style.theme, data.rule.states)
-        x, y = gap + number % columns * across, gap + number // columns * down
+        x, y = (
+            (across - width + gap) // 2 + number % columns * across,
+            gap + number // columns * down,
+        )
         box = Bounds(x, y, width, height)
         parts += _parts(data, sizing, theme, x, y)
         parts.append(Boxes(blend(theme.background, theme.ink, 0.4), _between(box.grown(1), box)))
@@ -325,12 +328,13 @@ def _lettering(text: str, font_size: float, room: int) -> tuple[Image.Image, int
     """Return the mask of a text, and where that starts as seen from the middle of its baseline."""
     # Pillow's own font, the only one that every machine has, lacks letters with accents.
     text = "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-    length = _font(round(font_size)).getlength(text)
-    font = _font(max(round(font_size * min(0.95 * room / length, 1)), _SMALLEST_FONT))
-    left, top, right, bottom = map(int, font.getbbox(text, anchor="ms"))
-    mask = Image.new("L", (min(right - left, room), bottom - top))
-    ImageDraw.Draw(mask).text((-left, -top), text, fill=255, font=font, anchor="ms")
-    return _in_few_greys(mask), max(left, -(room // 2)), top
+    size = round(font_size)
+    while size > 1 and (length := _font(size).getlength(text)) > 0.95 * room:
+        size = max(int(size * 0.95 * room / length), 1)  # Cut off, a number would be a wrong one.
+    left, top, right, bottom = map(int, _font(size).getbbox(text, anchor="ms"))
+    mask = Image.new("L", (right - left, bottom - top))
+    ImageDraw.Draw(mask).text((-left, -top), text, fill=255, font=_font(size), anchor="ms")
+    return _in_few_greys(mask), left, top
 
 
 _font = lru_cache(maxsize=8)(ImageFont.load_default)

@@ -11,7 +11,7 @@ for small trees. In a large one, each node counts whole in the dot that it overl
 """
 
 import math
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from itertools import chain
 from typing import Any
@@ -201,7 +201,7 @@ def coloured(
     return np.concatenate(bands), ()
 
 
-def tint_weights(theme: Theme, weights: list[int]) -> Array:
+def tint_weights(theme: Theme, weights: Sequence[int]) -> Array:
     """Return a row for each state: its weight, and that times its red, green and blue."""
     rows = np.array([(1, *rgb(colour)) for colour in theme.states], np.uint16)
     rows[0] = 0

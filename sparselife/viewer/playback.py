@@ -125,6 +125,8 @@ class Playback:
             first = brief(self._keyframes.keys()[0])
             raise ArgumentError(f"the pattern starts at generation {first}")
         keyframe = self._keyframes.values()[before - 1]
+        if keyframe.generation == generation:
+            self.pattern = keyframe
         is_on_the_way = keyframe.generation <= self.pattern.generation <= generation
         self._source = self.pattern if is_on_the_way else keyframe
         self.goal, self._due = generation, 0.0

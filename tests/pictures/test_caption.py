@@ -35,6 +35,12 @@ def test_a_caption_grows_with_the_picture():
     assert GLIDER.to_image(size=2000, caption=True).size == (2000, 2000)
 
 
+def test_a_narrow_caption_is_not_cut_off():
+    image = GLIDER.replace(generation=123_456_789).to_image(size=(90, 80), caption=True)
+    left, _, right, _ = image.crop((0, 38, 90, 80)).point(lambda value: 255 - value).getbbox()
+    assert 0 < left < 20 < 70 < right < 90
+
+
 def test_a_caption_is_no_place_for_a_title():
     with pytest.raises(TypeError, match="give the pattern a name"):
         GLIDER.to_image(caption="My glider")

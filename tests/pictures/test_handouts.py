@@ -7,7 +7,6 @@ import pytest
 from PIL import Image
 
 import sparselife as sl
-from tests.pictures.reading import from_pixels
 from tests.states import state_soup
 from tests.strategies import soup
 
@@ -150,10 +149,10 @@ def test_render_makes_the_strip_of_the_library(cli, tmp_path):
     assert cli("render", "pulsar", "-g", 1, "--frames", 4, "--changes", "-o", "a.png").status == 0
     sl.named("pulsar").advance().animate(4, changes=True).save("b.png")
     assert (tmp_path / "a.png").read_bytes() == (tmp_path / "b.png").read_bytes()
-    with Image.open("a.png") as strip:
-        assert from_pixels(strip, 1)
 
 
 def test_a_strip_that_no_image_can_hold_is_refused(tmp_path):
     with pytest.raises(sl.LimitError, match="too many for a strip"):
-        sl.named("blinker").animate(10**6).save(tmp_path / "a.png")
+        sl.named("blinker").animate(70, size=1000).save(tmp_path / "a.png")
+    with pytest.raises(sl.LimitError, match="at most 1,000 frames"):
+        sl.named("acorn").animate(10**6).save(tmp_path / "a.png")

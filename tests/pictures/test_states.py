@@ -7,10 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import sparselife as sl
 from sparselife.pattern import to_data
-from sparselife.pictures import terminal
+from sparselife.pictures import framing, shades, terminal
 from sparselife.rules.families import HISTORY
 from tests.pictures.reading import PAINTS, RAINBOW, WHITE, Page, from_braille, gif_frames
 from tests.states import state_soup
@@ -99,6 +100,14 @@ def test_zoomed_out_live_cells_show_on_their_trail():
     assert math.dist(image.getpixel((5, 5)), GREEN) < math.dist(image.getpixel((5, 5)), BLUE) / 3
 
 
+def test_a_very_large_image_is_tinted_band_by_band(monkeypatch):
+    monkeypatch.setattr(framing, "_MOST_SMOOTHED_PIXELS", 100)
+    monkeypatch.setattr(shades, "_BAND", 50)
+    stripes = {(x, y): 3 + y // 4 for x in range(64) for y in range(64)}
+    image = sl.Pattern(stripes, rule=rainbow()).to_image(window=(0, 0, 64, 64), size=32)
+    assert [image.getpixel((9, y)) for y in range(0, 32, 2)] == PAINTS[3:19]
+
+
 def rainbow():
     return sl.loads(RAINBOW).rule
 
@@ -118,6 +127,17 @@ def test_a_gif_runs_a_table_of_256_states(tmp_path):
     pattern.animate(3, window=(0, 0, 256, 1), cell_size=1).save(tmp_path / "a.gif")
     frames = [[f.getpixel((s, 0)) for s in range(256)] for f in gif_frames(tmp_path / "a.gif")]
     assert frames == [[PAINTS[0], PAINTS[state], *PAINTS[2:]] for state in (1, 2, 2)]
+
+
+def test_a_captioned_gif_keeps_colours_that_are_the_same_grey(tmp_path):
+    twins = next((a, b) for a in range(2, 99) for b in range(2, a) if grey(a) == grey(b))
+    pattern = sl.Pattern({(0, 0): twins[0], (1, 0): twins[1]}, rule=rainbow())
+    pattern.animate(1, caption=True).save(tmp_path / "a.gif")
+    assert gif_frames(tmp_path / "a.gif")[0].tobytes() == pattern.to_image(caption=True).tobytes()
+
+
+def grey(state):
+    return Image.new("RGB", (1, 1), PAINTS[state]).convert("L").tobytes()
 
 
 def test_letters_give_the_states_of_a_table():

@@ -82,6 +82,8 @@ def watching(pattern, simulate=simulate):
 
         def test(tmp_path, monkeypatch):
             monkeypatch.chdir(tmp_path)
+            # The pilot sleeps this long, twice for each key, to see whether the app is idle.
+            monkeypatch.setattr("textual._wait.SLEEP_GRANULARITY", 0.002)
             asyncio.run(run())
 
         return test
