@@ -27,10 +27,10 @@ class PatternData:
 
     def __post_init__(self) -> None:
         limits.checked_count(self.generation, "the generation")
-        bounds = self.cells.bounds
+        rough = self.cells.rough_bounds
         # Search loops make patterns by the million, so ordinary bounds get one quick test.
-        if bounds and max(map(abs, bounds)).bit_length() >= limits.MAX_INTEGER_BITS:
-            x, y, width, height = bounds
+        if rough and max(map(abs, rough)).bit_length() >= limits.MAX_INTEGER_BITS:
+            x, y, width, height = self.cells.bounds or (0, 0, 1, 1)
             for coordinate in (x, y, x + width - 1, y + height - 1):
                 limits.checked_integer(coordinate, "a coordinate")
 

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from sparselife.cells import assembly, leaves
 from sparselife.cells.base import Cells
 from sparselife.cells.geometry import Bounds
-from sparselife.cells.integer_arrays import Integers, batches, integers, shifted
+from sparselife.cells.integer_arrays import Integers, batches, integers
 from sparselife.cells.leaves import PATCH_LEVEL, PATCH_SIDE, Words
 from sparselife.cells.listed import PlainCells
 from sparselife.cells.tree import TreeCells
@@ -39,14 +39,20 @@ def listed_points(cells: Cells) -> list[NDArray[np.int64]] | None:
 
 def simplest(tree: TreeCells) -> Cells:
     """Return the cells of a tree, in a set if they are few."""
-    if len(tree.leaves) > FEW_CELLS or tree.population > FEW_CELLS:
+    if len(tree.leaves) > FEW_CELLS or tree.population * tree.plane_count > FEW_CELLS:
         return tree
     return _listed(*tree.coordinates())
 
 
 def _listed(xs: Integers, ys: Integers, states: Integers) -> PlainCells:
-    planes = (states >> bit & 1 != 0 for bit in range(int(states.max(initial=0)).bit_length()))
-    return PlainCells(*(zip(xs[at].tolist(), ys[at].tolist(), strict=True) for at in planes))
+    if not len(xs):
+        return PlainCells()
+    count = int(states.max()).bit_length()
+    planes = [states & 1 << bit != 0 for bit in range(count)] if count > 1 else [slice(None)]
+    cells = PlainCells(*(zip(xs[at].tolist(), ys[at].tolist(), strict=True) for at in planes))
+    left, top, right, bottom = map(int, (xs.min(), ys.min(), xs.max() + 1, ys.max() + 1))
+    cells.bounds = Bounds.from_edges(left, top, right, bottom)  # NumPy finds these far sooner.
+    return cells
 
 
 def from_patches(
@@ -57,18 +63,15 @@ def from_patches(
     y: int,
 ) -> Cells:
     """Return the cells of patches, each in its column and row of the grid of patches at (x, y)."""
-    columns, rows = integers(columns), integers(rows)
-    if len(patches) > FEW_CELLS or np.bitwise_count(leaves.occupied(patches)).sum() > FEW_CELLS:
-        return assembly.from_patches(columns, rows, patches).shift(x, y)
-    owners, lines = np.nonzero(leaves.occupied(patches))
-    cells = _states(patches[owners, :, lines].T[..., np.newaxis], PATCH_SIDE)
-    words, offsets = np.nonzero(cells)
-    xs, ys = (
-        shifted(places.astype(object) * PATCH_SIDE, start)
-        for places, start in ((columns, x), (rows, y))
-    )
-    xs, ys = xs[owners[words]] + offsets, ys[owners[words]] + lines[words]
-    return _listed(xs, ys, cells[words, offsets])
+    most = FEW_CELLS // patches.shape[1]
+    if len(patches) > most or np.bitwise_count(united := leaves.occupied(patches)).sum() > most:
+        return assembly.from_patches(integers(columns), integers(rows), patches).shift(x, y)
+    owners, lines = np.divmod(np.flatnonzero(united != 0), PATCH_SIDE)
+    states = _states(patches[owners, :, lines].T[..., np.newaxis], PATCH_SIDE).ravel()
+    words, offsets = np.divmod(filled := np.flatnonzero(states != 0), PATCH_SIDE)
+    corners = [at + PATCH_SIDE * int(n) for at, places in ((x, columns), (y, rows)) for n in places]
+    lefts, tops = integers(corners).reshape(2, -1)[:, owners[words]]
+    return _listed(lefts + offsets, tops + lines[words], states[filled])
 
 
 def from_bitmap(bitmap: Words, x: int, y: int) -> Cells:

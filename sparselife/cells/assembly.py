@@ -87,6 +87,9 @@ def intern_patches(parts: Iterable[Words]) -> tuple[Leaves, list[Indices], Indic
         bottoms.append(bottom)
         quadrants.append(table)
         patches.append(indices.reshape(-1, 4))
+    if len(bottoms) == 1:
+        upper, indices = intern(patches[0])
+        return bottoms[0], [quadrants[0], upper], indices
     bottom, merged = intern_parts(bottoms)
     quadrants = [new[old] for new, old in zip(merged, quadrants, strict=True)]
     lower, merged = intern_parts(quadrants)

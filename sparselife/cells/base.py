@@ -60,6 +60,11 @@ class Cells(ABC):
         """The smallest rectangle that holds every cell; None if there are none."""
 
     @property
+    def rough_bounds(self) -> Bounds | None:
+        """A rectangle that holds every cell, and that a tree knows without any work."""
+        return self.bounds
+
+    @property
     @abstractmethod
     def fingerprint(self) -> int: ...
 

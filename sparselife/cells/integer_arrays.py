@@ -117,13 +117,15 @@ def intern_parts(parts: list[Rows]) -> tuple[Rows, list[Indices]]:
 
 
 def _intern_few(rows: Rows) -> tuple[Rows, Indices]:
-    size = rows.itemsize * prod(rows.shape[1:])
-    numbers = {bytes(size): 0}
-    indices = [
-        numbers.setdefault(row, len(numbers)) for row in rows.ravel().view(f"V{size}").tolist()
-    ]
+    numbers = {bytes(rows.itemsize * prod(rows.shape[1:])): 0}
+    indices = [numbers.setdefault(row, len(numbers)) for row in _as_bytes(rows)]
     distinct = np.frombuffer(b"".join(numbers), rows.dtype).reshape(-1, *rows.shape[1:])
     return distinct, np.array(indices, np.uint32)
+
+
+def _as_bytes(rows: Rows) -> list[bytes]:
+    listed: list[bytes] = rows.ravel().view(f"V{rows.itemsize * prod(rows.shape[1:])}").tolist()
+    return listed
 
 
 def _first_equals(words: Rows, chosen: Integers, seed: int = 0) -> Indices:
@@ -133,6 +135,10 @@ def _first_equals(words: Rows, chosen: Integers, seed: int = 0) -> Indices:
     differ from it try again among themselves, under another hash. So the work is linear, and a
     collision costs time but never makes two rows one.
     """
+    if len(chosen) <= FEW_ROWS:
+        firsts: dict[bytes, int] = {}
+        pairs = zip(_as_bytes(words.take(chosen, axis=0)), chosen.tolist(), strict=True)
+        return np.array([firsts.setdefault(*pair) for pair in pairs], np.uint32)
     bits = len(chosen).bit_length() + 1
     slots = np.empty(len(chosen), np.intp)
     for part in batches(len(chosen)):

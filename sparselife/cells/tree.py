@@ -257,6 +257,10 @@ class TreeCells(Cells):
     def bounds(self) -> Bounds | None:
         return self._extent.shifted(self.x, self.y) if self else None
 
+    @property
+    def rough_bounds(self) -> Bounds:
+        return Bounds(self.x, self.y, self.side, self.side)
+
     @cached_property
     def _extent(self) -> Bounds:
         left, top, right, bottom = (self._edge(axis, far) for far in (0, 1) for axis in (0, 1))

@@ -93,7 +93,8 @@ class Logic(NamedTuple):
 def logic_for(rule: Rule, cells: Cells) -> Logic:
     """Choose the quickest logic for a run. No rule makes walls, so most runs need none."""
     wall = rule.states.wall
-    return _logic(rule, has_walls=wall is not None and bool(cells.where([wall])))
+    has_walls = wall is not None and wall < 1 << cells.plane_count and cells.where([wall])
+    return _logic(rule, has_walls=bool(has_walls))
 
 
 @lru_cache(maxsize=64)
