@@ -11,13 +11,16 @@ from sparselife.analysis.cycles import find_lifespan, least_motion
 from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, known_object
 from sparselife.analysis.results import Analysis, FinalObject, Kind
 from sparselife.analysis.settle import (
+    DEFAULT_GENERATIONS,
     MAX_GROWTH,
     TOO_FEW_GENERATIONS,
     Growth,
     StabilizationDetector,
 )
+from sparselife.analysis.walls import AmongWalls, Report
 from sparselife.cells import Cells, Motion, PlainCells
-from sparselife.errors import BudgetError, RuleError
+from sparselife.errors import BudgetError
+from sparselife.parts.walls import without_marks
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
@@ -33,8 +36,6 @@ CELLS_PER_SECOND = 50_000
 """By default a pattern is watched for so many seconds, and for one more for so many cells."""
 _LEAPING_SHARE = 0.4
 """Leaps get this much time for each second of watching."""
-
-Report = Callable[[int], object]
 
 
 def analyze(
@@ -54,18 +55,28 @@ def analyze(
     proof ends after about seven seconds, or later for a large pattern.
     `on_progress` is called now and then with the generations run so far.
     """
-    start = without_history(to_data(pattern))
+    start = without_marks(to_data(pattern))
     if period is not None:
         period = limits.checked_count(period, "the period", least=1)
     if max_generations is not None:
         max_generations = limits.checked_count(max_generations, "max_generations")
-    with budget.limited(timeout, max_memory), paced(on_progress) as report:
+
+    def look(data: PatternData, limit: int | None, report: Report) -> Analysis:
         if not period:
-            found = _search(start, max_generations, timeout, threads, report)
-        elif max_generations is None or period <= max_generations:
-            found = _check_period(start, period, threads, report)
+            return _search(data, limit, timeout, threads, report)
+        if limit is None or period <= limit:
+            return _check_period(data, period, threads, report)
+        return _unknown(data, 0, TOO_FEW_GENERATIONS)
+
+    with budget.limited(timeout, max_memory), paced(on_progress) as report:
+        if start.walls:
+            is_limited = period or timeout is not None or max_generations is not None
+            wait = DEFAULT_GENERATIONS if max_generations is None else max_generations
+            patience = None if is_limited else _patience(start.cells)
+            walls = AmongWalls(start, look, max_generations, patience, report)
+            found = walls.analysis(0 if period else wait)
         else:
-            found = _unknown(start, 0, TOO_FEW_GENERATIONS)
+            found = look(start, max_generations, report)
     return found._about(to_data(pattern))
 
 
@@ -81,7 +92,7 @@ def _search(
     if timeout is not None:
         watching = timeout / (1 + _LEAPING_SHARE)
     elif max_generations is None:
-        watching = PATIENCE + min(cells.population, MAX_GROWTH) / CELLS_PER_SECOND
+        watching = _patience(cells)
         leaping = _LEAPING_SHARE * watching
     detector = StabilizationDetector(
         cells, rule, max_generations, threads=threads, on_progress=report
@@ -113,14 +124,8 @@ def _unknown(start: PatternData, run: int, reason: str) -> Analysis:
     return Analysis(kind="unknown", reason=reason, generations_run=run, rule=str(start.rule))
 
 
-def without_history(data: PatternData) -> PatternData:
-    """Under a History rule, keep only the live cells, since its trail makes every ship grow."""
-    rule, cells = data.rule, data.cells
-    if not rule.states.are_marks:
-        return data
-    if rule.states.wall in cells.state_counts:
-        raise RuleError(f"can't analyze a pattern with walls, which are state 6 of {rule}")
-    return replace(data, cells=data.live, rule=rule.beneath)
+def _patience(cells: Cells) -> float:
+    return PATIENCE + min(cells.population, MAX_GROWTH) / CELLS_PER_SECOND
 
 
 def _with_growth(unknown: Analysis, growth: Growth | None, exponent: float | None) -> Analysis:

@@ -156,16 +156,17 @@ class Animation:
         Frames that are followed are measured from their centres.
         """
         source = self._source()
-        first = next(source)
-        start = cells = first.cells
+        first = frame = next(source)
+        start = _without_trail(first)
         # On a bounded grid a ship does not fly for ever, so coming back elsewhere proves no period.
         may_travel = self._follows and not first.rule.grid
         repeats, so_far, extent = Repeats(start), None, None
         for number in range(1, max(count, longest_period) + 1):
-            box = self._shown(cells)
+            box = self._shown(frame.cells)
             so_far = _widened(so_far, box, framing.centre(box) if box and self._follows else (0, 0))
             extent = so_far if number <= count else extent
-            cells, dx, dy = next(source).cells, 0, 0
+            frame = next(source)
+            cells, dx, dy = _without_trail(frame), 0, 0
             if may_travel and start.bounds and cells.bounds:
                 dx, dy = cells.bounds.x - start.bounds.x, cells.bounds.y - start.bounds.y
             if cells.population == start.population and cells == start.shift(dx, dy):
@@ -178,6 +179,11 @@ class Animation:
 
     def _shown(self, cells: Cells) -> Bounds | None:
         return framing.bounds_to_show(cells, self._style.fit)
+
+
+def _without_trail(frame: PatternData) -> Cells:
+    """Return the cells that must come back for a period. A trail would keep them from it."""
+    return frame.live | frame.walls.painted(2) if frame.rule.states.are_marks else frame.cells
 
 
 def _widened(extent: Bounds | None, box: Bounds | None, camera: Cell) -> Bounds | None:

@@ -143,8 +143,6 @@ def test_what_can_not_be_rewound():
 def test_under_history_the_live_cells_are_analysed():
     trail = sl.Pattern(dict.fromkeys(glider, 1), rule="LifeHistory").advance(9)
     assert sl.analyze(trail) == sl.analyze(glider.advance(9))
-    with pytest.raises(sl.RuleError, match="walls"):
-        sl.analyze(sl.Pattern({(0, 0): 1, (5, 5): 6}, rule="LifeHistory"))
 
 
 def test_under_generations_all_states_must_repeat_or_vanish():

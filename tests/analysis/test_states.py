@@ -8,7 +8,6 @@ from tests.states import state_soup
 SHIP = sl.Pattern({(0, 0): 1, (1, 0): 1, (0, 1): 2, (1, 1): 2}, rule="/2/3")
 GLIDER = sl.named("glider")
 WITH_TRAIL = GLIDER.replace(rule="LifeHistory").advance(8)
-WALLED = WITH_TRAIL | sl.Pattern({(9, 9): 6}, rule="LifeHistory")
 
 
 def first_repeat(pattern):
@@ -66,7 +65,6 @@ def test_names_belong_to_life_with_or_without_marks():
 @pytest.mark.parametrize(
     ("call", "cause"),
     [
-        (lambda: sl.analyze(WALLED), "walls"),
         (lambda: sl.statistics(SHIP), "statistics works only with two states"),
         (lambda: list(sl.census([SHIP])), "census works only with two states"),
         (lambda: sl.rewind(SHIP, 1), "rewind works only with two states"),

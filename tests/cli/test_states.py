@@ -59,8 +59,8 @@ def test_analyze(cli):
     ship = cli("analyze", BRAIN, "--stats")
     assert "c orthogonal" in ship.out
     assert "only with two states" in ship.err
-    walled = cli("analyze", MARKED.replace("D", "F"), BRAIN)
-    assert (walled.status, "walls" in walled.err, "spaceship" in walled.out) == (2, True, True)
+    walled = cli("analyze", MARKED.replace("D", "F"))
+    assert (walled.status, "glider" in walled.out) == (0, True)
 
 
 @pytest.mark.parametrize(

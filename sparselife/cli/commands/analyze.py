@@ -11,7 +11,7 @@ from sparselife.cells import Motion
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import progress_bar
 from sparselife.errors import LimitError, RuleError, SparseLifeError, warn
-from sparselife.pattern import Pattern, from_data, to_data
+from sparselife.pattern import Pattern, to_data
 from sparselife.rules import parse_rule
 from sparselife.support.clock import OutOfTimeError
 
@@ -60,7 +60,6 @@ def analyze(
     ] = False,
 ) -> None:
     """Say what a pattern is or becomes: period, speed, lifespan, final objects or output."""
-    from sparselife.analysis.analyze import without_history
 
     if rule is not None:
         parse_rule(rule)  # A bad rule is one error, and not one for each file.
@@ -69,7 +68,6 @@ def analyze(
         label = {"source": source}
         try:
             pattern = options.read_pattern(source, rule, alive)
-            pattern = from_data(without_history(to_data(pattern)))
         except (SparseLifeError, OSError, console.CommandError) as error:
             if not is_batch:
                 raise
@@ -171,7 +169,7 @@ def _text(
     facts = results.describe(analysis)
     heading = {
         "name": pattern.name,
-        "rule": pattern.rule,
+        "rule": analysis.rule,
         "kind": facts["kind"],
         "object": known_as if known_as != pattern.name else None,
     }
