@@ -191,6 +191,7 @@ def by_brute_force(pattern, generations):
         walled(glider | block.shift(-9, 0), (9, 9), (10, 9), (9, 10)),
         walled(glider | lwss.shift(-20, -20), (9, 9)),
         walled(block, (2, 0)),
+        walled([(0, 0), (2, 0), (1, 2)], (1, 1)),  # The wall only takes the place of a birth.
         *(sl.Pattern(state_soup(7, 7, 26, n) | {(3, 3): 6}, rule="LifeSuper") for n in range(4)),
         sl.Pattern({**walled(blinker, (1, 2)).states, (1, 1): 8}, rule="LifeSuper"),
         walled(glider, (-3, -3), rule="LifeHistory:T12,12"),
@@ -261,14 +262,13 @@ def test_a_clock_in_wireworld_repeats_although_its_population_never_changes():
     assert (wire.kind, wire.lifespan, wire.period) == ("settles", 51, 1)
 
 
-def test_growth_after_a_meeting_counts_from_the_start():
-    rake = sl.named("backrake-1")
+def test_growth_after_a_meeting_counts_from_the_start(lifewiki):
+    lwss_gun = lifewiki("lwssgun1.rle")  # It gains 9 cells in some phases, and 12 in the others.
     for steps in 0, 1:
-        pattern = walled(rake | glider.advance(steps).shift(900, 0), (909, 9))
+        pattern = walled(lwss_gun | glider.advance(steps).shift(900, 900), (909, 909))
         found = sl.analyze(pattern, max_generations=3000)
-        period = found.population_period
-        counts = sl.population_history(pattern.advance(50 * period), period, step=period)
-        assert (found.kind, found.growth) == ("grows", counts[1][1] - counts[0][1])
+        before, after = (pattern.advance(46 * laps).population for laps in (50, 51))
+        assert (found.kind, found.population_period, found.growth) == ("grows", 46, after - before)
 
 
 # The commands
