@@ -136,8 +136,7 @@ class Animation:
             for number, frame in enumerate(islice(self._source(), motion.period)):
                 extent = _widened(extent, self._shown(frame.cells), camera(number, frame))
         elif not self._follows and first.board and not first.rule.grid:
-            board = framing.subject(self._shown(first.cells), None, first.board)
-            extent = board.union(extent)
+            extent = framing.subject_of(first, self._style.fit).union(extent)
         subject = framing.subject(extent, None if self._follows else first.rule.grid)
         sizing = framing.choose_sizing(subject, self._style, medium.longest_side)
 

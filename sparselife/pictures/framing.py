@@ -13,6 +13,7 @@ from sparselife import limits
 from sparselife.cells import Bounds, Cell, Cells, PlainCells
 from sparselife.cells.listed import MANY_CELLS
 from sparselife.errors import ArgumentError, LimitError, quoted, warn
+from sparselife.pattern_data import PatternData
 from sparselife.pictures.colours import THEMES, Theme, theme_named
 from sparselife.rules import Grid
 from sparselife.support.text import brief
@@ -58,6 +59,11 @@ def subject(bounds: Bounds | None, grid: Grid | None, board: Bounds | None = Non
         return box
     is_dwarfed = _longer_side(whole) > max(_SMALL_GRID, _GRID_TO_PATTERN * _longer_side(box))
     return box if bounds and is_dwarfed else whole
+
+
+def subject_of(data: PatternData, fit: Fit) -> Bounds:
+    shown = bounds_to_show(data.cells, fit)
+    return subject(shown, data.rule.grid, data.board if shown == data.cells.bounds else None)
 
 
 def centre(box: Bounds) -> Cell:

@@ -169,9 +169,7 @@ class Sheet(NamedTuple):
 
 
 def sizing_of_still(data: PatternData, style: Style, longest_side: int = STILL_SIDE) -> Sizing:
-    shown = framing.bounds_to_show(data.cells, style.fit)
-    board = data.board if shown == data.cells.bounds else None
-    return framing.choose_sizing(framing.subject(shown, data.rule.grid, board), style, longest_side)
+    return framing.choose_sizing(framing.subject_of(data, style.fit), style, longest_side)
 
 
 def still(data: PatternData, style: Style, longest_side: int = STILL_SIDE) -> Sheet:

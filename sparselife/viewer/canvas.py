@@ -105,8 +105,7 @@ class CellCanvas(Widget):
         self.move(self.camera.for_drawing() if self.has_cursor else self.camera)
 
     def _subject(self) -> Bounds:
-        data = to_data(self.pattern)
-        return framing.subject(framing.bounds_to_show(data.cells, self._fit), data.rule.grid)
+        return framing.subject_of(to_data(self.pattern), self._fit)
 
     def _look(self, camera: Camera) -> None:
         self.camera, self._strips, self._outside = camera, None, None
