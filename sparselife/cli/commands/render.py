@@ -95,7 +95,7 @@ def render(
     max_memory: options.MaxMemoryOption = None,
     threads: options.ThreadsOption = None,
 ) -> None:
-    """Draw a pattern or a strip as PNG or SVG, animate it as GIF, or make a page that plays it."""
+    """Draw a pattern as PNG or SVG, animate it as GIF, or make a web page that plays it."""
     output = Output(output_name, inputs=[source])
     if format not in (None, *_KINDS):
         raise CommandError(f"there is no format {quoted(format)}: choose {', '.join(_KINDS)}")
