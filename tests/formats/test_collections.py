@@ -78,10 +78,10 @@ def cause_of_refusal(path):
 
 def advanced_with_states(start, path):
     """Each new rule takes a second to compile, so a quick run leaves some files to `counter`."""
-    if not IS_THOROUGH and sum(start.state_counts.values()) <= FEW_CELLS:
-        return start.advance(STEPS_WITH_STATES, engine="counter")
     if not IS_THOROUGH and path.match("Generations/*.mcl"):
         return start.advance(1, engine="counter")
+    if not IS_THOROUGH and sum(start.state_counts.values()) <= FEW_CELLS:
+        return start.advance(STEPS_WITH_STATES, engine="counter")
     return start.advance(STEPS_WITH_STATES)
 
 

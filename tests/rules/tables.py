@@ -39,7 +39,7 @@ def random_table(neighbourhood, symmetry, count, lines, seed=0, name="Random"):
     chance, size = random.Random(seed), len(RINGS[neighbourhood])
     text = f"@RULE {name}\n@TABLE\nn_states:{count}\n"
     text += f"neighborhood:{neighbourhood}\nsymmetries:{symmetry}\n"
-    for variable in "qbaB":  # Their order by name decides between the cases of a line.
+    for variable in "qbaB":
         states = chance.sample(range(count), chance.randint(2, min(count, 4)))
         text += f"var {variable}={{{','.join(map(str, states))}}}\n"
     text += f"var any0={{{','.join(map(str, range(count)))}}}\n"

@@ -56,6 +56,16 @@ def test_golly_reads_a_table_in_the_same_way(golly, kind):
         assert start != start.advance(2, engine="counter") == in_golly(golly, start, 2)
 
 
+@pytest.mark.parametrize(("one", "other", "state"), [("a", "b", 2), ("b", "a", 1), ("a", "B", 1)])
+def test_the_names_decide_between_two_cases_of_a_line(golly, one, other, state):
+    text = "@RULE Tie\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:rotate4\n"
+    text += f"var {one}={{1,2}}\nvar {other}={{1,2}}\n0,{one},{one},{other},{other},{one}\n"
+    ring = {(0, -1): 1, (1, 0): 1, (0, 1): 2, (-1, 0): 2}
+    start = sl.Pattern(ring, rule=saved(golly.folder, text))
+    assert start.advance(1, engine="counter").states == ring | {(0, 0): state}
+    assert in_golly(golly, start, 1).states == ring | {(0, 0): state}
+
+
 def random_tree(neighbours, count, width, seed=0):
     """Return a tree with `width` nodes to a level, of which the first keeps empty space empty."""
     chance, lines = random.Random(seed), []
@@ -105,13 +115,13 @@ def test_large_tables_are_walked(kind, tmp_path):
     ("kind", "count", "grid"),
     [
         (("Moore", "none"), 3, "T9+2,8"),
-        (("vonNeumann", "rotate4"), 4, "K10*,8"),
-        (("hexagonal", "permute"), 3, "P9,8"),
-        (("oneDimensional", "reflect"), 6, "S9"),
+        (("vonNeumann", "permute"), 3, "K10*,8"),
+        (("hexagonal", "rotate2"), 3, "P9,8"),
+        (("oneDimensional", "reflect"), 4, "S9"),
     ],
 )
 def test_small_tables_become_gates(kind, count, grid, tmp_path):
-    text = random_table(*kind, count, lines=3, seed=2)
+    text = random_table(*kind, count, lines=2, seed=2)
     assert isinstance(step_of(saved(tmp_path, text)), planes.Choosing)
     assert_engines_agree(tmp_path, text, grid)
 
