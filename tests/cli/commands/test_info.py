@@ -67,8 +67,8 @@ def test_a_new_grid_must_hold_the_pattern(cli, source):
     assert (status, "population  5" in out, err) == (0, True, "")
 
 
-def test_the_rule_option_does_not_flatten_states(cli):
-    outcome = cli("info", "-", "--rule", "Life", stdin="x = 2, y = 1, rule = WireWorld\nBA!")
+def test_the_rule_option_does_not_flatten_unknown_states(cli):
+    outcome = cli("info", "-", "--rule", "Life", stdin="x = 2, y = 1, rule = NoSuchRule\nBA!")
     assert (outcome.status, "no state 2" in outcome.err) == (2, True)
 
 
