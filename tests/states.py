@@ -1,9 +1,12 @@
-"""Golly's answers for multi-state rules, and a reading of its RLE that uses no sparselife."""
+"""Golly's answers for multi-state rules, a reading of its RLE, and patterns to test with."""
 
 import json
 import random
 import re
+from itertools import islice
 from pathlib import Path
+
+import sparselife as sl
 
 REFERENCE = json.loads((Path(__file__).parent / "data" / "states.json").read_text())
 CASES = {case["name"]: case for case in REFERENCE["cases"]}
@@ -44,3 +47,15 @@ def state_soup(width, height, states, seed=0, corner=(0, 0)):
         for x in range(width)
     }
     return {cell: state for cell, state in drawn.items() if state}
+
+
+def walled(pattern, *walls, rule="LifeHistory"):
+    return sl.Pattern(dict.fromkeys(pattern, 1) | dict.fromkeys(walls, 6), rule=rule)
+
+
+def live_run(pattern, generations):
+    return [set(frame) for frame in islice(pattern.evolve(), generations + 1)]
+
+
+EATER = (40, 27), (41, 27), (42, 27), (43, 27), (44, 27), (45, 27)
+"""These walls lie across the lane of the gun's gliders."""

@@ -46,6 +46,18 @@ def test_lifespans_and_periods_on_a_grid(rule, seed):
     assert (found.lifespan, found.period or 1) == first_repeat(soup)
 
 
+def test_a_clock_in_wireworld_repeats_although_its_population_never_changes():
+    ring = {(1, 0): 1, (2, 0): 2, (3, 0): 3, (4, 1): 3, (3, 2): 3, (2, 2): 3, (1, 2): 3, (0, 1): 3}
+    for rule in "WireWorld", "WireWorld:T12,12":
+        clock = sl.Pattern(ring, rule=rule)
+        found = sl.analyze(clock)
+        assert (found.kind, found.period, found.final_population) == ("oscillator", 8, 8)
+    wire = sl.analyze(
+        sl.Pattern({(x, 0): 3 for x in range(50)} | {(0, 0): 1, (-1, 0): 2}, rule="WireWorld")
+    )
+    assert (wire.kind, wire.lifespan, wire.period) == ("settles", 51, 1)
+
+
 def test_ships_that_part_never_repeat_as_a_whole():
     pair = SHIP | SHIP.flip_vertical().shift(0, 9)
     assert sl.analyze(pair, max_generations=200).kind == "unknown"
