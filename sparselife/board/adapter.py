@@ -6,8 +6,7 @@ short cut of `arrays`, which gives the same cells.
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args, overload
 
@@ -34,7 +33,7 @@ Edges = Literal["dead", "wrap", "open"]
 Item = TypeVar("Item", bound="np.generic")
 
 EDGES = get_args(Edges)
-_NEIGHBOURS = [(dx, dy) for dy in (-1, 0, 1) for dx in (-1, 0, 1) if dx or dy]
+_EDGES_BY_TOPOLOGY = {PLANE: "dead", TORUS: "wrap"}
 
 LARGE_AREA = 40_000
 """From this many cells on, converting a list through NumPy repays importing it."""
@@ -88,41 +87,54 @@ def next_board(
     "open" plane. An array (n, rows, columns) is a stack of boards, which takes one count of
     generations or a count for each board.
     """
-    rows = _checked_board(board, may_be_stack=True)
+    rows = checked_board(board, may_be_stack=True)
     height, width = _shape(rows)
     on_board = rule_on_board(rule, edges, width, height)
-    check_engine(engine, edges)
+    check_engine(engine, on_board)
     if checks.is_array(rows) and rows.ndim == 3:
         return _next_stack(rows, generations, on_board, edges, engine)
     count = limits.checked_count(cast(int, generations), "the number of generations")
-
-    is_matrix = checks.is_array(rows) or (width * height > SMALL_AREA and jit.is_loaded())
-    if is_matrix and width * height and 0 < count <= _most_as_bytes(width, height, edges, engine):
-        from sparselife.board import arrays
-
-        after = arrays.advance_board(_matrix(rows), count, on_board.table, edges)
-    elif checks.is_array(rows):
-        after = _to_array(*_run(rows, count, on_board, engine)).astype(rows.dtype)
-    else:
-        return _to_lists(*_run(rows, count, on_board, engine))
-
+    after = advance_rows(rows, count, on_board, engine)
+    if isinstance(after, list):
+        return after
     if checks.is_array(board):
         return after if after.shape == board.shape else after.reshape(board.shape)
     return list(after.astype("uint8").tolist()) if checks.has_rows(board) else after
 
 
-def _run(rows: Rows, generations: int, rule: Rule, engine: str) -> tuple[Cells, Bounds]:
-    """Return the later cells and the board's place among them. A grid clips every generation."""
+def advance_rows(
+    rows: Rows,
+    generations: int,
+    rule: Rule,
+    engine: str,
+    on_progress: Callable[[int], object] | None = None,
+) -> NDArray[Any] | list[list[int]]:
+    """Step a board that fills the grid of its rule, or with no grid is a window on the plane."""
     height, width = _shape(rows)
+    edges = _edges_of(rule)
+    is_matrix = checks.is_array(rows) or (width * height > SMALL_AREA and jit.is_loaded())
+    if is_matrix and edges and 0 < generations <= _most_as_bytes(width, height, edges, engine):
+        from sparselife.board import arrays
+
+        return arrays.advance_board(_matrix(rows), generations, rule.table, edges)
     window = Bounds(*_usual_origin(rule, width, height), width, height)
     simulation = Simulation(_live_cells(rows).shift(window.x, window.y), rule, engine=engine)
-    simulation.advance(generations)
-    return simulation.cells(), window
+    simulation.advance(generations, on_progress)
+    if checks.is_array(rows):
+        return _to_array(simulation.cells(), window).astype(rows.dtype)
+    return _to_lists(simulation.cells(), window)
+
+
+def _edges_of(rule: Rule) -> str | None:
+    """Name the edges of a rule's grid, or return None if they are twisted or shifted."""
+    if not (grid := rule.grid):
+        return "open"
+    return None if grid.x.shift or grid.y.shift else _EDGES_BY_TOPOLOGY.get(grid.topology)
 
 
 def _most_as_bytes(width: int, height: int, edges: str, engine: str) -> int:
     """Return the most generations for which an array is stepped as it is, and not by an engine."""
-    if engine != "auto":
+    if engine != "auto" or not width * height:
         return 0
     if edges == "open":  # These need a margin, which grows with the count.
         return FEW_GENERATIONS
@@ -146,7 +158,7 @@ def _next_stack(
     brief_counts = np.where(is_long, 0, counts).astype(np.int64)
     after = arrays.advance_stack(stack, brief_counts, rule.table, edges)
     for index in is_long.nonzero()[0]:
-        after[index] = _to_array(*_run(stack[index], int(counts[index]), rule, engine))
+        after[index] = advance_rows(stack[index], int(counts[index]), rule, engine)
     return after
 
 
@@ -161,18 +173,13 @@ def neighbour_counts(
 
     Lists give lists, and an array, which may be a stack, gives an array of uint8.
     """
-    _check_edges(edges)
-    rows = _checked_board(board, may_be_stack=True)
-    if not isinstance(rows, list):
-        from sparselife.board import arrays
+    from sparselife.board import arrays
 
-        counts = arrays.neighbour_counts(rows, wraps=edges == "wrap")
-        gives_lists = checks.has_rows(board) and not checks.is_array(board) and rows.ndim == 2
-        return list(counts.tolist()) if gives_lists else counts
-    height, width = _shape(rows)
-    around = [(x + dx, y + dy) for x, y in _live_cells(rows) for dx, dy in _NEIGHBOURS]
-    tally = Counter(((x % width, y % height) for x, y in around) if edges == "wrap" else around)
-    return [[tally[x, y] for x in range(width)] for y in range(height)]
+    _check_edges(edges)
+    rows = _matrix(checked_board(board, may_be_stack=True))
+    counts = arrays.neighbour_counts(rows, wraps=edges == "wrap")
+    gives_lists = checks.has_rows(board) and not checks.is_array(board) and rows.ndim == 2
+    return list(counts.tolist()) if gives_lists else counts
 
 
 def from_board(
@@ -182,7 +189,7 @@ def from_board(
 
     By default that is (0, 0) on the plane. On a rule's grid, the board is centred by its size.
     """
-    rows, parsed = _checked_board(board), parse_rule(rule)
+    rows, parsed = checked_board(board), parse_rule(rule)
     height, width = _shape(rows)
     x, y = _usual_origin(parsed, width, height) if origin is None else _checked_origin(origin)
     cells = placed_on_grid(_live_cells(rows).shift(x, y), parsed)
@@ -239,11 +246,11 @@ def _rule_on_board(rule: str, edges: str, width: int, height: int) -> Rule:
     return on_grid.on(None) if edges == "open" else on_grid
 
 
-def check_engine(engine: str, edges: str) -> None:
+def check_engine(engine: str, rule: Rule) -> None:
     """Refuse an engine in a board's terms. It would itself name a grid that the user never gave."""
-    able = ("counter", "tiles", "hashlife") if edges == "open" else ("counter", "dense")
+    able = ("counter", "dense") if rule.grid else ("counter", "tiles", "hashlife")
     if checked_engine_name(engine) not in ("auto", *able):
-        kind = "open edges" if edges == "open" else "edges that are dead or wrap"
+        kind = "edges that are dead or wrap" if rule.grid else "open edges"
         raise ArgumentError(
             f"the {engine} engine can't step a board with {kind}: choose auto, {', '.join(able)}"
         )
@@ -254,7 +261,7 @@ def _check_edges(edges: str) -> None:
         raise ArgumentError(f"edges must be dead, wrap or open, not {quoted(edges)}")
 
 
-def _checked_board(board: object, *, may_be_stack: bool = False) -> Rows:
+def checked_board(board: object, *, may_be_stack: bool = False) -> Rows:
     if checks.is_array(board) or checks.is_array_like(board):
         return checks.as_array(board, may_be_stack=may_be_stack)
     rows = list(checks.checked_rows(board))

@@ -6,9 +6,10 @@ import re
 import stat
 import sys
 from collections.abc import Callable
+from functools import partial
 from glob import glob
 from pathlib import Path
-from typing import IO, Annotated, Any
+from typing import IO, Annotated, Any, TypeVar
 
 import typer
 
@@ -16,13 +17,11 @@ from sparselife import catalog, formats
 from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
-from sparselife.pattern import Pattern, dumps, from_data, load, loads
-from sparselife.support.text import (
-    parse_count,
-    parse_size,
-)
+from sparselife.pattern import Pattern, dumps, from_data, loads
+from sparselife.support.text import parse_count, parse_size
 
-STANDARD_INPUT = "standard input"
+Content = TypeVar("Content")
+
 ADVANCED = "Advanced options"
 """The help panel for the options that few need."""
 
@@ -170,13 +169,8 @@ def check_one_use_of_standard_output(output: str | None, every: int | None, as_j
 
 def read_pattern(source: str, rule: str | None = None, alive: str | None = None) -> Pattern:
     """Return what a PATTERN argument stands for. An existing file wins over a name or a text."""
-    choices: dict[str, Any] = {"rule": rule, "alive": alive}
-    if source == "-":  # A macrocell may be too large to hold as text, so this reads a stream.
-        return from_data(formats.read(standard_input(), STANDARD_INPUT, **choices))
-    if is_file(source):
-        return load(source, **choices)
-    if formats.is_pattern_text(source):
-        return loads(source, **choices)
+    if data := read_source(source, partial(formats.read, rule=rule, alive=alive)):
+        return from_data(data)
     if len(source) <= _LONGEST_NAME and (bundled := catalog.find(source)):
         # Read as a file with no position, it is centred on the rule's grid.
         return bundled if rule is None else loads(dumps(bundled), rule=rule)
@@ -187,13 +181,21 @@ def read_pattern(source: str, rule: str | None = None, alive: str | None = None)
     raise CommandError(f"no such file or bundled pattern: {quoted(source, _LONGEST_NAME)}{hint}")
 
 
-def standard_input() -> IO[bytes]:
-    if sys.stdin is None:
-        raise CommandError("standard input is closed")
-    return sys.stdin.buffer
+def read_source(
+    source: str, read: Callable[[str | IO[bytes], str | None], Content]
+) -> Content | None:
+    """Read standard input, a file or the argument's own text. Return None if it is none of them."""
+    if source == "-":
+        if sys.stdin is None:
+            raise CommandError("standard input is closed")
+        return read(sys.stdin.buffer, "standard input")
+    if _is_file(source):
+        with Path(source).open("rb") as stream:
+            return read(stream, source)
+    return read(source, None) if formats.is_pattern_text(source) else None
 
 
-def is_file(source: str) -> bool:
+def _is_file(source: str) -> bool:
     """Say whether an argument names something to read, which may be a pipe or a device."""
     try:
         return bool(source) and not stat.S_ISDIR(Path(source).stat().st_mode)

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO, NoReturn
+from typing import BinaryIO
 
 from sparselife import formats
 from sparselife.cli import console, options
@@ -20,6 +20,7 @@ from sparselife.errors import quoted
 from sparselife.long_runs import CHECKPOINT_MARK, without_mark
 from sparselife.pattern import Pattern, dumps, loads, to_data
 from sparselife.support import files
+from sparselife.support.text import listed
 
 _SEARCH_CHECKPOINT = b'{"format": "sparselife search checkpoint"'
 _LONGEST_LINE = 1 << 16
@@ -56,13 +57,13 @@ class Output:
                 return os.path.samestat(read, self.path.stat())
         return False
 
-    def refuse_to_lose(self, parts: list[str]) -> NoReturn:
-        *others, last = parts
-        lost = f"{', '.join(others)} and {last}" if others else last
-        raise CommandError(
-            f"{self.path} is also the input, and writing to it would lose {lost}: "
-            "give the result another name"
-        )
+    def refuse_to_lose(self, parts: list[str]) -> None:
+        """Raise if there are any parts of the input that the result would not keep."""
+        if parts:
+            raise CommandError(
+                f"{self.path} is also the input, and writing to it would lose "
+                f"{listed(parts, 'and')}: give the result another name"
+            )
 
     def kind(self, *kinds: str, standard: str) -> str:
         """Return the file's extension, which must be one of `kinds`, or with no file `standard`."""
@@ -70,7 +71,7 @@ class Output:
             return standard
         kind = self.path.suffix.lower().removeprefix(".")
         if kind not in kinds:
-            choices = ", ".join(f".{kind}" for kind in kinds[:-1]) + f" or .{kinds[-1]}"
+            choices = listed([f".{kind}" for kind in kinds], "or")
             raise CommandError(f"can't tell a format from {quoted(str(self.path))}: use {choices}")
         return kind
 
@@ -114,8 +115,7 @@ class PatternOutput(Output):
         pattern = options.read_pattern(source, rule, alive)
         if self.path and self.is_file_of(source):
             skipped = formats.unread(self.path, alive=alive, rule=rule)
-            if lost := skipped + _lost_in(self.format, pattern):
-                self.refuse_to_lose(lost)
+            self.refuse_to_lose(skipped + _lost_in(self.format, pattern))
         return pattern
 
     def write(self, pattern: Pattern) -> None:

@@ -1,14 +1,12 @@
 """Bytes to cells and back."""
 
+from sparselife.formats.boards import BoardFile
 from sparselife.formats.detect import is_pattern_text
 from sparselife.formats.files import (
-    BoardFile,
     dumps,
-    dumps_board,
     encoded,
     load,
     loads,
-    loads_board,
     read,
     read_board,
     save,
@@ -25,14 +23,12 @@ __all__ = [
     "BoardFile",
     "FormatName",
     "dumps",
-    "dumps_board",
     "encoded",
     "format_for",
     "is_pattern_text",
     "listed_extensions",
     "load",
     "loads",
-    "loads_board",
     "read",
     "read_board",
     "save",

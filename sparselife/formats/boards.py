@@ -2,14 +2,15 @@
 
 import json
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells
-from sparselife.errors import LimitError
+from sparselife.cells import Bounds, Cells, PlainCells
 from sparselife.formats import runlength
-from sparselife.formats.metadata import OPEN_EDGES, Metadata, comment_lines, stated_lines
-from sparselife.pattern_data import PatternData
+from sparselife.formats.metadata import OPEN_EDGES, comment_lines, stated_lines
+from sparselife.pattern_data import PatternData, corner_on_grid
+from sparselife.rules import LIFE, Rule
 
 _TO_BODY = str.maketrans("01", "bo")
 _FROM_BODY = str.maketrans("bo", "01")
@@ -38,18 +39,48 @@ class Board(NamedTuple):
     def box(self) -> Bounds:
         return Bounds(0, 0, max(map(len, self.rows), default=0), len(self.rows))
 
+    @property
+    def population(self) -> int:
+        return sum(row.count("1") for row in self.rows)
+
     def padded(self) -> "Board":
         """Return the same board with rows of equal length."""
         _, _, width, height = self.box
-        check_area(width * height)
+        limits.check_board_size(width, height)
         return self._replace(rows=[row.ljust(width, "0") for row in self.rows])
 
-    def cells(self, metadata: Metadata) -> Cells:
-        """Return the live cells, and note the board's extent in `metadata`."""
-        check_area(sum(map(len, self.rows)))
-        metadata.box = self.box
-        metadata.board = self.box.shifted(*metadata.position or (0, 0))
+    def cells(self) -> Cells:
+        """Return the live cells, with the board's top-left corner at (0, 0)."""
+        limits.check_board_size(sum(map(len, self.rows)), 1)  # Short rows count as they stand.
         return runlength.decode("$".join(self.rows).translate(_TO_BODY))
+
+
+class BoardFile(NamedTuple):
+    """A board, and what its file says of it."""
+
+    board: Board
+    rule: Rule | None
+    """The rule that the file names. Its grid, if any, gives the edges."""
+    generation: int
+    name: str | None
+    comments: tuple[str, ...]
+
+    @property
+    def facts(self) -> PatternData:
+        """All but the cells, for a file that can't carry a rule table."""
+        rule = (self.rule or LIFE).without_file
+        return PatternData(PlainCells(), rule, self.generation, self.name, self.comments)
+
+    def as_pattern(self) -> PatternData:
+        box, rule = self.board.box, self.rule or LIFE
+        corner = corner_on_grid(box.width, box.height, rule.grid) if rule.grid else (0, 0)
+        cells = self.board.cells().shift(*corner)
+        return replace(self.facts, cells=cells, rule=rule, board=box.shifted(*corner))
+
+    def text(self, *, with_facts: bool = False) -> str:
+        return "".join(
+            write_with_facts(self.board, self.facts) if with_facts else write(self.board)
+        )
 
 
 def own_board(data: PatternData) -> Bounds | None:
@@ -67,14 +98,9 @@ def window_of(data: PatternData) -> Bounds | None:
     return own_board(data)
 
 
-def check_area(area: int) -> None:
-    if area > limits.MAX_FLAT_CELLS:
-        raise LimitError(f"a board holds at most {limits.MAX_FLAT_CELLS:,} cells")
-
-
 def from_cells(cells: Cells, box: Bounds, notation: Notation) -> Board:
     """Return the board of a box that holds all the cells."""
-    check_area(box.width * box.height)
+    limits.check_board_size(box.width, box.height)
     left, top, _, _ = cells.bounds or box
     drawn = "".join(runlength.encode(cells, spelled_out=True)).translate(_FROM_BODY).split("$")
     rows = [""] * (top - box.y) + ["0" * (left - box.x) + row for row in drawn]

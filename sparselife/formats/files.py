@@ -7,13 +7,13 @@ from dataclasses import replace
 from io import BytesIO
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import IO
 
 from sparselife import limits
 from sparselife.cells import Bounds, Cells
 from sparselife.errors import FormatError, LimitError, RuleError, SparseLifeWarning, quoted, warn
 from sparselife.formats import boards, detect, registry
-from sparselife.formats.boards import Board, Notation
+from sparselife.formats.boards import Board, BoardFile, Notation
 from sparselife.formats.metadata import OPEN_EDGES, Metadata
 from sparselife.formats.text import BLOCK, joined, read_blocks, text_chunks, to_text
 from sparselife.pattern_data import PatternData
@@ -27,17 +27,6 @@ Source = str | IO[bytes]
 _OPENINGS_OF_TEXT = (b"#", b"!", b"x =", b"x=")
 
 
-class BoardFile(NamedTuple):
-    """A board, and what its file says of it."""
-
-    board: Board
-    rule: Rule | None
-    """The rule that the file names. Its grid, if any, gives the edges."""
-    generation: int
-    name: str | None
-    comments: tuple[str, ...]
-
-
 def load(path: Path, *, rule: str | None = None, alive: str | None = None) -> PatternData:
     with path.open("rb") as stream:
         return read(stream, str(path), rule=rule, alive=alive)
@@ -45,13 +34,15 @@ def load(path: Path, *, rule: str | None = None, alive: str | None = None) -> Pa
 
 def loads(data: str | bytes, *, rule: str | None = None, alive: str | None = None) -> PatternData:
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
-    return read(_source(data), None, rule=rule, alive=alive)
+    if not isinstance(data, str | bytes | bytearray | memoryview):
+        raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
+    return read(data if isinstance(data, str) else BytesIO(data), None, rule=rule, alive=alive)
 
 
 def read(
     source: Source, file: str | None, *, rule: str | None = None, alive: str | None = None
 ) -> PatternData:
-    """Read the pattern in a stream, which error messages call `file`.
+    """Read the pattern in a text or in a stream, which error messages call `file`.
 
     `rule` takes the place of the file's own, and `alive` names the live mark of a grid.
     """
@@ -62,14 +53,9 @@ def read(
     return pattern
 
 
-def loads_board(data: str | bytes, **options: Any) -> BoardFile:
-    """Read the board in a text or in a file's bytes, with the options of `read_board`."""
-    return read_board(_source(data), None, **options)
-
-
 def read_board(
     source: Source,
-    file: str | None,
+    file: str | None = None,
     *,
     alive: str | None = None,
     has_rule: bool = False,
@@ -109,14 +95,6 @@ def _warn_of_skipped(metadata: Metadata) -> None:
         warn(f"skipped {' and '.join(metadata.skipped)}")
 
 
-def _source(data: str | bytes) -> Source:
-    if isinstance(data, bytes | bytearray | memoryview):
-        return BytesIO(data)
-    if not isinstance(data, str):
-        raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
-    return data
-
-
 def _metadata(file: str | None, rule: str | None, alive: str | None) -> Metadata:
     if alive is not None:
         from sparselife.formats.homemade.fields import checked_mark
@@ -149,7 +127,11 @@ def _content(source: Source, metadata: Metadata) -> Cells | Board:
 
 
 def _pattern(content: Cells | Board, metadata: Metadata) -> PatternData:
-    return metadata.pattern_data(content.cells(metadata) if isinstance(content, Board) else content)
+    if isinstance(content, Board):
+        metadata.box = content.box
+        metadata.board = content.box.shifted(*metadata.position or (0, 0))
+        content = content.cells()
+    return metadata.pattern_data(content)
 
 
 def _board(
@@ -212,42 +194,27 @@ def save(pattern: PatternData, path: Path, format: str | None = None) -> None:
     _write_file(path, encoded(pattern, registry.format_for(path, format)))
 
 
-def save_board(data: PatternData, path: Path, notation: Notation, *, with_facts: bool) -> None:
-    """Write a pattern's own board in a notation, unless the extension asks for another.
+def save_board(file: BoardFile, path: Path, *, with_facts: bool) -> None:
+    """Write a board in its own notation, unless the extension asks for another.
 
     Pattern files and images always state the rule and the generation. Other text does so only
     `with_facts`, and not if it is CSV or JSON by request, as other programs want the cells alone.
     """
     from sparselife.formats.homemade import binary
 
-    extension, usual = registry.extension_of(path), notation
+    extension, (rows, notation) = registry.extension_of(path), file.board
     if extension in binary.EXTENSIONS:
-        facts = [f"Rule: {data.rule.without_file}", f"Generation: {data.generation}"]
-        facts += [OPEN_EDGES] * (OPEN_EDGES in data.comments)
-        _write_file(path, [binary.write(_board_of(data, notation), extension, facts)])
-        return
-    if extension == ".json":
-        notation = notation if notation.is_literal else boards.JSON
-    elif extension == ".csv":
-        notation = boards.CSV if notation.is_literal or notation.separator in " |" else notation
-    elif registry.by_extension(path):
-        if not boards.own_board(data):  # The least grid has one cell.
-            raise LimitError(f"no {extension} file can hold a board without rows or columns")
-        save(data, path)
-        return
-    text = dumps_board(data, notation, with_facts=with_facts and notation == usual)
-    _write_file(path, [text.encode()])
-
-
-def dumps_board(data: PatternData, notation: Notation, *, with_facts: bool = False) -> str:
-    """Return the text of a pattern's own board."""
-    board, data = _board_of(data, notation), replace(data, rule=data.rule.without_file)
-    return "".join(boards.write_with_facts(board, data) if with_facts else boards.write(board))
-
-
-def _board_of(data: PatternData, notation: Notation) -> Board:
-    assert data.board
-    return boards.from_cells(data.cells, data.board, notation)
+        _write_file(path, [binary.write(file, extension)])
+    elif extension == ".json" and not notation.is_literal:
+        _write_file(path, map(str.encode, boards.write(Board(rows, boards.JSON))))
+    elif extension == ".csv" and (notation.is_literal or notation.separator in " |"):
+        _write_file(path, map(str.encode, boards.write(Board(rows, boards.CSV))))
+    elif extension == ".csv" or not registry.by_extension(path):
+        _write_file(path, [file.text(with_facts=with_facts).encode()])
+    elif any(rows):
+        save(file.as_pattern(), path)
+    else:  # The least grid has one cell.
+        raise LimitError(f"no {extension} file can hold a board without rows or columns")
 
 
 def _write_file(path: Path, pieces: Iterable[bytes]) -> None:

@@ -3,6 +3,7 @@
 import logging
 import re
 import unicodedata
+from collections.abc import Sequence
 from decimal import Decimal
 
 from sparselife import limits
@@ -48,6 +49,16 @@ def _is_unsafe(character: str) -> bool:
 def brief(number: int) -> str:
     """Return 1,234,567 or 1.235e+30, also for a number that is too large for a float."""
     return f"{number:,}" if abs(number) < _LONGEST_IN_FULL else f"{Decimal(number):.3e}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+def listed(words: Sequence[str], conjunction: str) -> str:
+    """Return a phrase such as "a, b or c"."""
+    *others, last = words
+    return f"{', '.join(others)} {conjunction} {last}" if others else last
 
 
 def power_of_two(exponent: int) -> str:

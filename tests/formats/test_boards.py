@@ -3,7 +3,7 @@
 import pytest
 
 import sparselife as sl
-from sparselife.formats import loads_board
+from sparselife.formats import read_board
 
 ROWS = ["0100", "0010", "1110"]
 
@@ -25,7 +25,7 @@ ROWS = ["0100", "0010", "1110"]
     ],
 )
 def test_notations(text, separator):
-    rows, notation = loads_board(text).board
+    rows, notation = read_board(text).board
     assert (rows, None if notation.is_literal else notation.separator) == (ROWS, separator)
     assert sl.loads(text) == sl.from_board([list(map(int, row)) for row in ROWS])
 
@@ -43,14 +43,14 @@ def test_notations(text, separator):
 )
 def test_what_is_skipped_is_said(text, message):
     with pytest.warns(sl.SparseLifeWarning, match=message):
-        assert loads_board(text).board.rows == ROWS
+        assert read_board(text).board.rows == ROWS
     with pytest.warns(sl.SparseLifeWarning, match=message):
         assert set(sl.loads(text)) == {(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)}
 
 
 @pytest.mark.parametrize("slip", ["NaN", "#DIV/0!", "#N/A", "about 1", "O", "2", ""])
 def test_a_first_row_with_a_slip_is_no_title(slip):
-    for read in (loads_board, sl.loads):
+    for read in (read_board, sl.loads):
         with pytest.raises(sl.FormatError, match="line 1, column 1: a cell is 0 or 1"):
             read(f"{slip},1,0\n0,0,1\n1,1,1")
 
@@ -80,4 +80,4 @@ def test_a_first_row_with_a_slip_is_no_title(slip):
 )
 def test_refusals(text, message):
     with pytest.raises(sl.FormatError, match=message):
-        loads_board(text)
+        read_board(text)

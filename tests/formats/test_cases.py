@@ -76,7 +76,7 @@ def test_reads_home_made_files(name, either_path):
 @pytest.mark.parametrize("name", [name for name in SAMPLES if "board" in SAMPLES[name]])
 def test_steps_home_made_boards(name, cli):
     def rows(text):
-        return [list(map(int, row)) for row in formats.loads_board(text).board.rows]
+        return [list(map(int, row)) for row in formats.read_board(text).board.rows]
 
     expected, path = SAMPLES[name], HOME_MADE / name
     assert rows(path.read_text("utf-8")) == expected["board"]

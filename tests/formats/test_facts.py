@@ -75,9 +75,9 @@ def test_the_header_outranks_a_comment():
     ],
 )
 def test_a_board_with_its_rule_edges_and_generation(text):
-    board, rule, generation, *_ = formats.loads_board(text)
+    board, rule, generation, *_ = formats.read_board(text)
     assert (board.rows, str(rule), generation) == (["110", "110"], "B36/S23:T3,2", 7)
-    assert formats.loads_board(text, has_rule=True)[:2] == (board, rule)
+    assert formats.read_board(text, has_rule=True)[:2] == (board, rule)
     pattern = sl.loads(text)
     assert (pattern.rule, pattern.generation) == (str(rule), 7)
     assert set(pattern) == {(x - 1, y - 1) for x, y in BLOCK}

@@ -401,7 +401,7 @@ def test_every_grid_is_read_back(separator, matrix, dead, alive, title):
         dead, alive = "0", "1"
     assume(separator or alive != "█" or matrix[:, 0::2].tolist() != matrix[:, 1::2].tolist())
     text = "".join(separator.join([dead, alive][cell] for cell in row) + "\n" for row in matrix)
-    board = formats.loads_board(title + text).board
+    board = formats.read_board(title + text).board
     assert board.rows == digits(matrix)
     assert sl.loads(title + text) == sl.from_board(matrix)
     if len(dead + alive + separator) <= 3 and separator != ", ":

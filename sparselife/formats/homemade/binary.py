@@ -14,9 +14,9 @@ from typing import TYPE_CHECKING, Any
 from sparselife import limits
 from sparselife.cells import Cells, PlainCells
 from sparselife.errors import FormatError, LimitError, SparseLifeError, quoted
-from sparselife.formats.boards import CSV, Board, check_area
+from sparselife.formats.boards import CSV, Board, BoardFile
 from sparselife.formats.homemade import table
-from sparselife.formats.metadata import Metadata
+from sparselife.formats.metadata import OPEN_EDGES, Metadata
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
@@ -66,25 +66,25 @@ def read(data: bytes, metadata: Metadata) -> Board | Cells | None:
     return None
 
 
-def write(board: Board, extension: str, facts: list[str]) -> bytes:
-    """Return a file with one of `EXTENSIONS`. An image keeps the lines of `facts` as a comment."""
+def write(source: BoardFile, extension: str) -> bytes:
+    """Return a file with one of `EXTENSIONS`. An image states how to go on in a comment."""
     import numpy as np
     from PIL import Image, PngImagePlugin
 
-    _, _, width, height = board.box
-    digits = np.frombuffer("".join(board.rows).encode(), np.uint8).reshape(height, width)
+    _, _, width, height = source.board.box
+    digits = np.frombuffer("".join(source.board.rows).encode(), np.uint8).reshape(height, width)
     file = BytesIO()
     if extension == ".npy":
         np.save(file, digits - ord("0"))
-    elif (
-        not 0 < digits.size <= limits.MAX_IMAGE_PIXELS or max(digits.shape) > limits.MAX_IMAGE_SIDE
-    ):
+        return file.getvalue()
+    if not 0 < digits.size <= limits.MAX_IMAGE_PIXELS or max(digits.shape) > limits.MAX_IMAGE_SIDE:
         raise LimitError(f"no image can hold a board of {width:,} × {height:,} cells")
-    else:
-        image, comment = Image.fromarray(digits == ord("0")), "\n".join(facts)
-        chunks = PngImagePlugin.PngInfo()
-        chunks.add_text("Comment", comment)
-        image.save(file, Image.registered_extensions()[extension], pnginfo=chunks, comment=comment)
+    facts = [f"Rule: {source.facts.rule}", f"Generation: {source.generation}"]
+    facts += [OPEN_EDGES] * (OPEN_EDGES in source.comments)
+    image, comment = Image.fromarray(digits == ord("0")), "\n".join(facts)
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add_text("Comment", comment)
+    image.save(file, Image.registered_extensions()[extension], pnginfo=chunks, comment=comment)
     if extension == ".pbm":  # Pillow writes no comment here.
         lines = "".join(f"# {fact}\n" for fact in facts)
         return file.getvalue().replace(b"\n", f"\n{lines}".encode(), 1)
@@ -109,7 +109,7 @@ def _read_npy(data: bytes, metadata: Metadata) -> Board | Cells:
                 raise FormatError(
                     f"a board is a 2D array of numbers, not of shape {shape} and type {dtype}"
                 )
-            check_area(max(shape[0], 1) * max(shape[1], 1))
+            limits.check_board_size(*shape)
             file.seek(0)
             array = np.load(file, allow_pickle=False)
     except SparseLifeError:

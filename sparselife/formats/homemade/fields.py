@@ -52,7 +52,7 @@ class Row(NamedTuple):
 
     @property
     def filled(self) -> list[str]:
-        return [field for field in self.fields if field]
+        return list(filter(None, self.fields))
 
     def error(self, cause: str, index: int | None = None) -> FormatError:
         """Return an error that points at this row, or at one of its fields."""
