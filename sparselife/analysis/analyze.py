@@ -12,6 +12,7 @@ from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, known_ob
 from sparselife.analysis.results import Analysis, FinalObject, Kind
 from sparselife.analysis.settle import (
     DEFAULT_GENERATIONS,
+    FARTHEST_LEAP,
     MAX_GROWTH,
     TOO_FEW_GENERATIONS,
     Growth,
@@ -19,17 +20,20 @@ from sparselife.analysis.settle import (
 )
 from sparselife.analysis.walls import AmongWalls, Report
 from sparselife.cells import Cells, Motion, PlainCells
+from sparselife.engines.simulation import find_cycle
 from sparselife.errors import BudgetError
 from sparselife.parts.walls import without_marks
 from sparselife.pattern import Pattern, from_data, to_data
 from sparselife.pattern_data import PatternData
 from sparselife.rules import Rule
-from sparselife.support.clock import OutOfTimeError, check_time, paced
+from sparselife.support.clock import OutOfTimeError, check_time, paced, time_limit
 
 MAX_APGCODE_SIDE = 10_000
 """A wider or taller pattern gets no apgcode, which would be mostly gaps."""
 _LONGEST_FLEET_PERIOD = 1024
 """A large spaceship of a longer period is one machine, which it takes long to fail to split."""
+SMALL_GRID = 256
+"""Up to this side, whole grids are compared in native code, with no hint from the population."""
 
 PATIENCE = 5.0
 CELLS_PER_SECOND = 50_000
@@ -94,6 +98,10 @@ def _search(
     elif max_generations is None:
         watching = _patience(cells)
         leaping = _LEAPING_SHARE * watching
+    if rule.grid and rule.grid.is_finite and max(rule.grid.x.size, rule.grid.y.size) <= SMALL_GRID:
+        with time_limit(watching + leaping if watching and leaping else None):
+            limit = FARTHEST_LEAP if max_generations is None else max_generations
+            return _on_small_grid(start, limit, report)
     detector = StabilizationDetector(
         cells, rule, max_generations, threads=threads, on_progress=report
     )
@@ -101,11 +109,32 @@ def _search(
     if outcome is None or isinstance(outcome, Growth):
         unknown = _unknown(start, run, detector.reason)
         return _with_growth(unknown, outcome or detector.growth, detector.growth_exponent)
+    guess = detector.steady_since
     del detector  # Its engine must not share the memory budget with those that follow.
     try:
-        return _describe(start, outcome, run, *find_lifespan(cells, rule, outcome, run))
+        lifespan, final = find_lifespan(cells, rule, outcome, run, guess=guess)
+        return _describe(start, outcome, run, lifespan, final)
     except (BudgetError, OutOfTimeError) as error:
         return _unknown(start, run, budget.reason_for(error))
+
+
+def _on_small_grid(start: PatternData, limit: int, report: Report) -> Analysis:
+    run, reason = 0, TOO_FEW_GENERATIONS
+
+    def note(generation: int) -> None:
+        nonlocal run
+        report(run := generation)
+        check_time()
+
+    try:
+        if cycle := find_cycle(start.cells, start.rule, budget.resources(), limit, note):
+            lifespan, period, final = cycle
+            is_dead = not final and not start.rule.fills_empty_space
+            run = min(lifespan if is_dead else lifespan + period, limit)
+            return _describe(start, Motion(period, 0, 0), run, lifespan, final)
+    except (BudgetError, OutOfTimeError) as error:
+        reason = budget.reason_for(error)
+    return _unknown(start, run, reason)
 
 
 def _check_period(start: PatternData, period: int, threads: int | None, report: Report) -> Analysis:

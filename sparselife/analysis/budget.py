@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from sparselife.cells import Cells
 from sparselife.engines import Simulation
 from sparselife.engines.auto.engine import advance_at_once
+from sparselife.engines.base import Watch
 from sparselife.errors import BudgetError
 from sparselife.rules import Rule
 from sparselife.support.clock import OutOfTimeError, check_time, time_limit
@@ -27,6 +28,10 @@ def limited(timeout: float | None, max_memory: int | str | None) -> Iterator[Non
             yield
     finally:
         _max_memory.reset(token)
+
+
+def resources() -> Resources:
+    return Resources(1, _max_memory.get())
 
 
 def reason_for(error: BudgetError | OutOfTimeError) -> str:
@@ -52,19 +57,25 @@ class BudgetedSimulation(Simulation):
         super().__init__(cells, rule, engine=engine, threads=threads, max_memory=max_memory)
         self._on_progress = on_progress
 
-    def advance_slice(self, limit: int) -> int:
+    def advance_slice(self, limit: int, watch: Watch | None = None) -> int:
         check_time()
-        gained = super().advance_slice(limit)
+        gained = super().advance_slice(limit, watch)
         if self._on_progress:
             self._on_progress(self.generation)
         return gained
+
+    def populations(self, generations: int) -> list[int]:
+        """Run that many generations, and return the population of each."""
+        watch = Watch([])
+        while left := generations - len(watch.populations):
+            self.advance_slice(left, watch)
+        return watch.populations
 
 
 def advanced(cells: Cells, rule: Rule, generations: int, *, engine: str = "auto") -> Cells:
     """Return the cells so many generations later. A small job needs no `engine`."""
     check_time()
-    resources = Resources(1, _max_memory.get())
-    if (later := advance_at_once(cells, rule, generations, resources)) is not None:
+    if (later := advance_at_once(cells, rule, generations, resources())) is not None:
         return later
     simulation = BudgetedSimulation(cells, rule, engine=engine)
     simulation.advance(generations)

@@ -17,6 +17,7 @@ from sparselife.rules.grid import PLANE, TORUS
 _GENERATIONS_PER_CELL = 4
 """This is a glider's pace, and a multiple of that of the other common ships."""
 _LARGEST_TRIAL_FACTOR = 10**6
+_NEAR_GUESS = 16
 
 
 def least_motion(simulation: BudgetedSimulation, rule: Rule, period: int) -> Motion | None:
@@ -71,13 +72,13 @@ def find_lifespan(
     proof: Ash | Motion,
     proved_at: int,
     *,
-    at_least: int = 0,
+    guess: int = 0,
     engine: str = "auto",
 ) -> tuple[int, Cells]:
     """Return the lifespan of `start` and its cells then, given a proof that holds at `proved_at`.
 
     This is a bisection. Each run starts from the last generation that was found unsettled, so
-    together they are no longer than one run from the start.
+    together they are no longer than one run from the start. A good `guess` spares most of them.
     """
 
     def later(cells: Cells, generations: int) -> Cells:
@@ -90,11 +91,12 @@ def find_lifespan(
         simulation.advance(proof.period)
         return displacement(cells, simulation, rule) is not None
 
-    low, high, cells = at_least, proved_at, later(start, at_least)
+    low, high, cells = 0, proved_at, start
     if is_settled(low, cells):
         return low, cells
     while high - low > 1:
-        middle = (low + high) // 2
+        likely = (at for at in (guess - 1, guess, guess + _NEAR_GUESS) if low < at < high)
+        middle = next(likely, (low + high) // 2)
         candidate = later(cells, middle - low)
         if is_settled(middle, candidate):
             high = middle

@@ -18,7 +18,7 @@ from sparselife.analysis.cycles import find_lap_period, least_motion
 from sparselife.analysis.growth import GrowingPart, Obstacle, find_mechanism
 from sparselife.analysis.trends import Trend, find_trend, growth_exponent
 from sparselife.cells import Cells, Motion
-from sparselife.engines.auto.engine import STARTUP_BUDGET
+from sparselife.engines.base import Watch
 from sparselife.errors import BudgetError
 from sparselife.parts.periods import displacement, find_motion
 from sparselife.rules import Rule
@@ -83,6 +83,8 @@ class StabilizationDetector:
         self._work = self._watched = self._max_period_tried = 0
         self._travelled = 0  # the generations skipped on the way to collisions, which don't count
         self._is_leaping = False
+        self.steady_since = 0
+        """The generation from which the population has repeated, when it was last seen to."""
         self._start_population = self._simulation.population()
         self._populations = deque([self._start_population], maxlen=4 * _LONGEST_ROUND)
         self._readings = {0: self._start_population}  # at a few generations of the whole run
@@ -180,23 +182,24 @@ class StabilizationDetector:
         """Note the population at each generation, and look out for the start's return."""
         end = min(self.generation + generations, self._limit)
         while self.generation < end and not self._is_empty():
-            self._simulation.advance(1)
-            population = self._simulation.population()
-            self._populations.append(population)
-            self._work += population
-            self._watched += 1
             # Once generations have been skipped, a return need not be the first.
-            may_be_back = population == self._start_population and self._watched == self.generation
+            may_return = self._watched == self.generation
+            watch = Watch([], self._start_population if may_return else 0)
+            # `auto` is not told of a long run while the pattern may well be back at once.
+            limit = 1 if self._watched < _COMMONEST_PERIOD else end - self.generation
+            self._watched += self._simulation.advance_slice(limit, watch)
+            self._populations += watch.populations
+            self._work += sum(watch.populations)
+            may_be_back = may_return and watch.populations[-1:] == [watch.mark]
             if may_be_back and (offset := displacement(self._start, self._simulation, self._rule)):
                 return Motion(self.generation, *offset)
-            if self._watched == _COMMONEST_PERIOD:  # From here on, it will seldom be back soon.
-                STARTUP_BUDGET.expect(population * generations)
         self._readings[self.generation] = self._populations[-1]
         return None
 
     def _follow_trend(self, length: int) -> Outcome | None:
         trend = find_trend(self._populations, length)
         if trend and not any(trend.gains):
+            self.steady_since = self.generation - trend.span
             return self._prove(max(_FIRST_MAX_PERIOD, self._watched), trend.period)
         return self._follow_growth(trend) if trend and min(trend.gains) > 0 else None
 
@@ -259,12 +262,11 @@ class StabilizationDetector:
     def _test_rise(self, trend: Trend, origin: int) -> None:
         """Double the generations, and drop the trend seen at `origin` unless a period fits it."""
         self._double(spared=trend.period)
-        for _ in range(min(trend.period, self._limit - self.generation)):
-            self._simulation.advance(1)
-            self._populations.append(self._simulation.population())
-            if self._populations[-1] != trend.forecast(self.generation - origin):
-                self._rise = None
-                return
+        age = self.generation - origin
+        seen = self._simulation.populations(min(trend.period, self._limit - self.generation))
+        self._populations += seen
+        if seen != [trend.forecast(age + later) for later in range(1, len(seen) + 1)]:
+            self._rise = None
 
     def _double(self, spared: int) -> None:
         """Skip about as far as the run has come, but stop `spared` generations before the limit."""

@@ -42,9 +42,12 @@ def find_trend(populations: Sequence[int], least_span: int) -> Trend | None:
     def holds(period: int, age: int) -> bool:
         return past[age] + past[age - 2 * period] == 2 * past[age - period]
 
+    # Most periods fail at the latest population, and those are ruled out in one quick pass.
+    latest = past[0]
+    pairs = enumerate(zip(past[1 : len(past) // _REPEATS + 1], past[2::2], strict=False), 1)
     best_period, best_span = 0, least_span - 1
-    for period in range(1, len(past)):
-        span = best_span + 1 if best_span >= _REPEATS * period else _REPEATS * period
+    for period in [period for period, (one, two) in pairs if latest + two == 2 * one]:
+        span = max(best_span + 1, _REPEATS * period)
         if span >= len(past):
             break
         # The oldest is tested first, since multiples of a period already found fail there too.

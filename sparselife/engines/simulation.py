@@ -10,7 +10,7 @@ from typing import Any, Literal, get_args
 
 from sparselife import limits
 from sparselife.cells import Cells
-from sparselife.engines.base import Engine, EngineFactory, FixedPolicy, Policy
+from sparselife.engines.base import Engine, EngineFactory, FixedPolicy, Policy, Watch
 from sparselife.errors import ArgumentError, BudgetError, quoted
 from sparselife.rules import Rule
 from sparselife.support import clock, forks
@@ -28,6 +28,7 @@ _ENTRY_POINTS = {
     "dense": ("dense.engine", "DenseEngine"),
     "layers": ("layers.engine", "LayersEngine"),
     "small job": ("tiles.small", "advance"),
+    "cycle": ("dense.cycle", "find_cycle"),
 }
 _ROOM_TO_IMPORT = 200 << 20
 
@@ -54,6 +55,8 @@ class Simulation:
         """The engine that ran last."""
         self.is_within_slice = False
         """This stays true if an exception cut a slice short, and the cells may then be wrong."""
+        self.is_watched = False
+        """Whether the present slice has to visit every generation."""
         self._cells: Cells | None = cells
         """The present generation, unless only the engine has it."""
         self._factory: EngineFactory | None = None
@@ -80,14 +83,15 @@ class Simulation:
                 self.advance_slice(target - self.generation)
             report(self.generation)
 
-    def advance_slice(self, limit: int) -> int:
+    def advance_slice(self, limit: int, watch: Watch | None = None) -> int:
         """Work for a moment, and return the generations gained: from 0 to `limit`."""
-        choice = self._policy.choose(self, limit)
+        self.is_watched = watch is not None
+        factory, limit = self._policy.choose(self, limit)
         try:
-            engine = self._switch_to(choice.factory)
+            engine = self._switch_to(factory)
             began = clock.now()
             self.is_within_slice = True
-            gained = engine.advance_slice(choice.limit)
+            gained = engine.watch_slice(limit, watch) if watch else engine.advance_slice(limit)
         except (BudgetError, MemoryError, AbandonedError) as error:
             self.is_within_slice = False  # An engine promises to be whole after these.
             if not isinstance(error, BudgetError):
@@ -171,6 +175,14 @@ def run_small_job(cells: Cells, rule: Rule, generations: int) -> Cells | None:
     """Return the later cells from one native call, or None if the job is too large for that."""
     later: Cells | None = _imported("small job")(cells, rule, generations)
     return later
+
+
+def find_cycle(
+    cells: Cells, rule: Rule, resources: Resources, limit: int, report: Callable[[int], object]
+) -> tuple[int, int, Cells] | None:
+    """Return a finite grid's lifespan, period and cells at that lifespan. See `dense.cycle`."""
+    found: tuple[int, int, Cells] | None = _imported("cycle")(cells, rule, resources, limit, report)
+    return found
 
 
 @cache

@@ -86,6 +86,20 @@ class Value:
     def bit_count(self) -> Value:
         return Value(self.builder, self.builder.ctpop(self.raw))
 
+    def total_bit_count(self) -> Value:
+        """Count the bits that are set in a whole vector."""
+        return self._intrinsic("ctpop", self.raw.type).reduce("add")
+
+    def reduce(self, operation: str) -> Value:
+        """Combine the lanes of a vector into one integer, by "add" or "or"."""
+        return self._intrinsic(f"vector.reduce.{operation}", self.raw.type.element)
+
+    def _intrinsic(self, name: str, result: Any) -> Value:
+        module, name = self.builder.module, f"llvm.{name}.v{self.lanes}{self.raw.type.element}"
+        signature = ir.FunctionType(result, [self.raw.type])
+        function = module.globals.get(name) or ir.Function(module, signature, name)
+        return Value(self.builder, self.builder.call(function, [self.raw]))
+
     def resize(self, bits: int) -> Value:
         """Cut an integer, or each lane of a vector, to this width, or extend it with zeros."""
         old, new = self.raw.type, ir.IntType(bits)

@@ -259,11 +259,7 @@ def linear_growth_code(populations: list[int]) -> str | None:
 
 
 def _populations(cells: Shape, rule: Rule, generations: int) -> list[int]:
-    simulation, populations = BudgetedSimulation(PlainCells(cells), rule), [len(cells)]
-    for _ in range(generations):
-        simulation.advance(1)
-        populations.append(simulation.population())
-    return populations
+    return [len(cells), *BudgetedSimulation(PlainCells(cells), rule).populations(generations)]
 
 
 def _mechanisms(late: Cells, rule: Rule) -> Iterator[Shape]:

@@ -1,5 +1,6 @@
 import json
 import pickle
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -220,19 +221,59 @@ def test_an_explosion_is_given_up(rule):
     assert 100 < found.generations_run < 10_000
 
 
+@pytest.fixture(params=["compared whole", "watched as if large"])
+def either_way(request, monkeypatch):
+    if request.param != "compared whole":
+        monkeypatch.setattr("sparselife.analysis.analyze.SMALL_GRID", 0)
+
+
+@cache
+def cycle_in_a_list(pattern, rule):
+    """Return the lifespan, the period and the final population, from a list of all states."""
+    seen, frames = {}, pattern.replace(rule=rule).evolve(engine="counter")
+    while (frame := next(frames)) not in seen:
+        seen[frame] = frame.generation
+    return seen[frame], frame.generation - seen[frame], frame.population
+
+
+def check_cycle(pattern, rule):
+    found = sl.analyze(pattern.replace(rule=rule))
+    cycle = found.lifespan, 1 if found.kind == "dies" else found.period, found.final_population
+    assert cycle == cycle_in_a_list(pattern, rule)
+
+
+@pytest.mark.usefixtures("either_way")
 @pytest.mark.parametrize(
-    "rule", ["B3/S23:T9,7", "B3/S23:P8,8", "B3/S23:K8*,6", "B36/S23:C7,7", "B0123/S0123:T4,4"]
+    "rule",
+    [
+        *(f"B3/S23:{grid}" for grid in ("T9,7", "P8,8", "K8*,6", "S7", "T64+1,4", "K66,4*")),
+        "B36/S23:C7,7",
+        "B0123/S0123:T4,4",
+        "23/3/3:K6*,6",
+    ],
 )
 def test_bounded_grids_against_a_list_of_all_states(rule):
     for seed in range(5):
-        pattern, seen = sl.Pattern(grid_soup(4, 4, seed), rule=rule), {}
-        for frame in pattern.evolve(engine="counter"):
-            if frame in seen:
-                break
-            seen[frame] = frame.generation
-        found = sl.analyze(pattern)
-        assert (found.lifespan, found.final_population) == (seen[frame], frame.population)
-        assert found.kind == "dies" or found.period == frame.generation - seen[frame]
+        check_cycle(sl.Pattern(grid_soup(4, 4, seed)), rule)
+
+
+@pytest.mark.usefixtures("either_way")
+@pytest.mark.parametrize("name", ["glider", "lwss"])
+@pytest.mark.parametrize("grid", ["T25,26", "K30*,20", "T31+5,17", "C24,18"])
+def test_long_laps_against_a_list_of_all_states(grid, name):
+    check_cycle(sl.named(name), f"B3/S23:{grid}")
+
+
+@pytest.mark.usefixtures("either_way")
+@pytest.mark.parametrize(("grid", "needed"), [("T20,30", 240), ("P40,40", 71)])
+def test_at_the_limit_on_a_grid(grid, needed):
+    pattern = glider.replace(rule=f"B3/S23:{grid}")
+    assert needed == max(cycle_in_a_list(glider, pattern.rule)[:2])
+    short, enough = (sl.analyze(pattern, max_generations=n) for n in (needed - 1, needed))
+    assert (short.kind, short.generations_run) == ("unknown", needed - 1)
+    assert enough.kind != "unknown"
+    assert enough.generations_run <= needed
+    assert "timeout" in sl.analyze(pattern, timeout=0).reason
 
 
 def test_a_glider_on_grids():
@@ -275,16 +316,3 @@ def test_bad_arguments():
 
 def test_a_result_can_be_pickled():
     assert pickle.loads(pickle.dumps(sl.analyze(glider))) == sl.analyze(glider)
-
-
-@pytest.mark.parametrize("name", ["glider", "lwss"])
-@pytest.mark.parametrize("grid", ["T25,26", "K30*,20", "T31+5,17", "C24,18"])
-def test_long_laps_against_a_list_of_all_states(grid, name):
-    pattern, seen = sl.named(name).replace(rule=f"B3/S23:{grid}"), {}
-    for frame in pattern.evolve(engine="counter"):
-        if frame in seen:
-            break
-        seen[frame] = frame.generation
-    found = sl.analyze(pattern)
-    assert found.lifespan == seen[frame]
-    assert found.kind == "dies" or found.period == frame.generation - seen[frame]

@@ -16,6 +16,7 @@ import sparselife as sl
 from sparselife.engines.auto import engine as auto
 from sparselife.engines.auto import grids as on_grid
 from sparselife.engines.auto import plane as on_plane
+from sparselife.engines.base import Watch
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.hashlife import arena
 from sparselife.engines.tiles import engine as tiles
@@ -108,6 +109,35 @@ def steps(longest):
 @given(cells=clusters(far=[2**70, -(2**63) - 5, 2**31 - 4]), steps=steps(45))
 def test_life(plane, cells, steps):
     check_against_counter(sl.Pattern(cells), steps, **plane)
+
+
+def check_watching(start, steps, mark, **options):
+    """Watched slices take turns with plain ones, and must end at the mark."""
+    simulation, frames = simulate(start, **options), start.evolve(engine="counter")
+    expected = list(islice(frames, 2 * sum(steps) + 1))
+    mark = expected[mark % len(expected)].population
+    for step in steps:
+        end = simulation.generation + step
+        while (now := simulation.generation) < end:
+            gained = simulation.advance_slice(end - now, watch := Watch([], mark))
+            later = expected[now + 1 : now + 1 + gained]
+            assert watch.populations == [frame.population for frame in later]
+            assert not {0, mark} & set(watch.populations[:-1])
+        assert simulation.cells().to_set() == set(expected[end])
+        simulation.advance(step)
+    assert simulation.cells().to_set() == set(expected[-1])
+
+
+@settings(max_examples=25)
+@given(
+    cells=clusters(far=[2**70]),
+    rule=st.sampled_from(["B3/S23", "B2/S0"]),
+    steps=steps(20),
+    mark=st.integers(0, 99),
+)
+def test_watched_slices(plane, cells, rule, steps, mark):
+    steps = steps if rule == "B3/S23" else [step // 4 for step in steps]
+    check_watching(sl.Pattern(cells, rule=rule), steps, mark, **plane)
 
 
 @settings(max_examples=25)

@@ -66,6 +66,9 @@ def test_every_vector_width(monkeypatch, rule, bits):
     use_width(monkeypatch, bits)
     monkeypatch.setattr(field, "SMALLEST_CAPACITY", 2)
     assert [start.advance(later.generation, engine="tiles") for later in expected] == expected
+    assert sl.population_history(start, 2, engine="tiles") == [
+        (later.generation, later.population) for later in expected[:3]
+    ]
 
 
 @pytest.mark.parametrize("engine", ["tiles", "dense"])

@@ -42,11 +42,6 @@ class StartupBudget:
     def spend(self, work: int) -> None:
         self.left -= work
 
-    def expect(self, work: int) -> None:
-        """Give up the budget now if it won't cover work that is about to come in small pieces."""
-        if work > self.left:
-            self.left = 0
-
 
 STARTUP_BUDGET = StartupBudget()
 """All runs share it, because many small jobs together repay the import too."""

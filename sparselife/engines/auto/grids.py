@@ -51,14 +51,14 @@ class BoundedGridSelector(Policy):
         self._segment_left: int | None = 0
         """The generations for which the segment's engine stays exact; None means for ever."""
         self._is_dense, self._dense_fits = False, True
-        self._repeats: Repeats[Cells] | None = None
-        self._generation = 0
+        self._repeats: Repeats[tuple[int, Cells]] | None = None
+        self._generation = self._segments = 0
         self._cycle: Motion | None = None
 
     def choose(self, run: Run, limit: int) -> Choice:
         if self._segment_left == 0:
             self._watch_for_cycle(run.cells())
-        if self._cycle and limit >= self._cycle.period:
+        if self._cycle and limit >= self._cycle.period and not run.is_watched:
             self._segment_left, self._segment = 0, None
             return Choice(partial(CycleEngine, self._rule, self._cycle, run.engine_name), limit)
         if not self._segment or self._segment_left == 0:
@@ -111,17 +111,23 @@ class BoundedGridSelector(Policy):
         return area <= AREA_PER_CELL_IN_COUNTER * in_counter
 
     def _watch_for_cycle(self, cells: Cells) -> None:
-        """Note the period and the shift, once the cells have come back."""
-        repeats = self._repeats = self._repeats or Repeats(cells)
-        if self._cycle or self._generation == repeats.saved_at:
+        """Note the period and the shift, once the cells have come back.
+
+        Time is counted in segments. By generations, a long quick start would put off the next
+        saving of the cells for as long again, through short and slow segments.
+        """
+        repeats = self._repeats = self._repeats or Repeats((self._generation, cells))
+        then, saved = repeats.saved
+        if self._cycle or self._generation == then:
             return
-        old, new = repeats.saved.bounds, cells.bounds
+        self._segments += 1
+        old, new = saved.bounds, cells.bounds
         dx = new.x - old.x if old and new and not self._grid.x.size else 0
         dy = new.y - old.y if old and new and not self._grid.y.size else 0
-        if cells.shift(-dx, -dy) == repeats.saved:
-            self._cycle = Motion(self._generation - repeats.saved_at, dx, dy)
+        if cells.shift(-dx, -dy) == saved:
+            self._cycle = Motion(self._generation - then, dx, dy)
         else:
-            repeats.renew(self._generation, lambda: cells)
+            repeats.renew(self._segments, lambda: (self._generation, cells))
 
 
 class CycleEngine(Engine):

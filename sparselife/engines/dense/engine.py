@@ -85,12 +85,16 @@ class DenseEngine(Engine):
         bit_grid, period = self._bit_grid, self._bit_grid.repetition.period
         if period and limit >= period:
             return limit - limit % period
-        words = bit_grid.stride * bit_grid.height * _cost_of_a_word(self._logic)
+        words = self._words_per_generation
         passes = WORDS_PER_RUN // (words * bit_grid.longest_pass) + 1
         generations = min(limit, passes * bit_grid.longest_pass)
         is_brief = words * generations < WORDS_FOR_THREADS
         lead = partial(self._kernels.run, bit_grid, generations)
         return self._workers.run(lead, 1 if is_brief else words // WORDS_PER_THREAD)
+
+    @property
+    def _words_per_generation(self) -> int:
+        return self._bit_grid.stride * self._bit_grid.height * _cost_of_a_word(self._logic)
 
     def cells(self) -> Cells:
         bits = self._bitmap().swapaxes(0, 1)

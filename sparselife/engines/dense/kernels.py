@@ -157,6 +157,27 @@ def run(grid: BitGrid, generations: int) -> int:
     return done
 
 
+@kernel
+def are_equal(one: BitGrid, other: BitGrid) -> bool:
+    """Compare only the words that hold cells, since the borders may be out of date."""
+    for plane_row in range(one.height * one.stride // one.plane_words):
+        start = one.stride + one.indent + plane_row * one.plane_words
+        for word in range(start, start + (one.width - 1) // WORD + 1):
+            if one.current[word] != other.current[word]:
+                return False
+    return True
+
+
+@export
+def run_until_equal(one: BitGrid, other: BitGrid, generations: int) -> int:
+    """Run two grids side by side, and return the generations done: fewer only if they are equal."""
+    done = 0
+    while done < generations and not are_equal(one, other):
+        run_pass(other, 1)
+        done += run_pass(one, 1)
+    return done
+
+
 @export
 def run_worker(grid: BitGrid) -> int:
     task = await_claim(grid.queue)

@@ -13,7 +13,7 @@ import numpy as np
 from sparselife.cells import Cells, arrays
 from sparselife.cells.integer_arrays import batches
 from sparselife.cells.leaves import LEAVES_PER_PATCH, PATCH_LEVEL, PATCH_SIDE
-from sparselife.engines.base import Engine, require_plane
+from sparselife.engines.base import Engine, Watch, require_plane
 from sparselife.engines.tiles.field import BYTES_PER_TILE, TileField
 from sparselife.engines.tiles.layout import GENERATIONS_PER_ROUND
 from sparselife.errors import RuleError
@@ -97,12 +97,26 @@ class TilesEngine(Engine):
             field.load(places, np.ascontiguousarray(tree.patches(indices[batch])[:, 0]))
         return axes
 
+    def _safe_part(self, limit: int) -> int:
+        """Return how many of these generations the field can run as it is."""
+        if not self._safe_until or self.field.is_asleep:
+            return limit
+        if self._elapsed >= self._safe_until:  # Parts that were brought closer may soon meet.
+            self._load(self.cells())
+            return 0
+        return min(limit, self._safe_until - self._elapsed)
+
+    def watch_slice(self, limit: int, watch: Watch) -> int:
+        if not (limit := self._safe_part(limit)):
+            return 0
+        populations = self.field.run_counting(self._ahead, limit, watch.mark)
+        watch.populations.extend(populations)
+        self._elapsed += len(populations)
+        return len(populations)
+
     def advance_slice(self, limit: int) -> int:
-        if self._safe_until and not self.field.is_asleep:
-            if self._elapsed >= self._safe_until:  # Parts that were brought closer may soon meet.
-                self._load(self.cells())
-                return 0
-            limit = min(limit, self._safe_until - self._elapsed)
+        if not (limit := self._safe_part(limit)):
+            return 0
         if wanted := (self._ahead + limit) // GENERATIONS_PER_ROUND:
             gained = max(0, self.field.run(wanted) * GENERATIONS_PER_ROUND - self._ahead)
         else:

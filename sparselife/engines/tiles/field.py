@@ -13,6 +13,7 @@ from sparselife.engines.tiles.layout import (
     GROUP,
     MOST_TASKS,
     PATCH_SIDE,
+    PHASES,
     TILE_LANES,
     Copy,
     Field,
@@ -20,6 +21,7 @@ from sparselife.engines.tiles.layout import (
     Request,
     RuleCode,
     SmallJob,
+    Tally,
     TileTable,
 )
 from sparselife.jit import loader
@@ -173,6 +175,19 @@ class TileField:
         is_brief = field.last_visits * rounds < VISITS_FOR_THREADS
         lead = partial(self._kernels.run, field, min(rounds, VISITS_PER_RUN), VISITS_PER_RUN)
         return self._workers.run(lead, 1 if is_brief else field.last_visits // TILES_PER_THREAD)
+
+    def run_counting(self, ahead: int, limit: int, mark: int) -> list[int]:
+        """Run on from `ahead` generations after now, and return the population of each one run.
+
+        It stops after a moment, after `limit`, or at a population of `mark` or 0.
+        """
+        self.surround()
+        populations = np.empty(min(limit, VISITS_PER_RUN), np.int64)
+        counts, awake = (np.zeros(n * self.capacity + _SPARE, np.uint32) for n in (PHASES, 1))
+        tally = Tally(pointer(populations), pointer(counts), pointer(awake), len(populations), mark)
+        lead = partial(self._kernels.run_counting, self._field, tally, ahead, VISITS_PER_RUN // 4)
+        noted: list[int] = populations[: self._workers.run(lead, 1)].tolist()
+        return noted
 
     def run_small_job(self, job: SmallJob, generations: int) -> bool:
         """Replace the job's cells with a later generation, unless the job proves too large."""

@@ -5,15 +5,15 @@ from sparselife.engines.tiles.layout import (
     GENERATIONS_PER_ROUND,
     PATCH_SIDE,
     STAGGER,
-    TILE_SIDE,
     Copy,
     Field,
     Place,
     Point,
     SmallJob,
+    Tally,
     TileTable,
 )
-from sparselife.engines.tiles.rounds import run_claimed_task, run_rounds
+from sparselife.engines.tiles.rounds import count_rounds, run_claimed_task, run_rounds
 from sparselife.engines.tiles.table import clear, move_tile, remove_all, surround_cells
 from sparselife.engines.tiles.transfer import (
     add_cells,
@@ -23,7 +23,7 @@ from sparselife.engines.tiles.transfer import (
     store_rows,
 )
 from sparselife.jit.compiler import export
-from sparselife.jit.intrinsics import bit_count, call
+from sparselife.jit.intrinsics import call
 from sparselife.jit.structs import Array
 from sparselife.jit.worker_kernels import await_claim
 
@@ -60,6 +60,11 @@ def run(field: Field, rounds: int, visits: int) -> int:
 
 
 @export
+def run_counting(field: Field, tally: Tally, ahead: int, visits: int) -> int:
+    return count_rounds(field, tally, ahead, visits)
+
+
+@export
 def run_worker(field: Field) -> int:
     task = await_claim(field.queue)
     while task:
@@ -73,9 +78,7 @@ def population(field: Field, ahead: int) -> int:
     """Count the cells, `ahead` generations (0 or 1) from now."""
     total = 0
     for tile in range(1, field.copies[field.current ^ ahead].table.count):
-        if read_rows(field, tile, ahead):
-            for y in range(TILE_SIDE):
-                total += bit_count(field.rows[y])
+        total += read_rows(field, tile, ahead)
     return total
 
 

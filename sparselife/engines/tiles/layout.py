@@ -26,6 +26,8 @@ STAGGER = TILE_SIDE // 2
 TILE_LANES = 32
 GENERATIONS_PER_ROUND = 2
 COPIES = 2
+PHASES = COPIES * GENERATIONS_PER_ROUND
+"""A tile that sleeps repeats after this many generations."""
 
 PATCH_SIDE = 64
 """The side of a patch, in which cells come and go."""
@@ -125,6 +127,21 @@ class Field(Struct):
     visits: Atomic
     request_count: Atomic
     queue: WorkQueue
+
+
+@struct
+class Tally(Struct):
+    """The populations that one call notes. Only the tiles that are awake are counted anew."""
+
+    populations: Array[int]
+    counts: Array[U32]
+    """For each tile number and then each phase, the cells that were last counted there."""
+    awake: Array[U32]
+    """The numbers of the tiles that the present round visits."""
+    limit: int
+    mark: int
+    noted: int
+    totals: Annotated[Array[int], PHASES]
 
 
 @struct

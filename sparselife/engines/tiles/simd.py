@@ -148,12 +148,12 @@ def _overwrite(function: Function, tile: Value, window: list[Value]) -> Value:
 
 
 def _read_rows(module: Any) -> None:
-    """read_rows(tile, rows) -> a bit for each row that has cells"""
+    """read_rows(tile, rows) -> its population"""
     function = Function("read_rows", POINTER, POINTER, module=module)
     tile, result = function.arguments
     rows = staggered.to_rows(staggered.load(function, tile))
     function.store(rows, result)
-    function.finish(rows.nonzero_lanes())
+    function.finish(rows.total_bit_count().resize(64))
 
 
 def _read_next_rows(module: Any, circuit: Circuit) -> None:
@@ -163,7 +163,7 @@ def _read_next_rows(module: Any, circuit: Circuit) -> None:
     window = staggered.step(circuit, _window(function, source, links))
     rows = staggered.to_rows(staggered.sides(window, generations=1))
     function.store(rows, result)
-    function.finish(rows.nonzero_lanes())
+    function.finish(rows.total_bit_count().resize(64))
 
 
 def _add_rows(module: Any) -> None:

@@ -30,7 +30,7 @@ def add_rows(field: Field, column: int, row: int) -> bool:
 
 @kernel
 def read_rows(field: Field, tile: int, ahead: int) -> int:
-    """Put a tile into `field.rows`, and return a bit for each row that has cells.
+    """Put a tile into `field.rows`, and return its population.
 
     If `ahead` is 1, this is a tile of the other copy, one generation from now.
     """
@@ -114,10 +114,7 @@ def store_cells(field: Field, ahead: int, job: SmallJob) -> bool:
     table = field.copies[field.current ^ ahead].table
     for tile in range(1, table.count):
         left, top = table.places[tile].column * STAGGER, table.places[tile].row * STAGGER
-        occupied = read_rows(field, tile, ahead)
-        while occupied:
-            y = trailing_zeros(occupied)
-            occupied &= occupied - 1
+        for y in range(TILE_SIDE if read_rows(field, tile, ahead) else 0):
             bits = field.rows[y]
             while bits:
                 if job.count == job.capacity:

@@ -60,12 +60,11 @@ def _survey(module: Any) -> None:
     with function.repeat(count, []) as index:
         tile = function.load(_WORD, tiles, index * _WORD_BYTES)
         rows = concatenate(_window(function, function.at(windows, tile * _TILE_BYTES)))
-        populations = _intrinsic("ctpop", rows.raw.type, rows)
         mixed = (rows ^ rows >> 16) * multipliers
         fields = {
-            "population": _intrinsic("vector.reduce.add", _WORD, populations),
-            "hash": _intrinsic("vector.reduce.add", _WORD, mixed ^ mixed >> 15),
-            "columns": _intrinsic("vector.reduce.or", _WORD, rows),
+            "population": rows.total_bit_count(),
+            "hash": (mixed ^ mixed >> 15).reduce("add"),
+            "columns": rows.reduce("or"),
         }
         for name, value in fields.items():
             offset = index * ctypes.sizeof(Survey) + getattr(Survey, name).offset
@@ -136,11 +135,3 @@ def _own_cells(window: list[Value]) -> Value:
 def _return_rows(function: Function, rows: Value, out: Value) -> None:
     function.store(rows, out)
     function.finish(rows.nonzero_lanes())
-
-
-def _intrinsic(name: str, result: Any, vector: Value) -> Value:
-    """Call one of LLVM's operations on a vector of 32-bit lanes."""
-    builder, name = vector.builder, f"llvm.{name}.v{vector.lanes}i32"
-    signature = ir.FunctionType(result, [vector.raw.type])
-    function = builder.module.globals.get(name) or ir.Function(builder.module, signature, name)
-    return Value(builder, builder.call(function, [vector.raw]))
