@@ -320,10 +320,10 @@ class Pattern:
         """Return every cell that is alive in any generation from now to so many later."""
         generations = limits.checked_count(generations, "the number of generations")
         beneath = self._data.rule.for_live_cells("envelope")
-        simulate = partial(Simulation, threads=threads, max_memory=max_memory)
+        budgeted = partial(Simulation, threads=threads, max_memory=max_memory)
         with clock.paced(on_progress) as report:
-            start = walls.for_run(self._data, generations, simulate)
-            simulation = simulate(start.cells, start.rule, start.generation)
+            start = walls.for_run(self._data, generations, budgeted)
+            simulation = budgeted(start.cells, start.rule, start.generation)
             cells = periods.envelope(simulation, start.rule, generations, report)
         return from_data(PatternData(cells, beneath, self.generation))
 
