@@ -28,6 +28,8 @@ CHECKPOINT_MARK = "sparselife checkpoint of a run from "
 
 
 class ResumableRun:
+    """A simulation on its way to the generation `target`, with or without a checkpoint."""
+
     def __init__(
         self,
         start: PatternData,

@@ -12,7 +12,6 @@ import time
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
 from typing import BinaryIO
 
 import typer
@@ -82,11 +81,6 @@ def command_line(words: list[str]) -> str:
             word if re.fullmatch(r"[\w.:/\\-]+", word) else f'"{word}"' for word in words
         )
     return shlex.join(words)
-
-
-def as_argument(path: Path) -> str:
-    """Return a path in a form that can't be taken for an option."""
-    return f".{os.sep}{path}" if str(path).startswith("-") else str(path)
 
 
 def describe(error: BaseException) -> str:
@@ -177,7 +171,9 @@ def guarded(command: Callable[[], int | None]) -> int:
     except BrokenPipeError:
         status = UNFINISHED
     except typer.TyperException as error:
-        status = _fail(_usage_message(error), BAD_INPUT)
+        context = getattr(error, "ctx", None)
+        path = context.command_path if context else "sparselife"
+        status = _fail(f"{error.format_message()} (see {path} --help)", BAD_INPUT)
     except CommandError as error:
         status = _fail(str(error), error.status)
     except (BudgetError, MemoryError) as error:
@@ -196,12 +192,6 @@ def _terminate(number: int) -> None:
 def _fail(message: str, status: int) -> int:
     note(f"error: {message}")
     return status
-
-
-def _usage_message(error: Exception) -> str:
-    message = error.format_message() if hasattr(error, "format_message") else str(error)
-    context = getattr(error, "ctx", None)
-    return f"{message} (see {context.command_path if context else 'sparselife'} --help)"
 
 
 @contextmanager

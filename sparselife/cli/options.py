@@ -30,34 +30,51 @@ _LONGEST_NAME = 200
 _NO_SUCH_FILE = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG, errno.EINVAL)
 
 
-def parse_positive_count(value: str | int) -> int:
-    if count := parse_count(value):
-        return count
-    raise ValueError("it must be 1 or more")
-
-
-def parse_sides(text: str) -> tuple[int, int]:
+def parse_sides(
+    text: str, form: str = "cells across and down, like 80x60 or 80"
+) -> tuple[int, int]:
     sides = re.split("[xX×]", text)
     if len(sides) > 2 or not all(side.strip()[:1].isdecimal() for side in sides):
-        raise CommandError(f"a size is cells across and down, like 80x60 or 80, not {quoted(text)}")
+        raise CommandError(f"a size is {form}, not {quoted(text)}")
     return parse_count(sides[0]), parse_count(sides[-1])
 
 
-def as_parser(parse: Callable[[str], int]) -> Callable[[str], int]:
+def parse_integers(text: str, count: int, option: str, form: str) -> list[int]:
+    """Read so many counts that may have signs, with commas between them."""
+    parts = [part.strip() for part in text.strip("() ").split(",")]
+    if len(parts) != count:
+        raise CommandError(f"{option} takes {form}, not {quoted(text)}")
+    try:
+        return [
+            -parse_count(part[1:]) if part[:1] == "-" else parse_count(part.removeprefix("+"))
+            for part in parts
+        ]
+    except ValueError as error:
+        raise CommandError(f"{option}: {error}") from None
+
+
+def _as_parser(parse: Callable[[str], int], *, positive: bool = False) -> Callable[[str], int]:
     """Wrap a parser for Typer, which would replace the message of a ValueError with its own."""
 
     def parser(text: str) -> int:
         try:
-            return parse(text)
+            number = parse(text)
         except ValueError as error:
             raise typer.BadParameter(str(error)) from None
+        if positive and not number:
+            raise typer.BadParameter("it must be 1 or more")
+        return number
 
     return parser
 
 
 def count_option(*names: str, help: str, positive: bool = False, panel: str | None = None) -> Any:
-    parser = as_parser(parse_positive_count if positive else parse_count)
+    parser = _as_parser(parse_count, positive=positive)
     return typer.Option(*names, parser=parser, metavar="N", help=help, rich_help_panel=panel)
+
+
+def generations_option(help: str) -> Any:
+    return count_option("-g", "--generations", help=help)
 
 
 def advanced_option(name: str, **settings: Any) -> Any:
@@ -136,7 +153,7 @@ MaxMemoryOption = Annotated[
     int | None,
     advanced_option(
         "--max-memory",
-        parser=as_parser(parse_size),
+        parser=_as_parser(parse_size),
         metavar="SIZE",
         help="The engine's memory budget, such as 2G. By default, half of what is there.",
     ),
@@ -158,13 +175,26 @@ EveryOption = Annotated[
     int | None,
     count_option("--every", positive=True, help="Print the start and every Nth generation."),
 ]
+SeedOption = Annotated[
+    str | None,
+    typer.Option(
+        "--seed", metavar="TEXT", help="The same seed gives the same cells. By default, random."
+    ),
+]
 JsonOption = Annotated[bool, typer.Option("--json", help="Print the facts as JSON.")]
 
 
-def check_one_use_of_standard_output(output: str | None, every: int | None, as_json: bool) -> None:
+def check_one_use_of_standard_output(
+    output: str | None, as_json: bool, every: int | None = None
+) -> None:
     if output == "-" and (as_json or every):
         rival = "--json" if as_json else "--every"
         raise CommandError(f"-o - and {rival} both want standard output: give -o a file")
+
+
+def check_one_use_of_standard_input(*sources: str | None) -> None:
+    if sources.count("-") > 1:
+        raise CommandError("only one pattern can come from standard input")
 
 
 def read_pattern(source: str, rule: str | None = None, alive: str | None = None) -> Pattern:

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 
 import typer
 
-from sparselife.cells import Bounds
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import UNFINISHED, CommandError
 from sparselife.cli.output import PatternOutput
@@ -21,15 +20,6 @@ TimeoutOption = Annotated[
 OutputOption = Annotated[
     str | None, options.output_option("Save what is found. With -, only the pattern is printed.")
 ]
-
-
-def checked_output(
-    name: str | None, format: str | None, source: str | None, as_json: bool
-) -> PatternOutput:
-    output = PatternOutput(name, format, inputs=[source])
-    if as_json and output.is_standard:
-        raise CommandError("--json and the pattern can't both be printed: give -o a file")
-    return output
 
 
 @contextmanager
@@ -56,7 +46,3 @@ def report(
         say(f"none: {proof}")
     elif not output.is_standard:
         console.out(summary.with_picture(summary.rows(found), found))
-
-
-def box_in_words(box: Bounds) -> str:
-    return f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})"

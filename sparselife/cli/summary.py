@@ -26,15 +26,18 @@ def facts(pattern: Pattern) -> dict[str, Any]:
 
 
 def rows(pattern: Pattern) -> dict[str, str]:
-    box = pattern.bounds
     return {
         **({"name": pattern.name} if pattern.name else {}),
         "rule": pattern.rule,
         "generation": f"{pattern.generation:,}",
         "population": f"{pattern.population:,}",
         **({"states": _state_counts(pattern)} if _has_states(pattern) else {}),
-        "bounds": f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "none",
+        "bounds": in_words(pattern.bounds),
     }
+
+
+def in_words(box: Bounds | None) -> str:
+    return f"{box.width:,} x {box.height:,} at ({box.x}, {box.y})" if box else "none"
 
 
 def _has_states(pattern: Pattern) -> bool:

@@ -12,7 +12,7 @@ from sparselife.formats import apgcode, plaintext, registry, rle
 from sparselife.formats.boards import Board
 from sparselife.formats.metadata import Metadata
 from sparselife.formats.registry import Reader, read_homemade
-from sparselife.formats.text import error_at, second_pattern, strip_markup
+from sparselife.formats.text import error_at, line_at, second_pattern, strip_markup
 
 _SUMMARY = "this is sparselife's summary of a pattern: for the pattern itself, use -o -"
 _REFUSALS = {
@@ -107,7 +107,7 @@ def _without_markup(text: str, metadata: Metadata) -> str:
             raise FormatError(cause)
     pattern, above, below = strip_markup(text, lambda top: bool(_reader_for(top)), _may_be_pattern)
     if second := rle.HEADER_START.search(below):
-        raise second_pattern(text.count("\n") - below.count("\n", second.start()) + 1)
+        raise second_pattern(line_at(text, len(text) - len(below) + second.start()))
     if above or below:
         metadata.prose += (above + "\n" + below).split("\n")
         metadata.unread.append("the text around the code block")

@@ -17,7 +17,7 @@ from sparselife.pattern_data import (
 )
 from sparselife.rules import LIFE, Grid, Rule, parse_rule
 from sparselife.rules.notation import rule_named
-from sparselife.support.text import printable
+from sparselife.support.text import counted, printable
 
 COMMENT_LINE = re.compile(r"^[ \t]*+(#.*+)", re.MULTILINE)
 GENERATION = re.compile(r"\b(?:gen|generation|step|tick|frame|iteration)s?(?![a-z])", re.IGNORECASE)
@@ -192,7 +192,7 @@ class Metadata:
         if rule.grid == own_grid:
             inside = within_grid(cells, rule)
             if dropped := cells.population - inside.population:
-                self.skip(f"{dropped:,} cell{'s' * (dropped > 1)} outside the grid of {rule}")
+                self.skip(f"{counted(dropped, 'cell')} outside the grid of {rule}")
             return inside
         if box and cells.bounds:  # The size in an RLE's header may be too small.
             box = Bounds(

@@ -15,7 +15,7 @@ Characters = NDArray[np.uint8]
 
 _ZERO, _MINUS = b"0-"
 _INT64_DIGITS = 18
-_GROUP_DIGITS = 4  # numbers are written in groups of digits that fill a uint32
+_GROUP_DIGITS = 4  # Numbers are written in groups of digits that fill a uint32.
 _GROUP = 10**_GROUP_DIGITS
 
 

@@ -23,7 +23,13 @@ from sparselife.formats.metadata import (
     split_tag,
     stated_lines,
 )
-from sparselife.formats.text import error_at, numbered_lines, second_pattern, text_between_rows
+from sparselife.formats.text import (
+    error_at,
+    line_at,
+    numbered_lines,
+    second_pattern,
+    text_between_rows,
+)
 from sparselife.pattern_data import PatternData
 from sparselife.rules import LIFE
 
@@ -96,7 +102,7 @@ def _read_comments(text: str, metadata: Metadata) -> None:
             continue
         is_below_a_row = first_row and first_row.start() < comment.start()
         if is_below_a_row and row_start.search(text, comment.end()):
-            raise text_between_rows(line, text.count("\n", 0, comment.start()) + 1)
+            raise text_between_rows(line, line_at(text, comment.start()))
         if line.startswith("! "):  # Our writer opens the user's own text like this.
             metadata.comments.append(line.removeprefix("! "))
         else:
@@ -171,7 +177,7 @@ def _corner(text: str, number: int) -> Cell:
 def _require_one_signature(text: str) -> None:
     signatures = list(re.finditer(r"(?im)^[ \t]*+#Life[ \t]*+1\.0[56]", text))
     if len(signatures) > 1:
-        raise second_pattern(text.count("\n", 0, signatures[1].start()) + 1)
+        raise second_pattern(line_at(text, signatures[1].start()))
 
 
 def _read_tagged_line(line: str, metadata: Metadata) -> None:
@@ -199,7 +205,7 @@ def read_life106(text: str, metadata: Metadata) -> Cells:
         is_below_a_cell = first_cell and first_cell.start() < comment.start()
         is_a_heading = tag in ("N", "R") or GENERATION.search(line)
         if is_below_a_cell and is_a_heading and cell_line.search(text, comment.end()):
-            raise second_pattern(text.count("\n", 0, comment.start()) + 1)
+            raise second_pattern(line_at(text, comment.start()))
         _read_tagged_line(line, metadata)
     text = COMMENT_LINE.sub("", text[:end_of_comments]) + text[end_of_comments:]
     _check_pairs(text)
@@ -218,7 +224,7 @@ def _check_pairs(text: str) -> None:
         if re.fullmatch(r"[-+]?[0-9]++[ \t]++[-+]?[0-9]++", line):
             raise limits.too_large("a coordinate")
         cause = f"a cell is two integers, x and y, not {quoted(line)}"
-        raise FormatError(cause, line=text.count("\n", 0, start) + 1)
+        raise FormatError(cause, line=line_at(text, start))
 
 
 def write_life106(data: PatternData) -> Iterator[str]:

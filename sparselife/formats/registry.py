@@ -14,6 +14,7 @@ from sparselife.errors import ArgumentError, quoted
 from sparselife.formats import boards, plaintext, rle
 from sparselife.formats.metadata import Metadata
 from sparselife.pattern_data import PatternData
+from sparselife.support.text import listed
 
 Reader = Callable[[str, Metadata], Cells | boards.Board]
 ChunkReader = Callable[[Iterable[str], Metadata], Cells]
@@ -93,8 +94,7 @@ def writable() -> dict[str, Format]:
 
 def listed_extensions() -> str:
     """Return each format's usual extension, as a phrase for help texts: ".rle, .cells or .mc"."""
-    *others, last = [format.extensions[0] for format in FORMATS if format.extensions]
-    return f"{', '.join(others)} or {last}"
+    return listed([format.extensions[0] for format in FORMATS if format.extensions], "or")
 
 
 def extension_of(path: Path) -> str:

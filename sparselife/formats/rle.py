@@ -24,7 +24,7 @@ from sparselife.formats.metadata import (
     split_tag,
 )
 from sparselife.formats.runlength import LETTERS, PREFIXES, STATE_BY_NAME
-from sparselife.formats.text import error_at, numbered_lines, second_pattern
+from sparselife.formats.text import error_at, line_at, numbered_lines, second_pattern
 from sparselife.pattern_data import PatternData
 
 HEADER_START = re.compile(r"^[ \t]*+x[ \t]*+=[ \t]*+[-+]?[0-9]", re.MULTILINE | re.IGNORECASE)
@@ -65,7 +65,7 @@ def read(text: str, metadata: Metadata) -> Cells:
     header = HEADER_START.search(text)
     above = header.start() if header else _end_of_comments(text)
     if _BARE_BODY.search(text, 0, above):
-        raise second_pattern(text.count("\n", 0, above) + 1)
+        raise second_pattern(line_at(text, above))
     _read_comments(text[:above], metadata)
     size, start = _read_header(text, above, metadata) if header else ((0, 0), above)
     text, comments = _without_comments(text, start)
@@ -224,7 +224,7 @@ def _read_body(text: str, start: int, metadata: Metadata) -> tuple[str, bool]:
     end = text.find("!", start)
     body = checked_body(text, start, len(text) if end < 0 else end, metadata)
     if end >= 0:
-        if body.endswith("0"):  # any other count there is harmless
+        if body.endswith("0"):  # Any other count there is harmless.
             cause = "the data ends in a count with no cells: it was cut short, or its 0 is an o"
             raise error_at(text, end, cause)
         _read_trailing_text(text[end + 1 :], metadata)

@@ -127,7 +127,7 @@ def strip_markup(
     if not found:
         return Paste(text)
     if len(found) > 1:
-        raise second_pattern(text.count("\n", 0, found[1][0]) + 1)
+        raise second_pattern(line_at(text, found[1][0]))
     start, end = found[0]
     pattern = "\n" * text.count("\n", 0, start) + text[start:end] + "\n"
     return Paste(pattern, text[:start], text[end:])
@@ -152,13 +152,17 @@ def chunks_of_lines(text: str, size: int = 1 << 18) -> Iterator[str]:
         start = end
 
 
+def line_at(text: str, offset: int) -> int:
+    return text.count("\n", 0, offset) + 1
+
+
 def error_at(text: str, offset: int, cause: str) -> FormatError:
     """Return an error that points at the line and column of text[offset]."""
     line_start = text.rfind("\n", 0, offset) + 1
-    return FormatError(cause, line=text.count("\n", 0, offset) + 1, column=offset - line_start + 1)
+    return FormatError(cause, line=line_at(text, offset), column=offset - line_start + 1)
 
 
-def second_pattern(line: int | None) -> FormatError:
+def second_pattern(line: int) -> FormatError:
     return FormatError("a second pattern starts here: give each a file of its own", line=line)
 
 

@@ -11,7 +11,7 @@ from sparselife.pattern_data import PatternData
 from sparselife.pictures import framing
 from sparselife.pictures.framing import Fit, Viewport
 from sparselife.rules.rule import States
-from sparselife.support.text import dot_size
+from sparselife.support.text import power_of_two
 
 _LEAST_SIZE = 8  # characters, each way
 _SCATTERED = 25  # cells of area for each live one; the ash of a soup has about 35
@@ -127,7 +127,8 @@ def picture(
     text = _with_states(cells.crop(box) if outside else cells, data.rule.states, view, style)
     if sides or ends:
         text = _bordered(text, sides, ends)
-    notes = [f"1 dot = {dot_size(level)}"] if level else []
+    side = power_of_two(level)
+    notes = [f"1 dot = {side} x {side} cells"] if level else []
     notes += [framing.outside_note(outside, cells.population)] if outside else []
     return "\n".join([line.rstrip() for line in text] + (["; ".join(notes)] if notes else []))
 

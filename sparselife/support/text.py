@@ -65,10 +65,6 @@ def power_of_two(exponent: int) -> str:
     return str(1 << exponent) if exponent <= 12 else f"2^{exponent}"
 
 
-def dot_size(level: int) -> str:
-    return f"{power_of_two(level)} x {power_of_two(level)} cells"
-
-
 def parse_count(value: str | int) -> int:
     """Read 1000000, 1_000_000, 1,000,000, 1e6, 2**40 or 2^40, all exactly."""
     text = str(value).strip()

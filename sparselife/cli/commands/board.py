@@ -34,8 +34,7 @@ def board(
         ),
     ],
     generations: Annotated[
-        int | None,
-        options.count_option("-g", "--generations", help="How far to advance. By default, 1."),
+        int | None, options.generations_option("How far to advance. By default, 1.")
     ] = None,
     every: options.EveryOption = None,
     edges: Annotated[
@@ -57,7 +56,7 @@ def board(
     as_json: options.JsonOption = False,
 ) -> None:
     """Step a fixed board, and answer in the notation that it came in."""
-    options.check_one_use_of_standard_output(output_name, every, as_json)
+    options.check_one_use_of_standard_output(output_name, as_json, every)
     output = Output(output_name)
     read = partial(_read, alive=alive, has_rule=rule is not None, has_edges=edges is not None)
     question = read(source)

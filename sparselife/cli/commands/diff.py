@@ -7,7 +7,6 @@ import typer
 
 import sparselife
 from sparselife.cli import console, options
-from sparselife.cli.console import CommandError
 
 _DIFFERENT = 1
 
@@ -28,8 +27,7 @@ def diff(
     as_json: options.JsonOption = False,
 ) -> None:
     """Compare two boards or patterns. The exit status is 0 if they are the same, and 1 if not."""
-    if first == second == "-":
-        raise CommandError("only one of the two can come from standard input")
+    options.check_one_use_of_standard_input(first, second)
     one, other = (options.read_pattern(each, rule, alive) for each in (first, second))
     found = sparselife.diff(
         one, other, limit=limit, ignore_position=ignore_position, ignore_rule=ignore_rule

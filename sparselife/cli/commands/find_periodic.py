@@ -1,15 +1,13 @@
 """`sparselife find-periodic`: find a still life, an oscillator or a spaceship to order."""
 
-import re
 from typing import Annotated
 
 import typer
 
-from sparselife import limits
-from sparselife.cells import Bounds, Cell
-from sparselife.cli import options, questions
+from sparselife.cells import Bounds
+from sparselife.cli import options, questions, summary
 from sparselife.cli.console import CommandError
-from sparselife.errors import quoted
+from sparselife.cli.output import PatternOutput
 from sparselife.pattern import Pattern
 from sparselife.solve import periodic
 from sparselife.solve.spacetime import area, cells_in, check_size, two_state_rule
@@ -61,7 +59,8 @@ def find_periodic(
     as_json: options.JsonOption = False,
 ) -> None:
     """Find a still life, an oscillator or a spaceship to order, or prove that there is none."""
-    output = questions.checked_output(output_name, format, around, as_json)
+    options.check_one_use_of_standard_output(output_name, as_json)
+    output = PatternOutput(output_name, format, inputs=[around])
     if at is not None and around is None:
         raise CommandError("--at places the pattern of --around, which is missing")
     dx, dy = _parse_pair(move, "--move")
@@ -98,9 +97,9 @@ def find_periodic(
     if max_population is not None:
         demands.append(f"at most {max_population:,} cells")
     if kept:
-        demands.append(f"the given cells in {questions.box_in_words(kept)}")
+        demands.append(f"the given cells in {summary.in_words(kept)}")
     proof = (
-        f"under {given.rule}, nothing whose phases all fit {questions.box_in_words(box)} "
+        f"under {given.rule}, nothing whose phases all fit {summary.in_words(box)} "
         f"has {' and '.join(demands)}"
     )
     asked = {
@@ -127,8 +126,5 @@ def _place(bounds: Bounds, box: Bounds, at: str | None) -> Bounds:
     return Bounds(box.x + x, box.y + y, bounds.width, bounds.height)
 
 
-def _parse_pair(text: str, option: str) -> Cell:
-    match = re.fullmatch(r"\(?([+-]?[0-9]+),([+-]?[0-9]+)\)?", text.replace(", ", ",").strip())
-    if not match:
-        raise CommandError(f"{option} takes two whole numbers, like 2,0, not {quoted(text)}")
-    return limits.parse_integer(match[1], option), limits.parse_integer(match[2], option)
+def _parse_pair(text: str, option: str) -> list[int]:
+    return options.parse_integers(text, 2, option, "two whole numbers, like 2,0")

@@ -23,9 +23,7 @@ _CHART_LINES = 18
 
 def population(
     source: options.PatternArgument,
-    generations: Annotated[
-        int, options.count_option("-g", "--generations", help="How far to advance.")
-    ] = 100,
+    generations: Annotated[int, options.generations_option("How far to advance.")] = 100,
     step: Annotated[
         int | None,
         options.count_option(
@@ -58,7 +56,7 @@ def population(
         if step > 1:
             console.note(f"counting every {brief(step)} generations; --step changes that")
 
-    if output.is_standard:  # no progress bar, which would be drawn among the rows
+    if output.is_standard:  # A progress bar would be drawn among the rows.
         samples = population_history.samples(simulation, last, step, None)
         console.out(_CSV_HEADER)
         for sample in samples:

@@ -5,17 +5,17 @@ from typing import Annotated
 
 import typer
 
-from sparselife.cli import console, options, questions
+from sparselife.cli import console, options, questions, summary
 from sparselife.cli.console import CommandError
+from sparselife.cli.output import PatternOutput
 from sparselife.pattern import Pattern
 from sparselife.solve import predecessors
+from sparselife.support.text import counted
 
 
 def predecessor(
     source: options.PatternArgument,
-    generations: Annotated[
-        int, options.count_option("-g", "--generations", help="How far to go back.")
-    ] = 1,
+    generations: Annotated[int, options.generations_option("How far to go back.")] = 1,
     margin: Annotated[
         int | None,
         options.count_option(
@@ -38,7 +38,8 @@ def predecessor(
     as_json: options.JsonOption = False,
 ) -> None:
     """Find what came before a pattern, or prove that nothing did."""
-    output = questions.checked_output(output_name, format, source, as_json)
+    options.check_one_use_of_standard_output(output_name, as_json)
+    output = PatternOutput(output_name, format, inputs=[source])
     if orphan and (output or generations != 1 or margin is not None):
         raise CommandError("--orphan answers yes or no: it takes no -o, -g or --margin")
     target = options.read_pattern(source, rule, alive)
@@ -53,8 +54,8 @@ def predecessor(
         )
     box = predecessors.search_box(target, margin)
     proof = (
-        f"under {target.rule}, nothing within {box and questions.box_in_words(box)} becomes "
-        f"exactly this pattern in {generations:,} generation{'s' * (generations != 1)}"
+        f"under {target.rule}, nothing within {summary.in_words(box)} becomes "
+        f"exactly this pattern in {counted(generations, 'generation')}"
     )
     asked = {"rule": target.rule, "generations": generations, "box": box and box._asdict()}
     questions.report(found, proof, asked, output, as_json)
@@ -68,7 +69,7 @@ def _report_orphan(target: Pattern, timeout: float | None, as_json: bool) -> Non
         facts = {"orphan": is_orphan, "rule": target.rule, "box": box and box._asdict()}
         console.out(json.dumps(facts))
         return
-    cells = f"the cells within {questions.box_in_words(box)}" if box else "empty bounds"
+    cells = f"the cells within {summary.in_words(box)}" if box else "empty bounds"
     if is_orphan:
         console.out(f"orphan: under {target.rule}, nothing leads to {cells}, whatever is around")
     else:

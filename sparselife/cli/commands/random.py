@@ -16,12 +16,7 @@ def random(
     density: Annotated[
         float, typer.Option("--density", metavar="P", help="The share of live cells, from 0 to 1.")
     ] = 0.5,
-    seed: Annotated[
-        str | None,
-        typer.Option(
-            "--seed", metavar="TEXT", help="The same seed gives the same cells. By default, random."
-        ),
-    ] = None,
+    seed: options.SeedOption = None,
     rule: options.RuleOption = None,
     output_name: Annotated[str, options.output_option("Save it. By default it is printed.")] = "-",
     format: options.FormatOption = None,

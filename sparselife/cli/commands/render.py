@@ -1,6 +1,5 @@
 """`sparselife render`: a picture, an animation or a web page in a file."""
 
-import re
 import sys
 from typing import Annotated, Any
 
@@ -15,7 +14,6 @@ from sparselife.errors import quoted
 from sparselife.pattern import Pattern, to_data
 from sparselife.pictures import framing
 from sparselife.pictures.framing import USUAL_FRAMES, Style, checked_style
-from sparselife.support.text import parse_count
 
 _KINDS = ("png", "svg", "gif", "html")
 
@@ -33,9 +31,7 @@ def render(
             help="png, svg, gif or html. By default the extension, or for -o - png or gif.",
         ),
     ] = None,
-    generations: Annotated[
-        int, options.count_option("-g", "--generations", help="How far to advance first.")
-    ] = 0,
+    generations: Annotated[int, options.generations_option("How far to advance first.")] = 0,
     frames: Annotated[
         int | None,
         options.count_option(
@@ -108,7 +104,7 @@ def render(
         raise CommandError("a terminal can't show an image: redirect it, or give -o a file")
     looks: dict[str, Any] = {
         "window": None if window is None else _parse_window(window),
-        "size": None if size is None else _parse_size(size),
+        "size": None if size is None else options.parse_sides(size, "pixels, like 800x600 or 800"),
         "cell_size": cell_size,
         "theme": "light" if theme is None else theme,
         "grid_lines": grid_lines,
@@ -126,7 +122,7 @@ def render(
     start = options.read_pattern(source, rule, alive)
     if is_animated or kind == "gif":
         looks |= {"step": step or 1, "fps": 10 if fps is None else fps, "follow": follow}
-        start.animate(frames, **looks)  # checks the options before any work is spent
+        start.animate(frames, **looks)  # This checks the options before any work is spent.
         last = generations + ((frames or 2) - 1) * looks["step"]
         limits.checked_integer(start.generation + last, "the last frame's generation")
         _animate(_advanced(start, generations, running), output, kind, frames, looks | running)
@@ -137,25 +133,8 @@ def render(
 
 
 def _parse_window(text: str) -> Bounds:
-    parts = [part.strip() for part in text.split(",")]
-    if len(parts) != 4:
-        raise CommandError(
-            f"--window takes X,Y,WIDTH,HEIGHT, like -20,-10,40,20, not {quoted(text)}"
-        )
-    return Bounds(*(_parse_signed(part, "--window") for part in parts))
-
-
-def _parse_size(text: str) -> tuple[int, int]:
-    if not (match := re.fullmatch(r"(\d+)(?:[xX×](\d+))?", text.strip())):
-        raise CommandError(f"--size takes pixels, like 800x600 or 800, not {quoted(text)}")
-    return _parse_signed(match[1], "--size"), _parse_signed(match[2] or match[1], "--size")
-
-
-def _parse_signed(text: str, option: str) -> int:
-    try:
-        return -parse_count(text[1:]) if text[:1] == "-" else parse_count(text)
-    except ValueError as error:
-        raise CommandError(f"{option}: {error}") from None
+    form = "X,Y,WIDTH,HEIGHT, like -20,-10,40,20"
+    return Bounds(*options.parse_integers(text, 4, "--window", form))
 
 
 def _advanced(start: Pattern, generations: int, running: dict[str, Any]) -> Pattern:

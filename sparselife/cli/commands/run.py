@@ -25,9 +25,7 @@ def run(
     source: options.PatternArgument,
     generations: Annotated[
         int | None,
-        options.count_option(
-            "-g", "--generations", help="How far to advance: 1000, 1e6 or 2**40. By default, 1."
-        ),
+        options.generations_option("How far to advance: 1000, 1e6 or 2**40. By default, 1."),
     ] = None,
     every: options.EveryOption = None,
     until: Annotated[
@@ -49,7 +47,7 @@ def run(
     as_json: options.JsonOption = False,
 ) -> None:
     """Advance a pattern, then show a summary and a picture."""
-    options.check_one_use_of_standard_output(output_name, every, as_json)
+    options.check_one_use_of_standard_output(output_name, as_json, every)
     if output_name and checkpoint and os.path.realpath(output_name) == os.path.realpath(checkpoint):
         raise CommandError("the result would replace the checkpoint: give -o another file")
     output = PatternOutput(output_name, format)
@@ -137,9 +135,9 @@ def _keep_unfinished(job: ResumableRun, output: PatternOutput, format: str | Non
         console.note("saved the checkpoint; the same command goes on from it")
     elif wanted := output.path or (job.checkpoint and job.checkpoint.path):
         with console.writing():
-            reached = job.reached()
-            saved = save_beside(from_data(reached), wanted)
-        resume = ["sparselife", "run", console.as_argument(saved), "--until", str(job.target)]
+            saved = save_beside(from_data(job.reached()), wanted)
+        name = f".{os.sep}{saved}" if str(saved).startswith("-") else str(saved)  # It is no option.
+        resume = ["sparselife", "run", name, "--until", str(job.target)]
         resume += ["-o", str(output.path)] if output.path else []
         resume += ["--format", format] if output.path and format else []
         console.note(f"saved {saved}; to resume: {console.command_line(resume)}")

@@ -3,14 +3,12 @@
 import json
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from sparselife.cli import console, options, summary
 from sparselife.cli.console import CommandError, progress_bar
-from sparselife.cli.summary import census_table
 from sparselife.support import files, resources
 from sparselife.support.text import printable
 
@@ -24,18 +22,15 @@ if TYPE_CHECKING:
 _RARE = 10_000
 """An object is rare if it has no name, or is at most one in this many."""
 
-_SOUPS_PER_JOB = 100  # fewer are done before a process has started
+_SOUPS_PER_JOB = 100
+"""Fewer are done before a process has started."""
+
 _MOST_NUMBERS = 10
 
 
 def search(
     soups: Annotated[int, options.count_option("--soups", help="How many soups to run.")] = 1000,
-    seed: Annotated[
-        str | None,
-        typer.Option(
-            "--seed", metavar="TEXT", help="The same seed gives the same soups. By default, random."
-        ),
-    ] = None,
+    seed: options.SeedOption = None,
     rule: options.RuleOption = None,
     symmetry: Annotated[
         str,
@@ -55,10 +50,7 @@ def search(
         str | None,
         typer.Option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster instead."),
     ] = None,
-    checkpoint: Annotated[
-        Path | None,
-        typer.Option("--checkpoint", metavar="FILE", help="Keep progress here, and resume it."),
-    ] = None,
+    checkpoint: options.CheckpointOption = None,
     as_json: options.JsonOption = False,
 ) -> None:
     """Run random soups until they settle, and count the objects that they leave."""
@@ -100,7 +92,7 @@ def search(
         cause = "lost the scheduler, or workers kept dying" if scheduler else "a worker was killed"
         advice = resume or "; --checkpoint would have kept the work"
         raise CommandError(f"{cause}{advice}", console.UNFINISHED) from None
-    except OSError as error:  # such as a full disk
+    except OSError as error:  # A full disk is no fault of the input.
         raise CommandError(console.describe(error), console.UNFINISHED) from None
     console.out(_as_json(result_of(series, tally)) if as_json else _as_text(series, tally))
 
@@ -150,7 +142,7 @@ def _as_text(series: "SoupSeries", tally: "Tally") -> str:
         f"unsettled soups\n{_numbers(tally.unsettled)}" if tally.unsettled else "",
     ]
     sections = [
-        census_table(census, series.rule) if census else "",
+        summary.census_table(census, series.rule) if census else "",
         summary.table(facts),
         *lists,
         f"to print soup N: {_show_command(series)} N" if any(lists) else "",

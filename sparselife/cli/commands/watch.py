@@ -19,7 +19,8 @@ from sparselife.support.signals import SIGNALLED, handling
 if TYPE_CHECKING:
     from sparselife.viewer.app import Viewer
 
-_QUIT_TIMEOUT = 0.15  # seconds that quitting waits for a busy engine
+_QUIT_SECONDS = 0.15
+"""Quitting waits this long for a busy engine."""
 
 
 def watch(
@@ -31,8 +32,7 @@ def watch(
         ),
     ] = None,
     generations: Annotated[
-        int,
-        options.count_option("-g", "--generations", help="Advance this far first, and pause."),
+        int, options.generations_option("Advance this far first, and pause.")
     ] = 0,
     paused: Annotated[bool, typer.Option("--paused", help="Wait for a key to play.")] = False,
     rule: options.RuleOption = None,
@@ -50,7 +50,7 @@ def watch(
     else:
         start = options.read_pattern(source, rule, alive)
     if engine != "auto":
-        simulate(start, engine=engine, max_memory=max_memory)  # says so if it can't run the job
+        simulate(start, engine=engine, max_memory=max_memory)  # An unfit engine refuses here.
     _require_terminal(reopen_input=source == "-")
     playback = Playback(
         start, partial(simulate, engine=engine, threads=threads, max_memory=max_memory)
@@ -61,7 +61,7 @@ def watch(
         playback.play()
 
     viewer = Viewer(playback, console.describe)
-    warned: list[str] = []  # to repeat once the screen is gone
+    warned: list[str] = []  # These are repeated once the screen is gone.
 
     def warn(message: str) -> None:
         warned.append(message)
@@ -74,8 +74,8 @@ def watch(
     for message in warned:
         console.note_warning(message)
     status = viewer.return_code or (0 if saved_all else console.UNFINISHED)
-    if not playback.close(_QUIT_TIMEOUT):
-        os._exit(status)  # a normal exit would tear Python down under a thread in native code
+    if not playback.close(_QUIT_SECONDS):
+        os._exit(status)  # A normal exit would tear Python down under a thread in native code.
     raise typer.Exit(status)
 
 

@@ -14,7 +14,7 @@ from sparselife.formats.boards import JSON, Board
 from sparselife.formats.homemade import fields, pairs, table
 from sparselife.formats.homemade.fields import ALIVE, KNOWN, Line, Row
 from sparselife.formats.metadata import OPEN_EDGES, Metadata
-from sparselife.formats.text import error_at, second_pattern
+from sparselife.formats.text import error_at, line_at, second_pattern
 
 START = re.compile(r"\s*+(?:[\w: ]{1,40}=\s*+)?(?:[\w.]++\()?[\[({]\s*+[\[\](){0-9\"']")
 """How a literal opens, perhaps with its name, as in LeetCode's `Input: board = [[0, 1]]`."""
@@ -105,7 +105,7 @@ def _find_literal(text: str, metadata: Metadata) -> _Placed | None:
     if is_exercise and re.search(r"(?i)\boutput\b", text[first.end : others[0].start]):
         metadata.skip("the exercise's output")
     elif others:
-        raise second_pattern(text.count("\n", 0, others[0].start) + 1)
+        raise second_pattern(line_at(text, others[0].start))
     return first
 
 

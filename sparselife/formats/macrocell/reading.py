@@ -18,7 +18,8 @@ from sparselife.formats.macrocell import DRAWN_LEVEL, DRAWN_SIDE, SEPARATORS, TA
 from sparselife.formats.metadata import Metadata, parse_generation, split_tag
 from sparselife.formats.text import chunks_of_lines
 
-CHUNK = 1 << 18  # characters; the arrays for so many stay in the processor's cache
+CHUNK = 1 << 18
+"""The arrays for so many characters stay in the processor's cache."""
 BYTES_PER_LINE = 64
 """Reading needs this much memory for each node of the file, until the tree is made."""
 HIGHEST_LEVEL = limits.MAX_INTEGER_BITS + 1
@@ -94,7 +95,7 @@ class _Reader:
         elif tag == "G":
             self._metadata.generation = parse_generation(text, number)
         else:
-            self._comment_characters += len(line)  # comments are kept, so they need a limit
+            self._comment_characters += len(line)  # Comments are kept, so they need a limit.
             limits.check_bytes(self._comment_characters)
             if line.startswith(f"{TABLE_TAG} @RULE") and not self._table:
                 self._table.append("\n" * (number - 1) + text)
@@ -282,7 +283,7 @@ def _parse_numbers(text: bytes) -> Integers | None:
 def _parse_drawings(text: bytes) -> Squares | None:
     """Return the square on each line, if all fit into 8×8 cells."""
     marks = np.frombuffer(text, np.uint8)
-    ends = np.flatnonzero(marks <= _ROW_END)  # of rows: at a $, or at the end of the line
+    ends = np.flatnonzero(marks <= _ROW_END)  # A row ends at a $, or with its line.
     widths = np.diff(ends, prepend=-1) - 1
     last_rows = np.flatnonzero(marks[ends] == _NEWLINE)
     row_counts = np.diff(last_rows, prepend=-1)
