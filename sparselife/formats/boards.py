@@ -52,7 +52,7 @@ class Board(NamedTuple):
     def cells(self) -> Cells:
         """Return the live cells, with the board's top-left corner at (0, 0)."""
         limits.check_board_size(sum(map(len, self.rows)), 1)  # Short rows count as they stand.
-        return runlength.decode("$".join(self.rows).translate(_TO_BODY))
+        return runlength.decode("$".join(row.rstrip("0") for row in self.rows).translate(_TO_BODY))
 
 
 class BoardFile(NamedTuple):

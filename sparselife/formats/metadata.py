@@ -44,7 +44,7 @@ _RULE_KEY = r"""(?i)\brule(?:s|string)?["']?[ \t]*+[:=][ \t]*+(?:["']([^"'\n]*+)
 _RULE_ALONE = r"(?i)\s*+(?:rule\s++)?(b[0-9]++/s[0-9]*+(?::\S++)?)\s*+"
 _END_OF_RULE = r"\s\(|[;)]|,\s++(?![0-9Ss])|\s-\s|\.(?:\s|$)"
 _LIFE_IN_WORDS = r"(?i)(?:(?:conway\S*|standard|normal|classic|default|game of|life|rules)\s*+)++"
-_LONGEST_RULE_NAME = 3  # words, as in "Life without Death"
+_LONGEST_RULE_NAME = 3  # "Life without Death" has so many words.
 _TWO_INTEGERS = re.compile(r"([-+]?[0-9]++)[ \t,]++([-+]?[0-9]++)")
 
 # Golly reads what lies beyond the first 10,000 bytes of a line as another line, and so as cells.

@@ -81,6 +81,7 @@ def test_wildcards_are_expanded_in_file_arguments_only(cli):
         ("board", "a.csv", "a,b,c\n1,1,1\n", "the title row"),
         ("board", "o.json", '{"pupil": "Ann", "board": [[1, 1, 1]]}', "the key 'pupil'"),
         ("board", "a.json", "!Name: row\n!Rule: B2/S\nOOO\n", "its rule and its name"),
+        ("board", "a.csv", "[]", "would lose its notation"),
     ],
 )
 def test_what_a_reader_skips_is_not_written_over(cli, command, name, text, lost):

@@ -14,7 +14,7 @@ from sparselife.board import adapter, from_board, to_board
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
 from sparselife.cli.output import Output
-from sparselife.errors import quoted
+from sparselife.errors import FormatError, quoted
 from sparselife.formats import BoardFile
 from sparselife.formats.metadata import OPEN_EDGES
 from sparselife.long_runs import without_mark
@@ -69,12 +69,14 @@ def board(
     saves_facts = prints_facts or bool(question.name or question.comments)
     if output.path and output.is_file_of(source):
         with TemporaryDirectory() as folder:
-            formats.save_board(
-                start, trial := Path(folder, output.path.name), with_facts=saves_facts
-            )
-            copy = read(str(trial))
+            trial = Path(folder, output.path.name)
+            formats.save_board(start, trial, with_facts=saves_facts)
+            try:
+                lost = _lost_in(read(str(trial)), question)
+            except FormatError:  # The same command could not read the answer.
+                lost = ["its notation"]
         skipped = formats.unread(output.path, alive=alive, rule=rule and str(LIFE))
-        output.refuse_to_lose(skipped + _lost_in(copy, question))
+        output.refuse_to_lose(skipped + lost)
 
     count = (every or 1) if generations is None else generations
     limits.checked_integer(start.generation + count, "the generation")

@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 import typer
 
-from sparselife.cli import console, options
+from sparselife.cli import console, options, summary
 from sparselife.cli.output import PatternOutput
 from sparselife.parts.find import Matches, Occurrence, Options
 from sparselife.pattern import from_data, to_data
 from sparselife.rules import Rule
+from sparselife.support.text import counted
 
 _DEFAULT_LIMIT = 100_000
 
@@ -45,8 +46,7 @@ def find(
     output = PatternOutput(output_name or "-", inputs=[sub, replace])
     if as_json and replace is not None and output.is_standard:
         raise console.CommandError("--json and the new pattern can't both be printed: add -o FILE")
-    if [source, sub, replace].count("-") > 1:
-        raise console.CommandError("only one pattern can come from standard input")
+    options.check_one_use_of_standard_input(source, sub, replace)
     whole = to_data(output.read_input(source, rule, alive))
     sought = to_data(options.read_pattern(sub))
     matches = Matches(whole, sought, Options(orientations, phases, isolated))
@@ -56,14 +56,14 @@ def find(
         if output.is_standard:
             return
     shown = islice(matches, min(limit, matches.count))
-    listing = [_facts(occurrence, whole.rule) for occurrence in shown]
     if as_json:
+        listing = [_facts(occurrence, whole.rule) for occurrence in shown]
         console.out(json.dumps({"count": matches.count, "matches": listing}))
     else:
         heading = f"{'found' if replace is None else 'replaced'} {matches.count:,}"
-        if 0 < len(listing) < matches.count:
-            heading += f", of which --limit lists the first {len(listing):,}"
-        console.out("\n".join([heading, *map(_line, listing)]))
+        if 0 < limit < matches.count:
+            heading += f", of which --limit lists the first {limit:,}"
+        console.out("\n".join([heading, *(_line(occurrence, whole.rule) for occurrence in shown)]))
 
 
 def _facts(occurrence: Occurrence, rule: Rule) -> dict[str, Any]:
@@ -71,13 +71,13 @@ def _facts(occurrence: Occurrence, rule: Rule) -> dict[str, Any]:
     return occurrence.bounds._asdict() | {"orientation": orientation, "phase": occurrence.phase}
 
 
-def _line(facts: dict[str, Any]) -> str:
+def _line(occurrence: Occurrence, rule: Rule) -> str:
     """Describe a match, and what was done to SUB to get it, in that order."""
-    words = ["{width} x {height} at ({x}, {y})".format_map(facts)]
-    if facts["phase"]:
-        words.append(f"phase {facts['phase']}")
-    if facts["orientation"]["flipped"]:
+    words, orientation = [summary.in_words(occurrence.bounds)], occurrence.orientation(rule)
+    if occurrence.phase:
+        words.append(f"phase {occurrence.phase}")
+    if orientation.flipped:
         words.append("flipped")
-    if turns := facts["orientation"]["turns"]:
-        words.append(f"{turns} turn{'s' * (turns > 1)}")
+    if orientation.turns:
+        words.append(counted(orientation.turns, "turn"))
     return ", ".join(words)

@@ -8,7 +8,7 @@ import typer
 
 from sparselife.cli import console, options, summary
 from sparselife.pattern import Pattern
-from sparselife.support.text import printable
+from sparselife.support.text import counted, printable
 
 
 def split(
@@ -38,8 +38,7 @@ def split(
         listing = list(map(_facts, parts, paths))
         console.out(json.dumps({"count": len(parts), "components": listing}))
     else:
-        heading = f"{len(parts):,} component{'s' * (len(parts) != 1)}"
-        console.out("\n".join([heading, *map(_line, parts, paths)]))
+        console.out("\n".join([counted(len(parts), "component"), *map(_line, parts, paths)]))
 
 
 def _save(parts: list[Pattern], folder: Path) -> list[Path]:
@@ -61,5 +60,5 @@ def _facts(part: Pattern, path: Path | None) -> dict[str, Any]:
 
 
 def _line(part: Pattern, path: Path | None) -> str:
-    line = f"{part.population:,} cell{'s' * (part.population != 1)}, {summary.rows(part)['bounds']}"
+    line = f"{counted(part.population, 'cell')}, {summary.in_words(part.bounds)}"
     return f"{printable(str(path))}  {line}" if path else line

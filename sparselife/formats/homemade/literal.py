@@ -257,7 +257,7 @@ class _Group:
                 return _Matrix([*self.ended_rows, *self.items], self.bracket)
             # In F# and OCaml, a semicolon separates the values of one row.
             return _List([row.values[0] for row in self.ended_rows], [], self.bracket)
-        if self.is_call and len(self.items) == 1:  # as in `np.int64(1)` or `array([0, 1])`
+        if self.is_call and len(self.items) == 1:  # It is like `np.int64(1)` or `array([0, 1])`.
             return self.items[0]
         values = [item for item in self.items if isinstance(item, str)]
         if len(values) < len(self.items):

@@ -66,7 +66,7 @@ def read(lines: list[Line], metadata: Metadata) -> Cells | None:
         if not _are_coordinates(rows, titles, comments):
             return None
         _refuse_headings(titles)
-        if len(rows) > 2 and rows[1].fields == [str(len(rows) - 2)]:  # a size, then a count
+        if len(rows) > 2 and rows[1].fields == [str(len(rows) - 2)]:  # A count follows a size.
             titles, rows = titles + rows[:2], rows[2:]
         else:
             _refuse_size(rows)

@@ -12,7 +12,8 @@ from sparselife.formats import numerals
 from sparselife.formats.runlength import LETTERS, PREFIXES, STATE_BY_NAME, Run
 from sparselife.formats.text import chunks_of_lines
 
-CHUNK = 1 << 17  # characters; the arrays for so many stay in the processor's cache
+CHUNK = 1 << 17
+"""The arrays for so many characters stay in the processor's cache."""
 
 _NEXT_ROW = ord("$")
 _END_OF_ITEM = re.compile(r"[^0-9p-y]")
@@ -28,7 +29,7 @@ def from_runs(runs: Sequence[Run]) -> Cells:
 
 def decode_blocks(blocks: Sequence[tuple[str, Cell]]) -> Cells:
     collector = RunCollector()
-    left, top = blocks[0][1]  # counting from here keeps the numbers small
+    left, top = blocks[0][1]  # Counting from here keeps the numbers small.
     for body, (x, y) in blocks:
         for runs in _runs_in(body, x - left, y - top):
             collector.add(runs)
@@ -103,7 +104,7 @@ def decode_coordinates(text: str) -> Cells:
     for chunk in chunks_of_lines(text, CHUNK):
         if chunk.isspace():
             continue
-        numbers: Integers = np.fromstring(chunk, np.int64, sep=" ")  # too large a one saturates
+        numbers: Integers = np.fromstring(chunk, np.int64, sep=" ")  # Too large a one saturates.
         if integer_type(max(int(numbers.max()), -int(numbers.min()))) is object:
             numbers = np.array([int(word) for word in chunk.split()], object)
         ones = np.ones(len(numbers) // 2, np.uint8)

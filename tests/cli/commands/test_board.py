@@ -164,3 +164,18 @@ def test_a_board_goes_through_a_binary_file(cli, name):
 @pytest.mark.parametrize("name", ["a.rle", "a.cells", "a.png"])
 def test_a_board_without_cells_is_not_saved_as_one_with_a_cell(cli, name):
     assert (cli("board", "[[]]", "-o", name).status, Path(name).exists()) == (1, False)
+
+
+@pytest.mark.parametrize("edges", ["dead", "wrap", "open"])
+def test_a_large_board_needs_no_engine_for_a_few_generations(cli, edges, monkeypatch):
+    start = sl.random_board(190, 230, seed=1)
+    expected = sl.next_board(start, 2, edges=edges, engine="counter")
+    monkeypatch.setattr("sparselife.board.adapter.Simulation", pytest.fail)
+    assert json.loads(cli("board", start, "-g", 2, "--edges", edges).out) == expected
+
+
+@pytest.mark.parametrize("grid", ["T230+3,190", "T230,190+3", "K230*,190", "C230,190"])
+def test_a_large_board_keeps_edges_that_are_shifted_or_twisted(cli, grid):
+    start = sl.random_soup(230, 190, density=0.15, seed=1, rule=f"B3/S23:{grid}")
+    answer = json.loads(cli("board", sl.dumps(start), "--json").out)
+    assert answer["board"] == sl.to_board(start.advance(engine="counter"))
