@@ -5,7 +5,6 @@ from __future__ import annotations
 from functools import lru_cache
 from typing import NamedTuple
 
-from sparselife import jit
 from sparselife.analysis import separation
 from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.phases import Phases
@@ -22,8 +21,6 @@ MAX_LISTED_CELLS = 500_000
 
 _REMEMBERED_SIZE = 200  # cells; larger shapes are too rare to be worth remembering
 REMEMBERED_SHAPES = 10_000
-
-_LONG_SEARCH = 5000  # cells times generations
 
 
 class PeriodicObject:
@@ -135,9 +132,7 @@ def object_of_shape(shape: Shape, rule: Rule, max_period: int) -> PeriodicObject
     if periodic := _known_objects(rule).get(shape):
         # An answer must not depend on what was asked before.
         return periodic if periodic.motion.period <= max_period else None
-    # Asked for one generation at a time, `auto` never leaves `counter` for a pattern this small.
-    is_long = max_period * len(shape) > _LONG_SEARCH and jit.is_loaded()
-    simulation = BudgetedSimulation(PlainCells(shape), rule, engine="tiles" if is_long else "auto")
+    simulation = BudgetedSimulation(PlainCells(shape), rule)
     motion = find_motion(simulation, rule, max_period, MAX_LISTED_CELLS)
     return _new_object(shape, motion, rule) if motion else None
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from sparselife.analysis.ash import Ash, find_ash, has_objects
 from sparselife.analysis.budget import BudgetedSimulation, reason_for
-from sparselife.analysis.cycles import find_lap_period, least_motion
+from sparselife.analysis.cycles import find_lap_period
 from sparselife.analysis.growth import GrowingPart, Obstacle, find_mechanism
 from sparselife.analysis.trends import Trend, find_trend, growth_exponent
 from sparselife.cells import Cells, Motion
@@ -209,32 +209,27 @@ class StabilizationDetector:
             return self._prove_on_grid(cells, max_period, step)
         ash = find_ash(cells, self._rule, max_period) if has_objects(self._rule) else None
         if not ash:
-            return self._find_return(cells, max_period, step)
+            return self._find_return(cells, max_period)
         if ash.collision is None:
             return ash
         self._skip_to_collision(ash.collision)
         return None
 
     def _prove_on_grid(self, cells: Cells, max_period: int, step: int) -> Motion | None:
-        motion = self._find_return(cells, max_period, step)
+        motion = self._find_return(cells, max_period)
         motion = motion or find_lap_period(cells, self._rule, step, self._limit)
         if not motion:
             # Probably a ship is on its way. To overshoot does no harm: the lifespan is bisected.
             self._skip_ahead(min(self.generation, self._limit - self.generation) // 2)
         return motion
 
-    def _find_return(self, cells: Cells, max_period: int, step: int) -> Motion | None:
+    def _find_return(self, cells: Cells, max_period: int) -> Motion | None:
         """Run on until the whole comes back. That is dear, so it is tried only now and then."""
         if max_period < 2 * self._max_period_tried and self.generation < self._limit:
             return None
         self._max_period_tried = max_period
-        work = self._work_allowed // 4
-        motion = find_motion(
-            BudgetedSimulation(cells, self._rule), self._rule, max_period, work, step
-        )
-        if motion and step > 1:  # it may have come back in between
-            return least_motion(BudgetedSimulation(cells, self._rule), self._rule, motion.period)
-        return motion
+        simulation = BudgetedSimulation(cells, self._rule)
+        return find_motion(simulation, self._rule, max_period, self._work_allowed // 4)
 
     def _follow_growth(self, trend: Trend) -> Growth | None:
         """Test the trend over a whole period at ever later times, right up to the limit.

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sparselife.cells import Cell, Cells, Motion, PlainCells
 from sparselife.engines import Simulation
+from sparselife.engines.base import Watch
 from sparselife.errors import LimitError
 from sparselife.parts.shapes import Shape, bounds_of, halo, shifted
 from sparselife.rules import Rule
@@ -41,28 +42,31 @@ def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | No
     return (dx, dy) if before.shift(dx, dy) == after else None
 
 
-def find_motion(
-    simulation: Simulation, rule: Rule, max_period: int, work: int, step: int = 1
-) -> Motion | None:
-    """Find the first multiple of `step`, up to `max_period`, at which the simulation repeats.
+def find_motion(simulation: Simulation, rule: Rule, max_period: int, work: int) -> Motion | None:
+    """Find the first generation, up to `max_period`, at which a new simulation's cells are back.
 
     The search also ends once the populations that it has seen add up to more than `work`, or
-    when a later generation repeats instead.
+    when a later generation repeats instead. That is tested only at the powers of two.
     """
-    cells = simulation.cells()
-    repeats = Repeats(cells)
-    for generation in range(step, max_period + 1, step):
-        work -= step * simulation.population()
+    cells = earlier = simulation.cells()
+    start = population = simulation.population()
+    while simulation.generation < max_period:
+        power = 1 << simulation.generation.bit_length()
+        watch = Watch([], mark=start)
+        if not simulation.advance_slice(min(power, max_period) - simulation.generation, watch):
+            continue
+        work -= population + sum(watch.populations[:-1])
+        population = watch.populations[-1]
         if work < 0:
             break
-        simulation.advance(step)
-        if offset := displacement(cells, simulation, rule):
-            return Motion(generation, *offset)
-        if not simulation.population() and not rule.fills_empty_space:
+        if population == start and (offset := displacement(cells, simulation, rule)):
+            return Motion(simulation.generation, *offset)
+        if not population and not rule.fills_empty_space:
             break
-        if repeats.saved_at and displacement(repeats.saved, simulation, rule):
-            break
-        repeats.renew(generation, simulation.cells)
+        if simulation.generation == power:
+            if displacement(earlier, simulation, rule):
+                break
+            earlier = simulation.cells()
     return None
 
 
