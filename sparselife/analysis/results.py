@@ -7,6 +7,7 @@ from sparselife.analysis.display import OBJECT_HEADINGS, Pictured, census_html, 
 from sparselife.analysis.growth import Mechanism
 from sparselife.analysis.names import object_name
 from sparselife.pattern import Pattern
+from sparselife.support.text import counted
 
 Kind = Literal["still life", "oscillator", "spaceship", "dies", "settles", "grows", "unknown"]
 
@@ -77,7 +78,7 @@ def describe(analysis: Analysis) -> dict[str, str]:
     if analysis.reason:
         rows["reason"] = analysis.reason
     if analysis.kind in ("dies", "settles"):
-        rows["lifespan"] = _counted(analysis.lifespan or 0, "generation")
+        rows["lifespan"] = counted(analysis.lifespan or 0, "generation")
         rows["final population"] = f"{analysis.final_population:,}"
     if analysis.period:
         rows["period"] = f"{analysis.period:,}"
@@ -86,7 +87,7 @@ def describe(analysis: Analysis) -> dict[str, str]:
     if analysis.growth:
         so_far = "" if analysis.mechanism else ", so far"
         rows["population's period"] = f"{analysis.population_period:,}"
-        rows["growth"] = f"{_counted(analysis.growth, 'cell')} in that period{so_far}"
+        rows["growth"] = f"{counted(analysis.growth, 'cell')} in that period{so_far}"
     elif analysis.growth_exponent:
         rows["growth"] = f"as the generation to the power {analysis.growth_exponent}, so far"
     if analysis.apgcode:
@@ -107,7 +108,3 @@ def _verdict(analysis: Analysis) -> str:
     if analysis.kind == "unknown":
         return f"unknown after {analysis.generations_run:,} generations"
     return analysis.kind
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
