@@ -246,7 +246,7 @@ def check_cycle(pattern, rule):
 @pytest.mark.parametrize(
     "rule",
     [
-        *(f"B3/S23:{grid}" for grid in ("T9,7", "P8,8", "K8*,6", "S7", "T64+1,4", "K66,4*")),
+        *(f"B3/S23:{grid}" for grid in ("T9,7", "P8,8", "K8*,6", "S7", "T64+1,4", "T5,130")),
         "B36/S23:C7,7",
         "B0123/S0123:T4,4",
         "23/3/3:K6*,6",

@@ -34,6 +34,11 @@ def test_leaps_give_the_answer_that_watching_does(pattern, monkeypatch):
     assert without_run(sl.analyze(pattern)) == without_run(watched)
 
 
+def test_a_return_after_a_leap_is_not_taken_for_the_first(monkeypatch):
+    monkeypatch.setattr("sparselife.analysis.settle.DEFAULT_GENERATIONS", 10)
+    assert sl.analyze(sl.named("pentadecathlon")).period == 15
+
+
 def test_what_has_too_many_cells_to_watch_leaps_to_the_limit_given(monkeypatch):
     monkeypatch.setattr("sparselife.analysis.settle.WORK_PER_GENERATION", 1)
     found = sl.analyze(acorn, max_generations=5000)

@@ -140,6 +140,23 @@ def test_watched_slices(plane, cells, rule, steps, mark):
     check_watching(sl.Pattern(cells, rule=rule), steps, mark, **plane)
 
 
+def test_watching_counts_the_odd_phase_of_what_has_long_slept(monkeypatch):
+    """The glider makes `tiles` drop the empty tiles into which some of the blinkers reach."""
+    monkeypatch.setattr(field, "SMALLEST_CAPACITY", 2)
+    blinkers = sl.Pattern((113 * n + dx, 113 * n) for n in range(28) for dx in range(3))
+    for generations in 6000, 6002:
+        simulation = simulate(blinkers | sl.named("glider").shift(500, 0), engine="tiles")
+        simulation.advance(generations)
+        simulation.advance_slice(8, watch := Watch([]))
+        assert watch.populations == [28 * 3 + 5] * 8
+
+
+@pytest.mark.parametrize("grid", ["T0,7", "P40,0", "K9*,8"])
+def test_watched_slices_on_a_grid_skip_no_period(grid, monkeypatch):
+    monkeypatch.setattr(on_grid, "TUBE_SEGMENT", 4)
+    check_watching(sl.named("blinker").replace(rule=f"B3/S23:{grid}"), [150, 31], mark=0)
+
+
 @settings(max_examples=25)
 @given(cells=clusters(), rule=strategies.rules(), steps=steps(5))
 def test_any_rule_as_data(plane, as_data, cells, rule, steps):
