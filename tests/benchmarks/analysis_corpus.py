@@ -13,12 +13,12 @@ import tarfile
 import time
 import warnings
 from collections import Counter
+from dataclasses import fields
 from pathlib import Path
 
 import sparselife as sl
 from sparselife.support import clock
 
-TIMEOUT = 5
 SMALL_FILE = 100_000
 STATED_PERIOD = re.compile(r"\bperiod[- ]?(\d+)|\bp(\d+)\b", re.IGNORECASE)
 NAMED_AS_GROWING = re.compile(r"gun|puffer|rake")
@@ -39,11 +39,10 @@ def examine(name, content):
     text = " ".join([pattern.name or "", *pattern.comments])
     stated = {int(long or short) for long, short in STATED_PERIOD.findall(text)}
     began = time.process_time()
-    analysis = sl.analyze(pattern, timeout=TIMEOUT, threads=1, max_memory="2G")
+    analysis = sl.analyze(pattern, threads=1, max_memory="2G")
     seconds = round(time.process_time() - began, 3)
-    return (
-        row | vars(analysis) | {"objects": None, "stated": sorted(stated), "cpu_seconds": seconds}
-    )
+    facts = {field.name: getattr(analysis, field.name) for field in fields(analysis)}
+    return row | facts | {"objects": None, "stated": sorted(stated), "cpu_seconds": seconds}
 
 
 def true_period(row):
@@ -59,6 +58,10 @@ def report(rows):
     small = [row for row in rows if row["bytes"] < SMALL_FILE]
     answered = [row for row in small if row["kind"] not in ("unknown", "unreadable")]
     print(f"files under {SMALL_FILE:,} bytes with an answer: {share(answered, small)}")
+    slowest = max(small, key=lambda row: row.get("cpu_seconds", 0))
+    print(f"the slowest of those files: {slowest['file']}, {slowest['cpu_seconds']} s")
+    quadratic = [row["file"] for row in rows if (row.get("growth_exponent") or 0) > 1.9]
+    print("with an exponent near 2:", *quadratic)
 
     # This counts against us the files whose growth is not linear but whose name suggests it.
     growing = [
