@@ -106,8 +106,11 @@ class CollisionFinder:
         return earliest
 
     def _disturbed(self, one: int, other: int, generation: int) -> bool:
-        ours, theirs = (cells_at([self._objects[i]], generation) for i in (one, other))
-        contact = halo(ours) & halo(theirs)
+        ours, theirs = sorted((self._objects[i].cells(generation) for i in (one, other)), key=len)
+        reach = halo(ours)
+        contact = reach & halo(
+            halo(reach) & theirs
+        )  # Of a large object, only the near cells count.
         if not contact:
             return False
         # Three objects can cause a birth that no two of them do, so all that are near take part.

@@ -130,7 +130,8 @@ class StabilizationDetector:
 
     @property
     def growth_exponent(self) -> float | None:
-        return None if self._is_confined() else growth_exponent(self._readings)
+        has_stopped = self._is_confined() or 2 * self.steady_since > self.generation
+        return None if has_stopped else growth_exponent(self._readings)
 
     def _is_confined(self) -> bool:
         return bool(self._rule.grid and self._rule.grid.is_finite)

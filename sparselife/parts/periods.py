@@ -39,7 +39,8 @@ def displacement(before: Cells, simulation: Simulation, rule: Rule) -> Cell | No
     dx, dy = new.x - old.x, new.y - old.y
     if rule.grid and ((dx and rule.grid.x.size) or (dy and rule.grid.y.size)):
         return None  # a pattern that moves towards an edge will reach it
-    return (dx, dy) if before.shift(dx, dy) == after else None
+    # `before` is compared again and again, and keeps its tree only if it is not shifted.
+    return (dx, dy) if after.shift(-dx, -dy) == before else None
 
 
 def find_motion(simulation: Simulation, rule: Rule, max_period: int, work: int) -> Motion | None:

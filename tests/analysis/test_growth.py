@@ -156,6 +156,9 @@ def test_a_wick_that_will_meet_a_block_does_not_grow(lifewiki, monkeypatch):
     found = sl.analyze(pattern)
     assert (found.kind, found.growth, found.growth_exponent) == ("settles", None, None)
     assert found.final_population == pattern.advance(found.lifespan).population
+    monkeypatch.setattr(StabilizationDetector, "_prove", lambda *_, **__: None)
+    found = sl.analyze(pattern, max_generations=5000)
+    assert (found.kind, found.growth, found.growth_exponent) == ("unknown", None, None)
 
 
 def test_a_wick_is_followed_by_leaps_but_never_proved(lifewiki):
