@@ -199,7 +199,9 @@ def _checked_cell(cell: tuple[SupportsIndex, SupportsIndex]) -> Cell:
         x, y = cell
         return int(operator.index(x)), int(operator.index(y))
     except (TypeError, ValueError):
-        raise TypeError(f"a cell is a pair of integers (x, y), not {quoted(cell)}") from None
+        raise TypeError(
+            f"a cell is a pair of integers (x, y), not {quoted(cell)}; for a board, use from_board"
+        ) from None
 
 
 def checked_name(name: str | None) -> str | None:

@@ -158,6 +158,8 @@ def test_numpy_integers_become_exact():
         (lambda: GLIDER.crop((0, 0, -1, 1)), ValueError, "negative size"),
         (lambda: sl.Pattern({(0.5, 1)}), TypeError, "pair of integers"),
         (lambda: sl.Pattern("bo$2bo!"), TypeError, "use loads"),
+        (lambda: sl.Pattern([[0, 1, 0], [0, 1, 0]]), TypeError, "from_board"),
+        (lambda: sl.next_board(sl.named("glider")), sl.BoardError, "to_board"),
         (lambda: sl.Pattern(name=3), TypeError, "name"),
     ],
 )

@@ -21,7 +21,8 @@ def checked_rows(board: Any) -> Iterator[bytes]:
     if is_array_like(board) and not has_rows(board):
         board = as_array(board)
     if not _is_series(board):
-        raise BoardError(f"a board is a list of rows, not {quoted(board)}")
+        hint = "; to_board gives a pattern's rows" if isinstance(board, Pattern) else ""
+        raise BoardError(f"a board is a list of rows, not {quoted(board)}{hint}")
     width = None
     for y, row in enumerate(board):
         if not _is_series(row):

@@ -18,7 +18,7 @@ from sparselife.cli.console import CommandError
 from sparselife.engines import ENGINE_NAMES
 from sparselife.errors import quoted
 from sparselife.pattern import Pattern, dumps, from_data, loads
-from sparselife.support.text import parse_count, parse_size
+from sparselife.support.text import nearest_spelling, parse_count, parse_size
 
 Content = TypeVar("Content")
 
@@ -206,9 +206,18 @@ def read_pattern(source: str, rule: str | None = None, alive: str | None = None)
         return bundled if rule is None else loads(dumps(bundled), rule=rule)
     if is_folder(source):
         raise CommandError(f"{source} is a folder, not a pattern file")
-    hint = catalog.suggestion(Path(source[:_LONGEST_NAME]).stem)
+    hint = similar_file(source) or catalog.suggestion(Path(source[:_LONGEST_NAME]).stem)
     hint = hint or "; `sparselife patterns` lists the names"
     raise CommandError(f"no such file or bundled pattern: {quoted(source, _LONGEST_NAME)}{hint}")
+
+
+def similar_file(source: str) -> str:
+    """Return the end of a sentence that offers a file whose name is nearly this one, if any is."""
+    path = Path(source[:_LONGEST_NAME])
+    try:
+        return nearest_spelling(path.name, (file.name for file in path.parent.iterdir()))
+    except (OSError, ValueError):  # There is no such folder, or the text is no path.
+        return ""
 
 
 def read_source(

@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import product
@@ -134,6 +135,15 @@ def find(name: str, sought: list[Path]) -> Path | None:
     paths = (folder / f"{name}{ending}" for folder in sought for ending in EXTENSIONS)
     # Path.is_file would raise on a very long name.
     return next(filter(os.path.isfile, paths), None) if re.fullmatch(_NAME, name) else None
+
+
+def names(sought: list[Path]) -> list[str]:
+    """List the names of the rule files in these folders."""
+    found: list[str] = []
+    for folder in sought:
+        with suppress(OSError):
+            found += (path.stem for path in folder.iterdir() if path.suffix in EXTENSIONS)
+    return found
 
 
 def folders(beside: Path | None) -> list[Path]:

@@ -23,6 +23,7 @@ from sparselife.rules.rule import (
     Rule,
     States,
 )
+from sparselife.support.text import nearest_spelling
 
 NAMES = {
     "life": "B3/S23",
@@ -162,7 +163,9 @@ def _from_file(name: str, grid: Grid | None, beside: Path | None, refusal: RuleE
         return files.load(path, grid)
     if not isinstance(refusal, UnknownRuleError):
         raise RuleError(f"rule {quoted(name)} {refusal}") from None
-    cause = "is unknown: write it like B3/S23. If it is a rule table, its .rule file is"
+    known = [*NAMES, "WireWorld", "LifeHistory", "LifeSuper", *files.names(folders)]
+    hint = nearest_spelling(name, known)
+    cause = f"is unknown{hint}: write it like B3/S23. If it is a rule table, its .rule file is"
     if _plain(name) in _ONLY_IN_GOLLY:
         cause = "is built into Golly, which has no file for it. A table of it would do, but one is"
     sought = f"in {', '.join(map(str, folders))}" if folders else "to be found"

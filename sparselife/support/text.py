@@ -3,7 +3,7 @@
 import logging
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 
 from sparselife import limits
@@ -59,6 +59,15 @@ def listed(words: Sequence[str], conjunction: str) -> str:
     """Return a phrase such as "a, b or c"."""
     *others, last = words
     return f"{', '.join(others)} {conjunction} {last}" if others else last
+
+
+def nearest_spelling(word: str, known: Iterable[str]) -> str:
+    """Return the end of a sentence that offers what a typing slip may have stood for."""
+    from difflib import get_close_matches
+
+    by_key = {name.lower(): name for name in known if name != word}
+    near = get_close_matches(word.lower(), by_key, n=1, cutoff=0.8)
+    return f" (did you mean {printable(by_key[near[0]])}?)" if near else ""
 
 
 def power_of_two(exponent: int) -> str:

@@ -277,3 +277,10 @@ def test_a_board_follows_an_edited_table():
     assert sl.next_board(board, rule=written(path, LIFE_TABLE)) == [[0, 1, 0]] * 3
     barren = LIFE_TABLE.replace("0111000001", "")
     assert sl.next_board(board, rule=written(path, barren)) == [[0, 0, 0], [0, 1, 0], [0, 0, 0]]
+
+
+def test_a_mistyped_table_is_offered(tmp_path, monkeypatch):
+    (tmp_path / "Signal-Fires.rule").touch()
+    monkeypatch.setenv("SPARSELIFE_RULES", str(tmp_path))
+    with pytest.raises(sl.RuleError, match="did you mean Signal-Fires"):
+        sl.Pattern(rule="signalfire")

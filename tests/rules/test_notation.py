@@ -68,7 +68,10 @@ def test_grids(suffix, canonical):
     ("text", "cause"),
     [
         ("", "unknown"),
-        ("WireWord", "'WireWord' is unknown"),
+        ("WireWord", "'WireWord' is unknown .did you mean WireWorld"),
+        ("LifeHistroy:T9", "did you mean LifeHistory"),
+        ("Hihg Life", "did you mean highlife"),
+        ("B3S32/", "is unknown: write it like"),
         ("B3/S239", "count 9"),
         ("B5/S2V", "4 neighbours"),
         ("B7/S2H", "6 neighbours"),

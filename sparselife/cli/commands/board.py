@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from sparselife import formats, limits
+from sparselife import catalog, formats, limits
 from sparselife.board import adapter, from_board, to_board
 from sparselife.cli import console, options
 from sparselife.cli.console import CommandError
@@ -100,7 +100,12 @@ def _read(source: str, *, alive: str | None, has_rule: bool, has_edges: bool) ->
         return file
     if options.is_folder(source):
         raise CommandError(f"{source} is a folder, not a board")
-    raise CommandError(f"no such file: {quoted(source, 200)}; a literal looks like [[0,1],[1,1]]")
+    if catalog.find(source):
+        raise CommandError(
+            f"{quoted(source)} is a bundled pattern, not a board: use `sparselife run`"
+        )
+    hint = options.similar_file(source) or "; a literal looks like [[0,1],[1,1]]"
+    raise CommandError(f"no such file: {quoted(source, 200)}{hint}")
 
 
 def _rule_of(file: BoardFile, rule: str | None, edges: str | None) -> Rule:

@@ -70,6 +70,7 @@ def test_a_title_row_is_skipped_with_a_warning(cli):
         (["-"], "standard input: line 2, column 2: a cell is 0 or 1, not 'x'"),
         (["missing.csv"], "no such file: 'missing.csv'"),
         (["."], "is a folder"),
+        (["glider"], "is a bundled pattern, not a board"),
         (["[[1]]", "--edges", "round"], "dead, wrap or open"),
         (["[[1]]", "--rule", ""], "unknown"),
         (["[[1]]", "--engine", "hashlife"], "with edges that are dead or wrap: choose auto"),

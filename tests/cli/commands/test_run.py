@@ -64,6 +64,8 @@ def test_a_file_wins_over_a_bundled_name(cli):
         (".", "folder"),
         ("glidr", "did you mean glider"),
         ("typo.rle", "line 2, column 5"),
+        ("late.rel", "did you mean late.rle"),
+        ("nowhere/late.rle", "lists the names"),
         ("glider -g many", "not a whole number"),
         ("glider -g 1.5", "not a whole number"),
         ("glider -g 1,00", "not a whole number"),
