@@ -60,10 +60,9 @@ def analyze(
     ] = False,
 ) -> None:
     """Say what a pattern is or becomes: period, speed, lifespan, final objects or output."""
-
-    if rule is not None:
-        parse_rule(rule)  # A bad rule is one error, and not one for each file.
     is_batch, status, gap = len(sources) > 1, 0, ""
+    if is_batch and rule is not None:
+        parse_rule(rule)  # A bad rule is one error, and not one for each file.
     for source in sources:
         label = {"source": source}
         try:
