@@ -157,7 +157,12 @@ def _try_to_save(path: Path, soups: SoupSeries, tally: Tally) -> str | None:
 
 
 def _save(path: Path, soups: SoupSeries, tally: Tally) -> None:
-    # The keys are spelled out, so that renaming a field can't change the stored format.
+    """Write one JSON object, in which a soup is given by its number.
+
+    `soups` says that those from 0 to one below it are counted. `unnamed` lists the unsettled soups
+    whose yl codes are yet to be found, and `contenders` has the `LifespanBounds`. The keys are
+    spelled out, so that renaming a field can't change the stored format.
+    """
     content = {
         "format": FORMAT,
         "version": VERSION,
