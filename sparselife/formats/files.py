@@ -1,5 +1,6 @@
 """The one way in and out for every format: from and to text, bytes, a file or a stream."""
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -36,6 +37,10 @@ def loads(data: str | bytes, *, rule: str | None = None, alive: str | None = Non
     """Read the pattern in a text or in a file's bytes, with the options of `read`."""
     if not isinstance(data, str | bytes | bytearray | memoryview):
         raise TypeError(f"loads takes text or bytes, not {quoted(data)}; for a path, use load")
+    if isinstance(data, str) and re.fullmatch(
+        r"[^\n$!]*\w\.(rle|mc|cells|lif|csv)(\.gz)?", data[:999]
+    ):
+        raise FormatError(f"{quoted(data)} is a file's name, and loads takes its text: use load")
     return read(data if isinstance(data, str) else BytesIO(data), None, rule=rule, alive=alive)
 
 

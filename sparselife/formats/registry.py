@@ -114,7 +114,7 @@ def format_for(path: Path | None, format: str | None) -> str:
             return found.name
         raise ArgumentError(
             f"can't tell a format from {quoted(str(path), 200)}: "
-            f"end it in {listed_extensions()}, or name the format"
+            f"end it in {listed_extensions()}, or name the format. For a picture, use render"
         )
     if format is None:
         return "rle"

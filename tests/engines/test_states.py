@@ -13,11 +13,13 @@ from sparselife.cells import PlainCells
 from sparselife.engines import Simulation
 from sparselife.engines.counter import next_states
 from sparselife.engines.dense import engine as dense
+from sparselife.engines.hashlife.streamlife import trial
 from sparselife.engines.layers import engine as layers
 from sparselife.errors import BudgetError
 from sparselife.jit import loader
 from sparselife.rules import WEIGHTS, parse_rule
 from tests.states import CASES, end_of, start_of, state_soup
+from tests.strategies import soup
 
 
 def random_map(seed):
@@ -217,8 +219,8 @@ def test_a_period_on_a_grid_covers_every_plane():
 
 def test_parts_at_any_distance():
     far = 2**500
-    soup = soup_for("LifeHistory", 9, 9, 0, (-4, -4))
-    states = soup | shifted(soup, far, 7) | shifted(soup, -far - 3, far)
+    part = soup_for("LifeHistory", 9, 9, 0, (-4, -4))
+    states = part | shifted(part, far, 7) | shifted(part, -far - 3, far)
     assert_agrees(states, "LifeHistory", "layers", [70])
 
 
@@ -241,6 +243,29 @@ def test_running_out_of_memory_keeps_the_generation():
     unbounded.advance(run.generation)
     assert run.generation > 1000
     assert run.cells() == unbounded.cells()
+
+
+@pytest.mark.parametrize("rule", ["LifeHistory", "2/2/256", "LifeSuper"])
+def test_hashlife_collects_leaves_of_any_size(rule, monkeypatch):
+    monkeypatch.setattr(loader, "COMPILE_SECONDS", 0)
+    states = soup_for(rule, 60, 60, 0, (0, 0)) | dict.fromkeys(soup(40, corner=(70, 0)), 1)
+    short, expected = (
+        simulation(states, rule, "hashlife", max_memory="400K"),
+        simulation(states, rule, "layers"),
+    )
+    for run in short, expected:
+        run.advance(300)
+    assert short.engine.arena.collections
+    assert short.cells() == expected.cells()
+
+
+def test_streams_are_never_tried_with_states(monkeypatch):
+    monkeypatch.setattr(trial, "LEAST_COST", 0)
+    monkeypatch.setattr(trial, "StreamRunner", None)
+    gun = dict.fromkeys(sl.named("gosper-glider-gun"), 1)
+    run = simulation(gun, "LifeHistory", "hashlife")
+    run.advance(10**30)
+    assert run.population() == 10**30 // 6 + 47
 
 
 def test_slices_are_short(monkeypatch):

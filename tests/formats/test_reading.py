@@ -297,3 +297,8 @@ def test_what_may_be_lost_is_named(text, message):
 def test_a_spreadsheet_overflow_is_a_bad_cell_and_no_comment():
     with pytest.raises(sl.FormatError, match=r"line 1.*a cell is 0 or 1"):
         sl.loads("######,1\n1,1\n0,1")
+
+
+def test_a_file_name_given_to_loads_points_to_load():
+    with pytest.raises(sl.FormatError, match="use load"):
+        sl.loads("patterns/glider.rle")
