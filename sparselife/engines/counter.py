@@ -4,7 +4,7 @@ Only live cells are stored and only their neighbours are counted, so the board i
 the cost follows the population, not the area. Between steps, the set holds no cell off the grid.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Set
 from itertools import product
 
@@ -40,7 +40,7 @@ def neighbours(cell: Cell) -> tuple[Cell, ...]:
 
 def next_by_table(live: Set[Cell], table: bytes, also: Iterable[Cell] = ()) -> set[Cell]:
     """Step any rule by its table. The cells in `also` are decided even if none lives near."""
-    neighbourhoods = Counter(dict.fromkeys(also, 0))
+    neighbourhoods = defaultdict(int, dict.fromkeys(also, 0))
     for (x, y), ((dx, dy), weight) in product(live, WEIGHTS.items()):
         neighbourhoods[x - dx, y - dy] += weight
     return {cell for cell, neighbourhood in neighbourhoods.items() if table[neighbourhood]}
@@ -64,8 +64,8 @@ def ghosts(live: Set[Cell], grid: Grid) -> set[Cell]:
     """Return the cells just outside the grid that stand for live ones across an edge."""
 
     def outside(cells: Iterable[Cell]) -> set[Cell]:
-        edge = filter(grid.on_edge, cells)
-        return {other for cell in edge for other in neighbours(cell) if other not in grid}
+        near = {other for cell in filter(grid.on_edge, cells) for other in neighbours(cell)}
+        return {cell for cell in near if cell not in grid}
 
     # Joins go both ways: a live cell's ghost lies beside a cell that it sees across the edge.
     seen_across = filter(None, map(grid.wrap, outside(live)))
@@ -80,7 +80,7 @@ def next_states(states: Mapping[Cell, int], rule: Rule) -> dict[Cell, int]:
         states = {**states, **{cell: states[own] for cell, own in across_edges.items() if own}}
     near = {(x - dx, y - dy) for x, y in states for dx, dy in diagram.places}
     after = {
-        (x, y): diagram.next_state(states.get((x + dx, y + dy), 0) for dx, dy in diagram.places)
+        (x, y): diagram.next_state([states.get((x + dx, y + dy), 0) for dx, dy in diagram.places])
         for x, y in (grid.cells() if grid and rule.fills_empty_space else near)
     }
     return {cell: state for cell, state in after.items() if state and (not grid or cell in grid)}

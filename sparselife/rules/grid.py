@@ -8,6 +8,7 @@ from typing import Any
 
 from sparselife import limits
 from sparselife.errors import RuleError, quoted
+from sparselife.support.forks import cached_property
 
 PLANE, TORUS, KLEIN_BOTTLE, CROSS_SURFACE, SPHERE = "PTKCS"
 
@@ -27,7 +28,7 @@ class Side:
     def __str__(self) -> str:
         return f"{self.size}{'*' * self.twisted}{f'{self.shift:+}' if self.shift else ''}"
 
-    @property
+    @cached_property
     def start(self) -> int:
         return -(self.size // 2)
 
