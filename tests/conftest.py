@@ -1,3 +1,5 @@
+import compileall
+import gc
 import io
 import os
 import shutil
@@ -27,6 +29,10 @@ settings.register_profile(
 settings.register_profile("thorough", settings.get_profile("quick"), max_examples=2000)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
 
+# As in the command line, no process starts threads for linear algebra, which nothing here uses.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+gc.set_threshold(100_000)
+
 PACKAGE = Path(sl.__file__).parent
 COMPILE = "import sys; from sparselife.jit import loader; loader.kernels(sys.argv[1])"
 
@@ -49,8 +55,15 @@ def pytest_sessionstart(session):
     ]
     commands = [[sys.executable, "-c", COMPILE, module] for module in modules]
     if not hasattr(session.config, "workerinput"):  # The workers of xdist start afterwards.
+        # pip leaves an editable install uncompiled, and new processes may not write bytecode.
+        compileall.compile_dir(PACKAGE, quiet=2)
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(subprocess.check_call, commands))
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector its passes over the modules and the thousands of tests."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

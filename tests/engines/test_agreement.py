@@ -3,7 +3,7 @@
 import json
 import math
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
+from functools import cache, lru_cache
 from itertools import islice
 from pathlib import Path
 from unittest.mock import Mock
@@ -91,12 +91,19 @@ def compiled(monkeypatch):
     monkeypatch.setattr(loader, "COMPILE_SECONDS", 0)
 
 
-def check_against_counter(start, steps, **options):
+@lru_cache(maxsize=128)
+def by_counter(start, generations):
+    """The engines share each answer, which takes longer to find than all of theirs."""
+    return start.advance(generations, engine="counter")
+
+
+def check_against_counter(start, steps, offset=(0, 0), **options):
     """One engine lives through all the steps, so that what it carries between them counts too."""
-    simulation, expected = simulate(start, **options), start
+    simulation, reference = simulate(start.shift(*offset), **options), start
     for step in steps:
         simulation.advance(step)
-        expected = expected.advance(step, engine="counter")
+        reference = by_counter(reference, step)
+        expected = reference.shift(*offset)
         assert simulation.population() == expected.population
         assert simulation.cells().to_set() == set(expected)
 
@@ -237,9 +244,8 @@ def test_auto_carries_a_glider_over_the_edge_of_a_sparse_grid(suffix):
 @pytest.mark.parametrize("along", [0, -(2**70) - 1])
 def test_auto_runs_tubes_and_strips(rule, suffix, along):
     start = sl.Pattern(grid_soup(6, 7, seed=4), rule=f"{rule}:{suffix}")
-    start = start.shift(along, 0) if "0," in suffix else start.shift(0, along)
     sl.named("block").advance(engine="tiles")  # once kernels are loaded, auto leaves counter early
-    check_against_counter(start, [300, 1])
+    check_against_counter(start, [300, 1], (along, 0) if "0," in suffix else (0, along))
 
 
 @pytest.mark.parametrize("extra", [0, 1, 7])

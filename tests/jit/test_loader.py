@@ -7,6 +7,7 @@ import subprocess
 import sys
 from itertools import product
 
+import numpy as np
 import pytest
 from hypothesis import given
 
@@ -20,9 +21,9 @@ from tests import strategies
 def test_a_circuit_gives_its_table(rule):
     table = parse_rule(f"{rule}:T4,4").table
     circuit = circuit_for(table)
-    for number, cells in enumerate(product((0, 1), repeat=9)):
-        rows = [circuit.across(*cells[start : start + 3]) for start in (0, 3, 6)]
-        assert circuit.decide(*rows) & 1 == table[number]
+    cells = np.array(list(product((0, 1), repeat=9))).T  # Column n is neighbourhood n.
+    rows = [circuit.across(*cells[start : start + 3]) for start in (0, 3, 6)]
+    assert (circuit.decide(*rows) & 1).tolist() == list(table)
 
 
 def test_life_needs_only_three_gates_after_the_adders():
