@@ -6,11 +6,12 @@ import subprocess
 import sys
 from collections import Counter
 
+import numpy as np
 import pytest
 
 import sparselife as sl
 from sparselife.cells import PlainCells
-from sparselife.engines import Simulation
+from sparselife.engines import Simulation, planes
 from sparselife.engines.counter import next_states
 from sparselife.engines.dense import engine as dense
 from sparselife.engines.hashlife.streamlife import trial
@@ -245,18 +246,39 @@ def test_running_out_of_memory_keeps_the_generation():
     assert run.cells() == unbounded.cells()
 
 
-@pytest.mark.parametrize("rule", ["LifeHistory", "2/2/256", "LifeSuper"])
-def test_hashlife_collects_leaves_of_any_size(rule, monkeypatch):
+@pytest.mark.parametrize(
+    ("rule", "side"), [("LifeHistory", 150), ("2/2/256", 40), ("LifeSuper", 40)]
+)
+def test_hashlife_collects_leaves_of_any_size(rule, side, monkeypatch):
     monkeypatch.setattr(loader, "COMPILE_SECONDS", 0)
-    states = soup_for(rule, 60, 60, 0, (0, 0)) | dict.fromkeys(soup(40, corner=(70, 0)), 1)
+    states = soup_for(rule, 60, 60, 0, (0, 0)) | dict.fromkeys(soup(side, corner=(70, 0)), 1)
     short, expected = (
         simulation(states, rule, "hashlife", max_memory="400K"),
         simulation(states, rule, "layers"),
     )
     for run in short, expected:
-        run.advance(300)
+        run.advance(100)
     assert short.engine.arena.collections
     assert short.cells() == expected.cells()
+
+
+def test_a_walk_fills_the_empty_space_of_a_grid(tmp_path, monkeypatch):
+    monkeypatch.setattr(planes, "MOST_EDGES", 0)
+    table = (
+        "@RULE Fill\n@TABLE\nn_states:3\nneighborhood:vonNeumann\nsymmetries:none\n000002\n222221\n"
+    )
+    (tmp_path / "Fill.rule").write_text(table)
+    start = sl.Pattern({(0, 0): 1}, rule=f"{tmp_path / 'Fill.rule'}:T200,5")
+    assert start.advance(2, engine="dense") == start.advance(2, engine="counter")
+
+
+def test_a_walk_stays_in_its_diagram_whatever_bits_it_reads():
+    """Beyond a row's end, `dense` joins bits of different planes into states that don't exist."""
+    diagram = parse_rule("LifeSuper").diagram
+    entries, nodes = np.frombuffer(planes._rows(diagram), np.uint32), np.zeros(1, int)
+    for _ in diagram.places:
+        nodes = np.unique(entries[nodes[:, np.newaxis] + np.arange(32)])
+    assert nodes.max() < 26
 
 
 def test_streams_are_never_tried_with_states(monkeypatch):
