@@ -58,6 +58,7 @@ def tab(shared_tab):
     }
     for event, listener in listeners.items():
         shared_tab.on(event, listener)
+    shared_tab.bring_to_front()  # Behind the tab of `call`, it would get one frame a second.
     shared_tab.set_viewport_size({"width": 800, "height": 500})
     yield shared_tab
     for event, listener in listeners.items():
