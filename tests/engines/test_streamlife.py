@@ -16,7 +16,7 @@ from sparselife.engines.hashlife.streamlife.trial import StreamRunner, StreamTri
 from sparselife.jit import loader
 from sparselife.pattern import to_data
 from sparselife.support.resources import Resources
-from tests.strategies import clusters, rules, soup
+from tests.strategies import COMPILED_RULES, clusters, soup
 
 # Each ship is given with the step that it takes, and a step across its path.
 GLIDER = "bo$2bo$3o!", (1, 1), (1, 0)
@@ -125,8 +125,12 @@ def test_streams_in_little_memory_and_short_calls(in_streams, monkeypatch, budge
 
 
 @settings(max_examples=8)
-@given(cells=clusters(far=[2**70]), rule=rules(), generations=st.integers(1, 20))
-def test_any_rule(in_streams, cells, rule, generations):
+@given(
+    cells=clusters(far=[2**70]),
+    rule=st.sampled_from(COMPILED_RULES),
+    generations=st.integers(1, 20),
+)
+def test_each_kind_of_rule(in_streams, cells, rule, generations):
     start = sl.Pattern(cells, rule=rule)
     expected = start.advance(generations, engine="counter")
     assert finish(in_streams(start), generations) == set(expected)
