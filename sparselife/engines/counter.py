@@ -4,7 +4,7 @@ Only live cells are stored and only their neighbours are counted, so the board i
 the cost follows the population, not the area. Between steps, the set holds no cell off the grid.
 """
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from itertools import product
 
@@ -40,7 +40,7 @@ def neighbours(cell: Cell) -> tuple[Cell, ...]:
 
 def next_by_table(live: Set[Cell], table: bytes, also: Iterable[Cell] = ()) -> set[Cell]:
     """Step any rule by its table. The cells in `also` are decided even if none lives near."""
-    neighbourhoods = defaultdict(int, dict.fromkeys(also, 0))
+    neighbourhoods = Counter(dict.fromkeys(also, 0))
     for (x, y), ((dx, dy), weight) in product(live, WEIGHTS.items()):
         neighbourhoods[x - dx, y - dy] += weight
     return {cell for cell, neighbourhood in neighbourhoods.items() if table[neighbourhood]}
