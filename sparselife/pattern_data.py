@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from typing import SupportsIndex
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.cells.views import CellSet
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.rules import LIFE, Grid, Rule
@@ -42,7 +42,7 @@ class PatternData:
     @cached_property
     def walls(self) -> Cells:
         wall = self.rule.states.wall
-        return PlainCells() if wall is None else self.cells.where([wall])
+        return ListedCells() if wall is None else self.cells.where([wall])
 
     def for_live_cells(self, job: str) -> PatternData:
         """Return the live cells under the rule beneath, unless the states are more than marks.
@@ -167,7 +167,7 @@ def checked_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]], rule: Ru
     """Return (x, y) pairs as live cells. A mapping gives their states."""
     if isinstance(cells, Mapping):
         states = {_checked_cell(cell): _checked_state(n, rule) for cell, n in cells.items()}
-        return PlainCells.from_states(states)
+        return ListedCells.from_states(states)
     return _checked_live_cells(cells)
 
 
@@ -191,7 +191,7 @@ def _checked_live_cells(cells: Iterable[tuple[SupportsIndex, SupportsIndex]]) ->
         return cells._cells
     if isinstance(cells, str | bytes):
         raise TypeError("Pattern takes (x, y) pairs; for the text of a file, use loads")
-    return PlainCells(map(_checked_cell, cells))
+    return ListedCells(map(_checked_cell, cells))
 
 
 def _checked_cell(cell: tuple[SupportsIndex, SupportsIndex]) -> Cell:

@@ -19,7 +19,7 @@ from sparselife.analysis.settle import (
     StabilizationDetector,
 )
 from sparselife.analysis.walls import AmongWalls, Report
-from sparselife.cells import Cells, Motion, PlainCells
+from sparselife.cells import Cells, ListedCells, Motion
 from sparselife.engines.simulation import find_cycle
 from sparselife.errors import BudgetError
 from sparselife.parts.walls import without_marks
@@ -253,7 +253,7 @@ def _in_place(parts: list[PlacedObject], age: int, generation: int) -> Iterator[
     for part in parts:
         check_time()
         periodic = part.periodic
-        pattern = from_data(PatternData(PlainCells(part.cells(age)), periodic.rule, generation))
+        pattern = from_data(PatternData(ListedCells(part.cells(age)), periodic.rule, generation))
         period, dx, dy = periodic.motion
         yield FinalObject(periodic.apgcode, pattern, period, (dx, dy))
 

@@ -13,7 +13,7 @@ from sparselife import limits
 from sparselife.analysis.budget import advanced
 from sparselife.analysis.collisions import CollisionFinder, cells_at
 from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, find_object
-from sparselife.cells import Cell, Cells, Motion, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells, Motion
 from sparselife.errors import ArgumentError, LimitError
 from sparselife.parts import walls
 from sparselife.parts.clusters import clusters, linked
@@ -172,7 +172,7 @@ def rewind(pattern: Pattern, generations: int) -> Pattern:
         objects = periodic_parts(pieces, rule.on(None), _MAX_REWOUND_PERIOD)
         if objects is None:
             continue
-        earlier = data.with_live(PlainCells(cells_at(objects, -generations)))
+        earlier = data.with_live(ListedCells(cells_at(objects, -generations)))
         if advanced(earlier.live, rule, generations) != live:
             reason = f"its objects would have met within the last {generations:,} generations"
         elif earlier.walls != data.walls or walls.for_run(earlier, generations).walls:

@@ -29,7 +29,7 @@ from sparselife.analysis.collisions import (
     relative_velocity,
 )
 from sparselife.analysis.objects import MAX_LISTED_CELLS, PlacedObject, find_object
-from sparselife.cells import Bounds, Cell, Cells, Motion, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells, Motion
 from sparselife.parts.clusters import clusters, coarse_clusters
 from sparselife.parts.shapes import Shape, bounds_of, corner, halo, normalized, shifted
 from sparselife.rules import Rule
@@ -148,7 +148,7 @@ def _prove_in_time(
         generation += found.generations + motion.period
         if generation > max_generations:
             break
-        cleared = advanced(PlainCells(now), rule, found.generations)
+        cleared = advanced(ListedCells(now), rule, found.generations)
         if cleared.population > MAX_LISTED_CELLS:
             break
         before, now = cleared.to_set(), advanced(cleared, rule, motion.period).to_set()
@@ -234,7 +234,7 @@ def _repeats_sooner(
     """Whether the zones repeat `laps` times in a period, oscillators that play no part aside."""
 
     def later(start: Shape, step: Motion) -> Shape:
-        return shifted(advanced(PlainCells(start), rule, step.period).to_set(), -step.dx, -step.dy)
+        return shifted(advanced(ListedCells(start), rule, step.period).to_set(), -step.dx, -step.dy)
 
     def changes(start: Shape) -> set[tuple[int, int]]:
         changed = start ^ later(start, _divided(motion, laps))
@@ -254,7 +254,7 @@ def _divided(motion: Motion, laps: int) -> Motion:
 def _find_output(cells: Shape, motion: Motion, rule: Rule) -> Ash | None:
     """Split what a mechanism has left into objects, giving up early if it is more than those."""
     max_period = min(max(motion.period, _SHORT_OBJECT_PERIOD), _LONG_OBJECT_PERIOD)
-    return find_ash(PlainCells(cells), rule, max_period, max_scale=_MAX_OBJECT_GAP)
+    return find_ash(ListedCells(cells), rule, max_period, max_scale=_MAX_OBJECT_GAP)
 
 
 def _likely_shifts(before: Shape, now: Shape, rule: Rule, generations: int) -> list[Cell]:
@@ -314,7 +314,7 @@ def _trace(oldest: PlacedObject, motion: Motion, now: Shape, rest: set[Cell]) ->
 
 def _keeps_population(cells: Shape, motion: Motion, rule: Rule) -> bool:
     """Make a quick test that output passes, since its periods show in that of the population."""
-    simulation = BudgetedSimulation(PlainCells(cells), rule)
+    simulation = BudgetedSimulation(ListedCells(cells), rule)
     for _ in range(2):
         simulation.advance(motion.period)
         if simulation.population() != len(cells):
@@ -323,5 +323,5 @@ def _keeps_population(cells: Shape, motion: Motion, rule: Rule) -> bool:
 
 
 def _keeps_pace(group: Shape, motion: Motion, rule: Rule) -> bool:
-    cells = PlainCells(group)
+    cells = ListedCells(group)
     return advanced(cells, rule, motion.period) == cells.shift(motion.dx, motion.dy)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from sparselife.analysis import separation
 from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.phases import Phases
-from sparselife.cells import Bounds, Motion, PlainCells
+from sparselife.cells import Bounds, ListedCells, Motion
 from sparselife.formats import apgcode
 from sparselife.parts.periods import find_motion
 from sparselife.parts.shapes import Shape, bounds_of, corner, normalized, shifted
@@ -132,7 +132,7 @@ def object_of_shape(shape: Shape, rule: Rule, max_period: int) -> PeriodicObject
     if periodic := _known_objects(rule).get(shape):
         # An answer must not depend on what was asked before.
         return periodic if periodic.motion.period <= max_period else None
-    simulation = BudgetedSimulation(PlainCells(shape), rule)
+    simulation = BudgetedSimulation(ListedCells(shape), rule)
     motion = find_motion(simulation, rule, max_period, MAX_LISTED_CELLS)
     return _new_object(shape, motion, rule) if motion else None
 

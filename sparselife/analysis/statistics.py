@@ -10,7 +10,7 @@ from sparselife.analysis.budget import BudgetedSimulation
 from sparselife.analysis.display import Pictured
 from sparselife.analysis.rule_ranges import MAX_CELLS_SEEN, RuleRange, new_neighbourhoods, range_of
 from sparselife.analysis.settle import DEFAULT_GENERATIONS
-from sparselife.cells import Bounds, Cell, Motion, PlainCells
+from sparselife.cells import Bounds, Cell, ListedCells, Motion
 from sparselife.errors import ArgumentError, LimitError
 from sparselife.parts import walls
 from sparselife.parts.edges import unfolding
@@ -170,7 +170,7 @@ def symmetry_name(cells: Shape) -> str:
 
 def _lies_across_edge(cells: Shape, rule: Rule) -> bool:
     """Say whether a cell has neighbours on both sides of a joined edge."""
-    plain = PlainCells(cells)
+    plain = ListedCells(cells)
     unfolded = unfolding(plain, rule, 2) if rule.grid else None
     return bool(unfolded and halo(halo(unfolded.images(plain))) & cells)
 

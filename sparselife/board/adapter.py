@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeVar, cast, get_args, overloa
 
 from sparselife import jit, limits
 from sparselife.board import checks
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.engines import EngineName, Simulation
 from sparselife.engines.simulation import checked_engine_name
 from sparselife.errors import ArgumentError, RuleError, quoted
@@ -285,10 +285,10 @@ def _matrix(rows: Rows) -> NDArray[Any]:
 
 def _live_cells(rows: Rows) -> Cells:
     if isinstance(rows, list):
-        return PlainCells((x, y) for y, row in enumerate(rows) for x, on in enumerate(row) if on)
+        return ListedCells((x, y) for y, row in enumerate(rows) for x, on in enumerate(row) if on)
     from sparselife.cells.arrays import from_matrix
 
-    return from_matrix(checks.checked_cells_of(rows)) if rows.size else PlainCells()
+    return from_matrix(checks.checked_cells_of(rows)) if rows.size else ListedCells()
 
 
 def _to_lists(cells: Cells, window: Bounds) -> list[list[int]]:

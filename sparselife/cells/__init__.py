@@ -6,6 +6,6 @@ other. Those two need NumPy, so they are imported only where they are used.
 
 from sparselife.cells.base import Cells
 from sparselife.cells.geometry import Bounds, Cell, Motion, Transform
-from sparselife.cells.listed import PlainCells
+from sparselife.cells.listed import ListedCells
 
-__all__ = ["Bounds", "Cell", "Cells", "Motion", "PlainCells", "Transform"]
+__all__ = ["Bounds", "Cell", "Cells", "ListedCells", "Motion", "Transform"]

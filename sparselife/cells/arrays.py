@@ -12,7 +12,7 @@ from sparselife.cells.base import Cells
 from sparselife.cells.geometry import Bounds
 from sparselife.cells.integer_arrays import Integers, batches, integers
 from sparselife.cells.leaves import PATCH_LEVEL, PATCH_SIDE, Words
-from sparselife.cells.listed import PlainCells
+from sparselife.cells.listed import ListedCells
 from sparselife.cells.tree import TreeCells
 from sparselife.errors import ArgumentError
 
@@ -29,7 +29,7 @@ def listed_points(cells: Cells) -> list[NDArray[np.int64]] | None:
 
     Return None if there is a tree already, and for coordinates that are too large.
     """
-    if not isinstance(cells, PlainCells) or cells.has_tree or not cells.bounds:
+    if not isinstance(cells, ListedCells) or cells.has_tree or not cells.bounds:
         return None
     if 2 * max(map(abs, cells.bounds)) > FARTHEST:
         return None
@@ -44,12 +44,12 @@ def simplest(tree: TreeCells) -> Cells:
     return _listed(*tree.coordinates())
 
 
-def _listed(xs: Integers, ys: Integers, states: Integers) -> PlainCells:
+def _listed(xs: Integers, ys: Integers, states: Integers) -> ListedCells:
     if not len(xs):
-        return PlainCells()
+        return ListedCells()
     count = int(states.max()).bit_length()
     planes = [states & 1 << bit != 0 for bit in range(count)] if count > 1 else [slice(None)]
-    cells = PlainCells(*(zip(xs[at].tolist(), ys[at].tolist(), strict=True) for at in planes))
+    cells = ListedCells(*(zip(xs[at].tolist(), ys[at].tolist(), strict=True) for at in planes))
     left, top, right, bottom = map(int, (xs.min(), ys.min(), xs.max() + 1, ys.max() + 1))
     cells.bounds = Bounds.from_edges(left, top, right, bottom)  # NumPy finds these far sooner.
     return cells

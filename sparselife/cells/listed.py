@@ -22,7 +22,7 @@ _BYTES_PER_CELL = 150  # a tuple, its two integers, and a slot of the set
 _NO_CELLS: frozenset[Cell] = frozenset()
 
 
-class PlainCells(Cells):
+class ListedCells(Cells):
     """The cells of the first plane, and of any higher ones. No plane at the top is empty."""
 
     def __init__(self, cells: Iterable[Cell] = (), *higher: Iterable[Cell]) -> None:
@@ -32,12 +32,12 @@ class PlainCells(Cells):
         self._occupied = _NO_CELLS.union(*self.planes) if higher else self.planes[0]
 
     @classmethod
-    def from_states(cls, states: Mapping[Cell, int]) -> PlainCells:
+    def from_states(cls, states: Mapping[Cell, int]) -> ListedCells:
         bits = range(max(states.values(), default=0).bit_length())
         return cls(*([cell for cell, state in states.items() if state >> bit & 1] for bit in bits))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return PlainCells, self.planes
+        return ListedCells, self.planes
 
     @property
     def plane_count(self) -> int:
@@ -113,14 +113,14 @@ class PlainCells(Cells):
         return ((x, y) for y, xs in self.rows.items() for x in xs)
 
     def __eq__(self, other: object) -> bool:
-        if isinstance(other, PlainCells):
+        if isinstance(other, ListedCells):
             return self.planes == other.planes
         return super().__eq__(other)
 
     __hash__ = Cells.__hash__
 
-    def shift(self, dx: int, dy: int) -> PlainCells:
-        return PlainCells(*([(x + dx, y + dy) for x, y in plane] for plane in self.planes))
+    def shift(self, dx: int, dy: int) -> ListedCells:
+        return ListedCells(*([(x + dx, y + dy) for x, y in plane] for plane in self.planes))
 
     def crop(self, window: Bounds) -> Cells:
         if self.population >= MANY_CELLS:
@@ -130,16 +130,16 @@ class PlainCells(Cells):
             xs = self.rows[y]
             first, end = bisect_left(xs, window.x), bisect_left(xs, window.right)
             inside.update((x, y) for x in xs[first:end])
-        return PlainCells(*(plane & inside for plane in self.planes))
+        return ListedCells(*(plane & inside for plane in self.planes))
 
-    def transformed(self, transform: Transform) -> PlainCells:
-        return PlainCells(*map(transform.apply, self.planes))
+    def transformed(self, transform: Transform) -> ListedCells:
+        return ListedCells(*map(transform.apply, self.planes))
 
-    def with_planes(self, change: Callable[[Sequence[Plane], Plane], list[Plane]]) -> PlainCells:
-        return PlainCells(*change(self.planes, self._occupied))
+    def with_planes(self, change: Callable[[Sequence[Plane], Plane], list[Plane]]) -> ListedCells:
+        return ListedCells(*change(self.planes, self._occupied))
 
     def combine(self, operation: Operation, other: Cells) -> Cells:
-        if not isinstance(other, PlainCells):
+        if not isinstance(other, ListedCells):
             return other.combine(swapped(operation), self)
         pairs = zip_longest(self.planes, other.planes, fillvalue=_NO_CELLS)
-        return PlainCells(*(operation(ours, theirs) for ours, theirs in pairs))
+        return ListedCells(*(operation(ours, theirs) for ours, theirs in pairs))

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sparselife.cells import Bounds, Cells, PlainCells, assembly, leaves, tree
+from sparselife.cells import Bounds, Cells, ListedCells, assembly, leaves, tree
 from sparselife.cells.assembly import PlacedWords
 from sparselife.cells.integer_arrays import Integers, batches, changes, integer_type, spread
 from sparselife.cells.leaves import PATCH_LEVEL, PATCH_SIDE, Words
@@ -74,7 +74,7 @@ class RunCollector:
         self._words.append(PlacedWords(columns, ys, bits, states))
 
     def cells(self) -> Cells:
-        cells = self._short_runs() if self._words else PlainCells()
+        cells = self._short_runs() if self._words else ListedCells()
         if not self._long_runs:
             return cells
         x, y, width, height = Bounds.union(*(box for box, _ in self._long_runs))

@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Set
 from itertools import product
 
-from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells
 from sparselife.engines.base import Engine
 from sparselife.rules import WEIGHTS, Grid, Rule
 from sparselife.support.resources import Resources
@@ -97,7 +97,7 @@ class CounterEngine(Engine):
         super().__init__(cells, rule, resources)
         self._check_memory(cells.population)
         self._cells = (
-            cells if isinstance(cells, PlainCells) else PlainCells.from_states(cells.to_states())
+            cells if isinstance(cells, ListedCells) else ListedCells.from_states(cells.to_states())
         )
 
     def advance_slice(self, limit: int) -> int:
@@ -105,11 +105,11 @@ class CounterEngine(Engine):
         self._check_memory(before.population)
         with interruptible():  # One generation of a million cells takes seconds.
             if not rule.has_two_states:
-                after = PlainCells.from_states(next_states(before.to_states(), rule))
+                after = ListedCells.from_states(next_states(before.to_states(), rule))
             elif rule.grid:
-                after = PlainCells(next_on_grid(before.to_set(), rule, rule.grid))
+                after = ListedCells(next_on_grid(before.to_set(), rule, rule.grid))
             else:
-                after = PlainCells(next_on_plane(before.to_set(), rule))
+                after = ListedCells(next_on_plane(before.to_set(), rule))
         self._cells = after
         return limit if after == before else 1
 

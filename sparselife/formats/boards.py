@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.cells import Bounds, Cells, ListedCells
 from sparselife.formats import runlength
 from sparselife.formats.metadata import OPEN_EDGES, comment_lines, stated_lines
 from sparselife.pattern_data import PatternData, corner_on_grid
@@ -69,7 +69,7 @@ class BoardFile(NamedTuple):
     def facts(self) -> PatternData:
         """All but the cells, for a file that can't carry a rule table."""
         rule = (self.rule or LIFE).without_file
-        return PatternData(PlainCells(), rule, self.generation, self.name, self.comments)
+        return PatternData(ListedCells(), rule, self.generation, self.name, self.comments)
 
     def as_pattern(self) -> PatternData:
         box, rule = self.board.box, self.rule or LIFE

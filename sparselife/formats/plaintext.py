@@ -11,7 +11,7 @@ import re
 from collections.abc import Iterator
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.errors import FormatError, quoted, warn
 from sparselife.formats import boards, runlength, size_checks
 from sparselife.formats.metadata import (
@@ -214,7 +214,7 @@ def read_life106(text: str, metadata: Metadata) -> Cells:
 
         return large.decode_coordinates(text)
     numbers = map(int, text.split())
-    return PlainCells(zip(numbers, numbers, strict=True))
+    return ListedCells(zip(numbers, numbers, strict=True))
 
 
 def _check_pairs(text: str) -> None:

@@ -6,7 +6,7 @@ A few lines of macrocell can stand for a file that would take minutes to find to
 from typing import Any
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.cells import Bounds, Cells, ListedCells
 from sparselife.errors import LimitError
 from sparselife.limits import check_bytes, check_population
 
@@ -43,7 +43,7 @@ def check_rle(cells: Cells) -> None:
 def _may_be_too_long(cells: Cells, most_per_cell: int) -> bool:
     """Say whether to measure first. Listed cells take no longer to write than to measure."""
     most = cells.population * most_per_cell
-    return not isinstance(cells, PlainCells) and most > limits.MAX_FILE_BYTES
+    return not isinstance(cells, ListedCells) and most > limits.MAX_FILE_BYTES
 
 
 def least_rle_size(cells: Cells) -> int:

@@ -32,6 +32,7 @@ from sparselife.support.signals import interruptible
 COMPILE_SECONDS = 0.4
 """Compiling a rule takes about this long, so a rule runs as data for as long before it is."""
 
+_WORTH_NOTING = 0.04  # seconds; most of the rules that a search tries leave no file
 _COMPILER_BYTES = 400 << 20
 _LIFE = bytes(3 in (n.bit_count(), (n & ~16).bit_count()) for n in range(512))
 
@@ -119,11 +120,27 @@ def _interpreter(
     with clock.paused(), forks.postponed:
         if _has_compiled(module, (own,)):
             return None
+        account = cache_key(module, f"seconds of {own!r}")
+        return _Interpreter(_object_file(module, (general,)), table, account)
+
+
+class _Interpreter(target.LoadedCode):
+    """Keeps its time in the cache, so that many short commands in one rule earn its code too."""
+
+    def __init__(self, code: bytes, table: bytes, account: str) -> None:
         from sparselife.jit.interpreter import data_for
 
-        code = target.LoadedCode(_object_file(module, (general,)), data_for(table))
-    code.seconds_to_earn = COMPILE_SECONDS
-    return code
+        super().__init__(code, data_for(table))
+        self._account = account
+        self._spent = self._noted = float(read_cached(account) or 0)
+        self.seconds_to_earn = COMPILE_SECONDS - self._spent
+
+    def is_outgrown(self, seconds: float = 0) -> bool:
+        self._spent += seconds
+        if self._spent > self._noted + _WORTH_NOTING:
+            self._noted = self._spent
+            write_cached(self._account, repr(self._spent).encode())
+        return super().is_outgrown(seconds)
 
 
 def _has_compiled(module: str, details: tuple[Hashable, ...]) -> bool:

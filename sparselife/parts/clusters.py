@@ -10,7 +10,7 @@ from itertools import product
 
 import numpy as np
 
-from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells
 from sparselife.cells.integer_arrays import Integers
 from sparselife.parts.edges import unfolding
 from sparselife.parts.shapes import Shape, by_square, listed
@@ -82,7 +82,7 @@ def components(cells: Cells, rule: Rule, distance: int) -> list[Cells]:
     if len(groups) > 1 and (unfolded := unfolding(cells, rule, distance)):
         groups = _groups_across_edges(own, unfolded.images(cells), distance)
     groups.sort(key=lambda group: min((y, x) for x, y in group))
-    return list(map(PlainCells, groups))
+    return list(map(ListedCells, groups))
 
 
 def _groups_across_edges(own: Shape, images: dict[Cell, Cell], distance: int) -> list[list[Cell]]:

@@ -10,7 +10,7 @@ from functools import lru_cache, reduce
 from itertools import chain, count, product, repeat
 from typing import NamedTuple
 
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.cells.geometry import IDENTITY, Transform
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
@@ -52,7 +52,7 @@ _Place = tuple[int, int, int]
 """The y and x of an occurrence's corner, and the index of its variant, so that they sort by row."""
 
 
-class Occurrence(PlainCells):
+class Occurrence(ListedCells):
     """A variant in its place. Often only its bounds are wanted, so its cells are made on demand."""
 
     def __init__(self, variant: _Variant, x: int, y: int) -> None:
@@ -124,7 +124,7 @@ class Matches:
                 new, generations = simulation.cells(), variant.generations
             turned = transformed(new, variant.transform)
             added.append(_copies(turned.shift(*variant.shift), corners))
-            kept -= _copies(PlainCells(variant.cells), corners)
+            kept -= _copies(ListedCells(variant.cells), corners)
         return self._whole.with_live(kept | _folded(_union(added), self._rule))
 
 
@@ -186,7 +186,7 @@ def _found_across_edges(
 ) -> Iterator[tuple[_Variant, Cells]]:
     """Look among the cells and their images. What crosses an edge becomes a variant of its own."""
     x, y, width, height = unfolded.inside
-    with_images = cells | PlainCells(unfolded.images(cells))
+    with_images = cells | ListedCells(unfolded.images(cells))
     shapes, seen = {variant.cells for variant in variants}, set[Shape]()
     for variant, corners in zip(variants, _corners(with_images, variants), strict=True):
         across, down = variant.width - 1, variant.height - 1
@@ -203,7 +203,7 @@ def _found_across_edges(
             seen.add(folded)
             shift = variant.shift[0] + at_x - box.x, variant.shift[1] + at_y - box.y
             pieces = variant._replace(cells=shape, width=box.width, height=box.height, shift=shift)
-            yield pieces, PlainCells([(box.x, box.y)])
+            yield pieces, ListedCells([(box.x, box.y)])
 
 
 def _folded(cells: Cells, rule: Rule) -> Cells:
@@ -212,7 +212,7 @@ def _folded(cells: Cells, rule: Rule) -> Cells:
         return cells
     inside = cells.crop(unfolded.inside)
     beyond = listed(cells - inside, "a joined edge")
-    return inside | PlainCells(unfolded.folded(beyond))
+    return inside | ListedCells(unfolded.folded(beyond))
 
 
 class _Tile(NamedTuple):
@@ -261,5 +261,5 @@ def _copies(cells: Cells, shifts: Cells) -> Cells:
 
 
 def _union(parts: Iterable[Cells]) -> Cells:
-    empty: Cells = PlainCells()
+    empty: Cells = ListedCells()
     return reduce(operator.or_, parts, empty)

@@ -4,7 +4,7 @@ import operator
 from functools import cmp_to_key
 from typing import NamedTuple
 
-from sparselife.cells import Cells, PlainCells, Transform
+from sparselife.cells import Cells, ListedCells, Transform
 from sparselife.parts.shapes import listed
 from sparselife.rules import Rule
 from sparselife.rules.symmetry import symmetries
@@ -40,7 +40,7 @@ def normalized(cells: Cells) -> Cells:
 def transformed(cells: Cells, transform: Transform) -> Cells:
     if transform.shears:
         listed(cells, "a hexagonal turn")  # This refuses more cells than can be listed.
-        cells = PlainCells.from_states(cells.to_states())
+        cells = ListedCells.from_states(cells.to_states())
     return cells.transformed(transform)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
-from sparselife.cells import Cell, Cells, Motion, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells, Motion
 from sparselife.engines import Simulation
 from sparselife.engines.base import Watch
 from sparselife.errors import LimitError
@@ -138,7 +138,7 @@ def _find_return_among_output(cells: Cells, rule: Rule) -> Motion | None:
         if not now or work > MAX_PHASE_CELLS:
             break
         for shift in shifts_to(start, now):
-            if _keeps_returning(start, Motion(period, *shift), Simulation(PlainCells(now), rule)):
+            if _keeps_returning(start, Motion(period, *shift), Simulation(ListedCells(now), rule)):
                 return Motion(period, *shift)
     return None
 

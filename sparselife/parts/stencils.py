@@ -9,7 +9,7 @@ array, an integer lets a test stop as soon as no cell is left.
 from collections.abc import Iterable, Sequence
 from typing import Protocol
 
-from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells
 
 REACH = 64
 """A stencil's offsets are from 0 to this, on both axes. It is the side of a patch."""
@@ -89,7 +89,7 @@ def apply(stencils: Sequence[Stencil], cells: Cells) -> list[Cells]:
         solved[list(result)] = indices
         return tree.stacked(leaves, nodes, solved, plans).shift(whole.x, whole.y)
 
-    return [assembled(result) if result else PlainCells() for result in results]
+    return [assembled(result) if result else ListedCells() for result in results]
 
 
 def _shifts(offsets: Iterable[Cell]) -> list[int]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
-from sparselife.cells import Cell, PlainCells
+from sparselife.cells import Cell, ListedCells
 from sparselife.pictures import terminal
 from sparselife.pictures.colours import Theme
 from sparselife.pictures.framing import Viewport
@@ -44,7 +44,7 @@ def in_text(samples: Sequence[Sample], columns: int, lines: int) -> str:
     width = max(columns - indent - 1, 2)
 
     view = Viewport(0, 0, width * style.across, len(labels) * style.down)
-    curve = style.write(PlainCells(_curve(samples, peak, view.columns, view.rows)), view)
+    curve = style.write(ListedCells(_curve(samples, peak, view.columns, view.rows)), view)
     rows = [
         f"{label:>{indent - 1}} {tick if label else upright}{line}".rstrip()
         for label, line in zip(labels, curve, strict=True)

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import Literal, NamedTuple, get_args
 
 from sparselife import limits
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.cells.listed import MANY_CELLS
 from sparselife.errors import ArgumentError, LimitError, quoted, warn
 from sparselife.pattern_data import PatternData
@@ -45,7 +45,7 @@ class Viewport(NamedTuple):
 
 def is_few(cells: Cells) -> bool:
     """Say whether cells are drawn faster one by one than by their tree, which needs NumPy."""
-    return isinstance(cells, PlainCells) and cells.population < MANY_CELLS and not cells.has_tree
+    return isinstance(cells, ListedCells) and cells.population < MANY_CELLS and not cells.has_tree
 
 
 def subject(bounds: Bounds | None, grid: Grid | None, board: Bounds | None = None) -> Bounds:

@@ -6,7 +6,7 @@ import sys
 from bisect import bisect_left
 from typing import NamedTuple
 
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.pattern_data import PatternData
 from sparselife.pictures import framing
 from sparselife.pictures.framing import Fit, Viewport
@@ -149,7 +149,7 @@ def _best_part(cells: Cells, columns: int, lines: int) -> Bounds:
     close_up = _fullest_span(_fullest_span(scattered, 1, height), 0, width)
     if len(close_up) < _LEAST_SHARE * cells.population:
         return bulk
-    return PlainCells(close_up).bounds or bulk
+    return ListedCells(close_up).bounds or bulk
 
 
 def _fullest_span(cells: list[Cell], axis: int, length: int) -> list[Cell]:

@@ -25,7 +25,7 @@ from sparselife.analysis.settle import (
     StabilizationDetector,
 )
 from sparselife.analysis.trends import find_trend
-from sparselife.cells import Cell, Cells, Motion, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells, Motion
 from sparselife.engines import Simulation
 from sparselife.parts.clusters import cluster_labels, clusters, coarse_clusters
 from sparselife.parts.shapes import Shape, bounds_of, normalized
@@ -230,7 +230,7 @@ def _mechanism_codes(late: Cells, rule: Rule) -> tuple[str, ...]:
     Each is cut out and run alone, because a symmetric soup has several that go different ways.
     """
     codes: set[str] = set()
-    for mechanism in map(PlainCells, _mechanisms(late, rule)):
+    for mechanism in map(ListedCells, _mechanisms(late, rule)):
         detector = StabilizationDetector(mechanism, rule, _MECHANISM_GENERATIONS, threads=1)
         codes.update(_codes_of(detector.run(), rule))
     return tuple(sorted(codes))
@@ -259,7 +259,7 @@ def linear_growth_code(populations: list[int]) -> str | None:
 
 
 def _populations(cells: Shape, rule: Rule, generations: int) -> list[int]:
-    return [len(cells), *BudgetedSimulation(PlainCells(cells), rule).populations(generations)]
+    return [len(cells), *BudgetedSimulation(ListedCells(cells), rule).populations(generations)]
 
 
 def _mechanisms(late: Cells, rule: Rule) -> Iterator[Shape]:

@@ -8,7 +8,7 @@ from itertools import compress, product
 from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.cells import Cell, PlainCells
+from sparselife.cells import Cell, ListedCells
 from sparselife.errors import ArgumentError, RuleError, quoted
 from sparselife.pattern import Pattern, dumps
 from sparselife.rules import parse_rule
@@ -94,9 +94,9 @@ class SoupSeries(NamedTuple):
         seed = self.seed.encode()
         return b"".join([sha256(b"%b%d" % (seed, index)).digest() for index in indices])
 
-    def cells(self, index: int) -> PlainCells:
+    def cells(self, index: int) -> ListedCells:
         digits = f"{int.from_bytes(self.hashes([index])):0{BITS}b}"
-        return PlainCells(frozenset().union(*compress(self.cells_by_bit, map("1".__eq__, digits))))
+        return ListedCells(frozenset().union(*compress(self.cells_by_bit, map("1".__eq__, digits))))
 
     def pattern(self, index: int) -> Pattern:
         return Pattern(self.cells(index), rule=self.rule, name=f"{self.seed}{index}")

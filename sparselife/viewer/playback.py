@@ -14,7 +14,7 @@ from sortedcontainers import SortedDict
 
 from sparselife import limits
 from sparselife.board import random_soup
-from sparselife.cells import Bounds, Cell, Cells, PlainCells
+from sparselife.cells import Bounds, Cell, Cells, ListedCells
 from sparselife.engines import Simulation
 from sparselife.errors import ArgumentError
 from sparselife.pattern import Pattern, from_data, snapshot, to_data
@@ -214,12 +214,12 @@ def _ready_to_draw(pattern: Pattern) -> Pattern:
 
 
 def painted(pattern: Pattern, cells: Iterable[Cell], state: int) -> Pattern:
-    old, paint = to_data(pattern).cells, PlainCells(cells)
+    old, paint = to_data(pattern).cells, ListedCells(cells)
     return _with_cells(pattern, old | paint.painted(state) if state else old - paint)
 
 
 def cleared(pattern: Pattern) -> Pattern:
-    return _with_cells(pattern, PlainCells())
+    return _with_cells(pattern, ListedCells())
 
 
 def filled_at_random(pattern: Pattern, window: Bounds) -> Pattern:

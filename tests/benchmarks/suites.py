@@ -184,7 +184,7 @@ def _script(module, _folder, _repeats):
 
 _SUITES = tiles, rules, hashlife, dense, auto, large_grid, startup, convert
 _SCRIPTS = "megapatterns new_rules catalysts boards states soups "
-_SCRIPTS += "research files reading pictures player solve"
+_SCRIPTS += "analysis research files reading pictures player solve"
 
 ALL = {suite.__name__: suite for suite in _SUITES} | {
     module: partial(_script, module) for module in _SCRIPTS.split()

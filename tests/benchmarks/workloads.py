@@ -13,6 +13,11 @@ import sys, numpy, sparselife
 side, rule, path = int(sys.argv[1]), *sys.argv[2:]
 board = numpy.random.default_rng(0).integers(0, 2, (side, side), numpy.uint8)
 sparselife.from_board(board, origin=(-side // 2, -side // 2), rule=rule).save(path)
+
+from sparselife.jit import loader
+loader.COMPILE_SECONDS = 0  # The runs then find the rule's code in the cache, as after a few uses.
+for engine in ["dense"] if ":" in rule else ["tiles", "hashlife"]:
+    sparselife.Pattern([(0, 0)], rule=rule).advance(engine=engine)
 """
 
 

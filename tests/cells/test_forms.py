@@ -12,7 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sparselife import LimitError
-from sparselife.cells import Bounds, PlainCells, arrays, integer_arrays, tree
+from sparselife.cells import Bounds, ListedCells, arrays, integer_arrays, tree
 from sparselife.cells.geometry import FLIP_X, FLIP_Y, QUARTER_TURNS
 from sparselife.cells.scattered import ScatteredCells
 from sparselife.support import resources
@@ -33,7 +33,7 @@ def forms(draw):
     """Draw cells with states, and the same as Cells: listed, scattered, or a tree at any place."""
     highest, chance = draw(st.sampled_from([1, 1, 2, 6, 255])), random.Random(0)
     states = {cell: chance.randint(1, highest) for cell in sorted(draw(sets))}
-    cells = PlainCells.from_states(states)
+    cells = ListedCells.from_states(states)
     form = draw(st.sampled_from(["tree", "scattered", "tree", "listed"]))
     if form != "tree":
         return states, cells if form == "listed" else ScatteredCells.of(cells)
@@ -93,7 +93,7 @@ def test_set_algebra_and_equality(first, second):
 @given(forms())
 def test_forms_are_equal_and_hash_alike(pair):
     expected, cells = pair
-    listed = PlainCells.from_states(expected)
+    listed = ListedCells.from_states(expected)
     for same in listed, listed.tree, ScatteredCells.of(listed), pickle.loads(pickle.dumps(cells)):
         assert cells == same
         assert hash(cells) == hash(same)
@@ -101,9 +101,9 @@ def test_forms_are_equal_and_hash_alike(pair):
 
 def test_equality_looks_beyond_population_and_bounds():
     corners = {(0, 0): 1, (99, 99): 1}
-    one = PlainCells.from_states(corners | {(5, 70): 1}).tree
-    assert one != PlainCells.from_states(corners | {(70, 5): 1})
-    assert one != PlainCells.from_states(corners | {(5, 70): 3})
+    one = ListedCells.from_states(corners | {(5, 70): 1}).tree
+    assert one != ListedCells.from_states(corners | {(70, 5): 1})
+    assert one != ListedCells.from_states(corners | {(5, 70): 3})
 
 
 @given(forms(), windows)
@@ -119,7 +119,7 @@ def test_matrices(pair, window):
 
 def dots(height):
     """Put one cell in every patch of a square 2^height patches wide."""
-    patch = PlainCells([(3, 5)]).tree
+    patch = ListedCells([(3, 5)]).tree
     full = np.array([[0] * 4, [1] * 4], np.uint32)
     return tree.TreeCells(patch.leaves, [*patch.nodes, *[full] * height])
 
@@ -140,14 +140,14 @@ def test_a_tree_deeper_than_python_can_recurse_is_never_listed():
 def test_listing_a_wide_and_sparse_tree_opens_each_square_once(monkeypatch):
     chance, pops = random.Random(0), Counter()
     cells = {(chance.randrange(2**40), chance.randrange(10**6)) for _ in range(500)}
-    wide, pop = PlainCells(cells).tree, tree.heapq.heappop
+    wide, pop = ListedCells(cells).tree, tree.heapq.heappop
     monkeypatch.setattr(tree.heapq, "heappop", lambda heap: pops.update("x") or pop(heap))
     assert list(wide) == sorted(cells, key=lambda cell: cell[::-1])
     assert pops["x"] <= len(cells) * wide.level
 
 
 def test_a_tree_does_not_grow_with_every_operation():
-    cells = PlainCells({(0, 0)}).tree
+    cells = ListedCells({(0, 0)}).tree
     for _ in range(50):
         cells = (cells | cells.shift(1, -1)).crop(Bounds(0, -7, 8, 8))
     assert cells.to_set() == {(i, -i) for i in range(8)}
@@ -155,7 +155,7 @@ def test_a_tree_does_not_grow_with_every_operation():
 
 
 def test_realigning_too_much_is_refused(monkeypatch):
-    cells = PlainCells(soup(300, density=0.01)).tree
+    cells = ListedCells(soup(300, density=0.01)).tree
     monkeypatch.setattr(tree, "_SURELY_FITS", 0)
     monkeypatch.setattr(resources, "default_memory_budget", lambda: 10_000)
     with pytest.raises(LimitError, match="too intricate"):

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import sparselife as sl
-from sparselife.cells import PlainCells
+from sparselife.cells import ListedCells
 from sparselife.engines.dense import engine
 from sparselife.engines.dense.engine import DenseEngine
 from sparselife.pattern import simulate
@@ -80,8 +80,8 @@ def test_a_change_in_the_last_row_alone_is_no_period():
 def test_cells_load_wherever_they_lie_and_stray_cells_are_dropped(offset):
     inside = grid_soup(130, 70, seed=2)
     strays = {(-200, 0), (0, 35), *((x, 0) for x in range(65, 600))}
-    moved = PlainCells({*strays, *inside}).shift(offset, offset)
-    for cells in (moved, PlainCells(moved).tree):
+    moved = ListedCells({*strays, *inside}).shift(offset, offset)
+    for cells in (moved, ListedCells(moved).tree):
         rule = parse_rule("B3/S23:P130,70")
         loaded = DenseEngine(cells.shift(-offset, -offset), rule, Resources())
         assert loaded.cells().to_set() == set(inside)

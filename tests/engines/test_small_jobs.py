@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sparselife as sl
-from sparselife.cells import PlainCells
+from sparselife.cells import ListedCells
 from sparselife.engines.tiles import small
 from sparselife.pattern import to_data
 from tests.strategies import clusters, soup
@@ -30,7 +30,7 @@ def test_cells_and_bounds_are_those_of_counter(cells, rule, generations):
         small_advance(start, generations),
         start.advance(generations, engine="counter"),
     )
-    assert isinstance(result, PlainCells)
+    assert isinstance(result, ListedCells)
     assert result.to_set() == set(expected)
     assert result.bounds == expected.bounds
 

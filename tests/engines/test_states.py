@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 
 import sparselife as sl
-from sparselife.cells import PlainCells
+from sparselife.cells import ListedCells
 from sparselife.engines import Simulation, planes
 from sparselife.engines.counter import next_states
 from sparselife.engines.dense import engine as dense
@@ -52,7 +52,7 @@ BRAIN_SHIP = {(0, 0): 1, (0, 1): 1, (-1, 0): 2, (-1, 1): 2}  # It flies east at 
 
 
 def simulation(states, rule, engine, **options):
-    return Simulation(PlainCells.from_states(states), parse_rule(rule), engine=engine, **options)
+    return Simulation(ListedCells.from_states(states), parse_rule(rule), engine=engine, **options)
 
 
 def reference(states, rule, generations):

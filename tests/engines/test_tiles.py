@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import sparselife as sl
-from sparselife.cells import PlainCells, integer_arrays
+from sparselife.cells import ListedCells, integer_arrays
 from sparselife.cells.scattered import ScatteredCells
 from sparselife.engines.planes import logic_for
 from sparselife.engines.tiles import field
@@ -79,7 +79,7 @@ def test_the_rule_code_compiles_for_arm(engine):
         arm = llvm.Target.from_triple("aarch64-unknown-linux-gnu")
     except RuntimeError:
         pytest.skip("needs an LLVM that can write ARM code")
-    rule = LIFE.table if engine == "tiles" else logic_for(LIFE, PlainCells())
+    rule = LIFE.table if engine == "tiles" else logic_for(LIFE, ListedCells())
     module = emit(f"sparselife.engines.{engine}.simd", [rule], bits=128)
     assert "eor\tv" in arm.create_target_machine(opt=1).emit_assembly(module)
 
@@ -102,7 +102,7 @@ def test_patches_load_in_batches_into_a_field_that_grows(monkeypatch):
     monkeypatch.setattr(integer_arrays, "BATCH", 32)
     monkeypatch.setattr(field, "SMALLEST_CAPACITY", 2)
     monkeypatch.setattr(field.TileField, "reserve", lambda *_: None)
-    plain = PlainCells(soup(140, corner=(-70, -3)))
+    plain = ListedCells(soup(140, corner=(-70, -3)))
     engine = TilesEngine(plain.tree, LIFE, Resources())
     assert engine.cells() == plain
     assert engine.advance_slice(2) == 2
@@ -119,7 +119,7 @@ def scattered(count):
 def test_scattered_cells_stay_within_the_budget(bytes_per_cell, fits):
     cells, rule = scattered(20_000), parse_rule("B3/S023")
     budget = bytes_per_cell * cells.population
-    TilesEngine(PlainCells(), rule, Resources())  # Loading the code is no part of the budget.
+    TilesEngine(ListedCells(), rule, Resources())  # Loading the code is no part of the budget.
     tracemalloc.start()
     try:
         gained = TilesEngine(cells, rule, Resources(1, budget)).advance_slice(1)
@@ -132,7 +132,7 @@ def test_scattered_cells_stay_within_the_budget(bytes_per_cell, fits):
     assert peak < budget
 
 
-@pytest.mark.parametrize("cells", [PlainCells(soup(300)), scattered(3000), PlainCells()])
+@pytest.mark.parametrize("cells", [ListedCells(soup(300)), scattered(3000), ListedCells()])
 def test_patches_are_counted_roughly(cells):
     patches = cells.tree.patch_count
     assert patches / 2 <= TilesEngine(cells, LIFE, Resources()).patch_count() <= 2 * patches

@@ -10,7 +10,7 @@ import pytest
 
 import sparselife as sl
 from sparselife import formats, limits
-from sparselife.cells import PlainCells
+from sparselife.cells import ListedCells
 from sparselife.formats import registry
 from sparselife.formats import text as decoding
 
@@ -19,7 +19,7 @@ ROW = sl.Pattern({(x, 0) for x in range(500)})
 
 
 def read_toy(text, metadata):
-    return PlainCells(tuple(map(int, line.split("/"))) for line in text.split() if line != "TOY")
+    return ListedCells(tuple(map(int, line.split("/"))) for line in text.split() if line != "TOY")
 
 
 def write_toy(data):

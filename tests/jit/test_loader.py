@@ -114,3 +114,12 @@ def test_a_ban_on_executable_memory_is_reported(cli, monkeypatch):
     status, _, message = cli("run", "glider", "-g", 4, "--engine", "tiles")
     assert status != 0
     assert "cannot allocate executable memory" in message
+
+
+def test_short_processes_together_earn_a_rule_its_code(tmp_path, monkeypatch):
+    module, table = "sparselife.engines.tiles.simd", parse_rule("B35/S236").table
+    loader._object_file(module, (b"",))
+    monkeypatch.setenv("SPARSELIFE_CACHE_DIR", str(tmp_path))
+    in_new_process = loader._interpreter.__wrapped__
+    earned = [in_new_process(module, table, table, b"").is_outgrown(0.15) for _ in range(3)]
+    assert earned == [False, False, True]

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sparselife.cells import PlainCells
+from sparselife.cells import ListedCells
 from sparselife.cells.tree import TreeCells
 from sparselife.pictures import shades as module
 from sparselife.pictures.framing import Viewport
@@ -38,8 +38,8 @@ def lit(rows):
     size=st.tuples(st.integers(1, 90), st.integers(1, 90)),
 )
 def test_every_dot_has_the_shade_of_its_cells(level, cells, offset, corner, size):
-    listed, view = PlainCells(cells).shift(*offset), Viewport(*corner, *size, level)
-    tree = PlainCells(cells).tree.shift(*offset)
+    listed, view = ListedCells(cells).shift(*offset), Viewport(*corner, *size, level)
+    tree = ListedCells(cells).tree.shift(*offset)
     assert shades(listed, view) == shades(tree, view) == counted(listed.to_set(), view)
 
 
@@ -47,7 +47,7 @@ def test_every_dot_has_the_shade_of_its_cells(level, cells, offset, corner, size
 @pytest.mark.parametrize("fill", [0.3, 1])
 def test_counts_of_crowded_dots_do_not_overflow(level, fill):
     cells, view = soup(130, density=fill), Viewport(0, 0, 9, 9, level)
-    assert shades(PlainCells(cells).tree, view) == counted(cells, view)
+    assert shades(ListedCells(cells).tree, view) == counted(cells, view)
 
 
 @pytest.mark.parametrize("level", [0, 1, 3, 6, 40, 511])
@@ -62,7 +62,7 @@ def test_shades_run_from_empty_through_a_lone_cell_to_full(level):
 )
 def test_far_from_a_large_tree_nothing_vanishes_or_strays_beyond_a_dot(monkeypatch, cells, corner):
     monkeypatch.setattr(module, "_SMALL_TREE", 0)
-    placed = PlainCells((x + corner[0], y + corner[1]) for x, y in cells)
+    placed = ListedCells((x + corner[0], y + corner[1]) for x, y in cells)
     rows = shades(placed.tree, Viewport(*corner, 10, 5, 8))
     assert [len(row) for row in rows] == [10] * 5
 
@@ -74,7 +74,7 @@ def test_far_from_a_large_tree_nothing_vanishes_or_strays_beyond_a_dot(monkeypat
 
 
 def test_a_diagonal_of_2_to_the_500_cells_shows_at_every_zoom():
-    cell, diagonal = PlainCells([(0, 0)]).tree, np.array([[0] * 4, [1, 0, 0, 1]], np.uint32)
+    cell, diagonal = ListedCells([(0, 0)]).tree, np.array([[0] * 4, [1, 0, 0, 1]], np.uint32)
     line = TreeCells(cell.leaves, [*cell.nodes, *[diagonal] * 500], 5, 5)
     assert lit(shades(line, Viewport(5, 5, 70, 70, 500))) == {(i, i) for i in range(64)}
     far = 64 * 3**300
@@ -88,7 +88,7 @@ def test_the_totals_of_a_dot_are_in_the_ratio_of_its_states(level):
     view, expected = Viewport(-20, -3, (330 >> level) + 1, (210 >> level) + 1, level), {}
     for (x, y), state in states.items():
         expected.setdefault((y - view.y >> level, x - view.x >> level), []).append(state / 255)
-    for cells in PlainCells.from_states(states), PlainCells.from_states(states).tree:
+    for cells in ListedCells.from_states(states), ListedCells.from_states(states).tree:
         totals = module.totals(cells, view, weights)
         found = {
             dot: totals[dot][1] / totals[dot][0]

@@ -6,7 +6,7 @@ from itertools import product
 import pytest
 
 import sparselife as sl
-from sparselife.cells import PlainCells
+from sparselife.cells import ListedCells
 from sparselife.engines import planes
 from sparselife.rules import parse_rule
 from tests.rules.tables import KINDS, interpreted, random_table
@@ -87,7 +87,7 @@ def test_golly_reads_a_tree_in_the_same_way(golly, neighbours, count):
 
 
 def step_of(rule):
-    return planes.logic_for(parse_rule(rule), PlainCells()).step
+    return planes.logic_for(parse_rule(rule), ListedCells()).step
 
 
 def assert_engines_agree(folder, text, grid):

@@ -12,7 +12,7 @@ from itertools import chain
 
 import numpy as np
 
-from sparselife.cells import Bounds, Cells, PlainCells
+from sparselife.cells import Bounds, Cells, ListedCells
 from sparselife.cells.arrays import FARTHEST
 from sparselife.engines.tiles.field import TileField
 from sparselife.engines.tiles.layout import SmallJob
@@ -28,7 +28,7 @@ MOST_VISITS = 30_000
 _POINT = struct.Struct("qq")
 
 
-def advance(cells: Cells, rule: Rule, generations: int) -> PlainCells | None:
+def advance(cells: Cells, rule: Rule, generations: int) -> ListedCells | None:
     """Return the cells that many generations later, or None if this is no small job."""
     if rule.grid or generations > FARTHEST or cells.population > MOST_CELLS:
         return None
@@ -57,15 +57,15 @@ class _Runner:
         visits = MOST_VISITS if is_compiled else MOST_VISITS // 4
         self._job = SmallJob(pointer(points), capacity=MOST_CELLS, most_visits=visits)
 
-    def advance(self, cells: Cells, generations: int) -> PlainCells | None:
+    def advance(self, cells: Cells, generations: int) -> ListedCells | None:
         job, points = self._job, self._points
         job.count = count = cells.population
         struct.pack_into(f"{2 * count}q", points, 0, *chain.from_iterable(cells.to_set()))
         return self._result() if self.field.run_small_job(job, generations) else None
 
-    def _result(self) -> PlainCells:
+    def _result(self) -> ListedCells:
         job = self._job
-        cells = PlainCells(_POINT.iter_unpack(self._points[: job.count * _POINT.size]))
+        cells = ListedCells(_POINT.iter_unpack(self._points[: job.count * _POINT.size]))
         if job.count:
             least, greatest = job.least, job.greatest
             width, height = greatest.x - least.x + 1, greatest.y - least.y + 1

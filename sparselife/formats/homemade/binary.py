@@ -12,7 +12,7 @@ from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 from sparselife import limits
-from sparselife.cells import Cells, PlainCells
+from sparselife.cells import Cells, ListedCells
 from sparselife.errors import FormatError, LimitError, SparseLifeError, quoted
 from sparselife.formats.boards import CSV, Board, BoardFile
 from sparselife.formats.homemade import table
@@ -130,7 +130,7 @@ def _read_npy(data: bytes, metadata: Metadata) -> Board | Cells:
     if shape[1] != 2 or dtype.kind not in "iu":
         raise FormatError(f"{cause}; --alive names another live value")
     metadata.doubt_of_size = f"{cause}, so this is a list of cells, which has no size"
-    return PlainCells(map(tuple, array.tolist()))
+    return ListedCells(map(tuple, array.tolist()))
 
 
 def read_image(data: bytes, metadata: Metadata) -> Board:

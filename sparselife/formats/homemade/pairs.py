@@ -11,7 +11,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from sparselife import limits
-from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells
 from sparselife.errors import FormatError, quoted
 from sparselife.formats.homemade import fields, margins
 from sparselife.formats.homemade.fields import ALIVE, BLANK, DEAD, TIME, Line, Row, mark_of
@@ -104,7 +104,7 @@ def to_cells(rows: list[Row], columns: Columns, metadata: Metadata, *, is_bare: 
     if is_bare and (fault := next((place for place in places if place[2] not in "01"), None)):
         row, x, mark = fault
         metadata.doubt_of_size = str(row.error(f"a cell is 0 or 1, not {mark[:40]}, so {cause}", x))
-    return PlainCells(filter(None, cells))
+    return ListedCells(filter(None, cells))
 
 
 def find_columns(headings: Sequence[str]) -> Columns | None:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sparselife import limits
-from sparselife.cells import Cells, PlainCells, arrays, leaves, tree
+from sparselife.cells import Cells, ListedCells, arrays, leaves, tree
 from sparselife.cells.integer_arrays import Indices, Integers
 from sparselife.cells.leaves import LEAF_SIDE, PATCH_LEVEL, Leaves
 from sparselife.errors import FormatError, quoted
@@ -107,7 +107,7 @@ class _Reader:
     def cells(self) -> Cells:
         nodes = self._nodes
         if not nodes.root:
-            return PlainCells()
+            return ListedCells()
         # The format has no end mark, but a whole file has a root above its lowest nodes, and every
         # node is part of that root or of a frame.
         is_lowest = nodes.root == 1 and nodes.levels[1] <= DRAWN_LEVEL

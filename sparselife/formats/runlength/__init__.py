@@ -12,7 +12,7 @@ import re
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
-from sparselife.cells import Cell, Cells, PlainCells
+from sparselife.cells import Cell, Cells, ListedCells
 from sparselife.cells.listed import MANY_CELLS
 from sparselife.limits import parse_run_length
 
@@ -57,7 +57,7 @@ def from_runs(runs: Sequence[Run]) -> Cells:
 
         return large.from_runs(runs)
     states = {(x + i, y): state for x, y, length, state in runs for i in range(length)}
-    return PlainCells.from_states(states)
+    return ListedCells.from_states(states)
 
 
 def _runs_in(body: str, corner: Cell) -> Iterator[Run]:
@@ -88,7 +88,7 @@ def encode(
 def _items(cells: Cells, names: Sequence[str]) -> Iterator[tuple[int, str]]:
     """Yield each count with its tag, which is `$` or the name of a state."""
     states = cells.to_states()
-    listed = cells if isinstance(cells, PlainCells) else PlainCells(states)
+    listed = cells if isinstance(cells, ListedCells) else ListedCells(states)
     left, row, _, _ = cells.bounds or (0, 0, 0, 0)
     for y, xs in listed.rows.items():
         yield y - row, "$"

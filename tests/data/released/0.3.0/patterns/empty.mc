@@ -1,0 +1,2 @@
+[M2] (sparselife)
+#R B3/S23
