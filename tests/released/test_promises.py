@@ -72,7 +72,7 @@ def test_saved_patterns_open_whole(path):
     name, extension, *_ = path.name.split(".")
     saved, pattern = recorded(path.parents[1], "patterns")[name], sl.load(path)
     cells = set(map(tuple, saved["cells"]))
-    if extension == "cells" and cells:  # Plaintext holds no position.
+    if extension == "cells" and cells and ":" not in pattern.rule:  # It has no position off a grid.
         left, top = map(min, zip(*cells, strict=True))
         cells = {(x - left, y - top) for x, y in cells}
     assert set(pattern) == cells
