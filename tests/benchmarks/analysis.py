@@ -1,11 +1,11 @@
 """`analyze` beside the plain run of the same pattern, and beside a NumPy loop on a small torus.
 
-    python -m tests.benchmarks.analysis [FOLDER]
+    python -m tests.benchmarks.analysis
 
-The folder holds 0hd-demonoid-p438852.mc.gz, if that ship's period is to be checked too.
+With SPARSELIFE_MEGAPATTERNS, the Demonoid's period is checked too.
 """
 
-import sys
+import os
 import time
 from pathlib import Path
 
@@ -71,8 +71,8 @@ def gun_at_wall():
 def main():
     report.heading("analyze beside advance", "Pattern", "analyze", "advance", "analyze ÷ advance")
     beside_run("Lidka", sl.loads(LIDKA), LIDKA_LIFESPAN, 5)
-    if sys.argv[1:]:
-        ship = sl.load(Path(sys.argv[1]) / "0hd-demonoid-p438852.mc.gz")
+    if folder := os.environ.get("SPARSELIFE_MEGAPATTERNS"):
+        ship = sl.load(Path(folder) / "0hd-demonoid-p438852.mc.gz")
         beside_run("Demonoid, with its period", ship, DEMONOID_PERIOD, 2, period=DEMONOID_PERIOD)
     small_tori()
     gun_at_wall()
