@@ -3,7 +3,8 @@
 An engine is imported when it is first used, because the fast ones load NumPy.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from typing import Any, Literal, get_args
@@ -188,9 +189,16 @@ def find_cycle(
 @cache
 def _imported(name: str) -> Any:
     module, attribute = _ENTRY_POINTS[name]
+    with importing():
+        return getattr(import_module(f"sparselife.engines.{module}"), attribute)
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """Surround an import that may load NumPy or llvmlite, which is no work on the pattern."""
     with clock.paused(), forks.postponed:
         try:
-            return getattr(import_module(f"sparselife.engines.{module}"), attribute)
+            yield
         except (ImportError, OSError) as error:
             # NumPy and llvmlite report a lack of address space as a broken installation.
             if default_memory_budget() < _ROOM_TO_IMPORT:
