@@ -17,7 +17,7 @@ from tests.benchmarks import runners
 from tests.benchmarks.report import heading, row, seconds, times
 
 RULES, GENERATIONS, SOUPS = 300, 1000, 20
-TAME_RULES = ["B3/S23-k", "B3-y/S23", "B3/S2-k3", "B3-k/S23", "B3/S23-c", "B3-c/S23"]
+TAME_RULES = ["B3/S23-k", "B3-y/S23", "B3/S2-k3", "B3-k/S23", "B3/S23-e", "B3-c/S23"]
 
 
 def near_life(chance):
