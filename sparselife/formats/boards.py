@@ -136,6 +136,15 @@ def write_with_facts(board: Board, data: PatternData) -> Iterator[str]:
 
 
 def write_csv(data: PatternData) -> Iterator[str]:
-    """Yield a table of 0 and 1 for the pattern's rectangle as a board, or else for its bounds."""
-    box = window_of(data) or data.cells.bounds or Bounds(0, 0, 1, 1)
-    return write(from_cells(data.cells, box, CSV))
+    """Yield a table of 0 and 1 for the pattern's rectangle as a board, or else for its bounds.
+
+    Under Life on the plane the table is bare, as other programs expect. Any other rule is stated
+    above it, since the file would else run as Life. No table covers a grid that is infinite one
+    way, so there the position is stated too.
+    """
+    needs_position = bool(data.rule.grid and not data.rule.grid.is_finite)
+    window = None if needs_position else window_of(data)
+    box = window or data.cells.bounds or Bounds(0, 0, 1, 1)
+    if data.rule != LIFE:
+        yield from stated_lines(data, "# ", position=needs_position)
+    yield from write(from_cells(data.cells, box, CSV))

@@ -246,12 +246,12 @@ def encoded(pattern: PatternData, name: str) -> Iterator[bytes]:
             f"the {name} format can't hold the states of {pattern.rule}: write {keepers}, "
             "or keep just the live cells with --rule Life (replace(rule=...) in Python)"
         )
-    if format.holds_rule and not format.holds_states:  # Such a format carries no rule table.
+    if pattern.rule != LIFE and not format.holds_rule:
+        raise RuleError(f"the {name} format holds no rule, so {pattern.rule} would be lost")
+    if not format.holds_states:  # Such a format carries no rule table.
         pattern = replace(pattern, rule=pattern.rule.without_file)
     for piece in map(str.encode, format.write(pattern)):
         size += len(piece)
         if not format.read_chunks:
             limits.check_bytes(size)
         yield piece
-    if pattern.rule != LIFE and not format.holds_rule:
-        warn(f"the {name} format holds no rule: to run these cells, give the rule {pattern.rule}")

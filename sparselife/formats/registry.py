@@ -33,7 +33,7 @@ class Format(NamedTuple):
     read: Reader
     write: Writer | None = None
     holds_rule: bool = False
-    """Whether its files keep the rule, with its grid, and the generation."""
+    """Whether its files keep the rule, with its grid. If not, only Life is written to them."""
     holds_states: bool = False
     read_chunks: ChunkReader | None = None
     """Marks the format as streamed: its files have no size limit, and are never in memory whole.
@@ -74,7 +74,7 @@ FORMATS = [
         read_chunks=_on_demand("macrocell.reading", "read_chunks"),
     ),
     Format("mcell", (), "#MCell", _on_demand("mcell", "read")),
-    Format("csv", (".csv",), None, read_homemade, boards.write_csv),
+    Format("csv", (".csv",), None, read_homemade, boards.write_csv, holds_rule=True),
 ]
 
 

@@ -355,11 +355,21 @@ def test_a_position_is_never_changed(text):
         sl.loads(text, rule="Life:T4,4")
 
 
-@quietly
 def test_csv_covers_the_bounds_or_the_whole_grid():
     assert sl.dumps(sl.Pattern(GLIDER).shift(5, -9), format="csv") == "0,1,0\n0,0,1\n1,1,1\n"
     assert sl.dumps(sl.Pattern(), format="csv") == "0\n"
-    assert sl.dumps(sl.Pattern({(0, 0)}, rule="Life:T3,3"), format="csv") == "0,0,0\n0,1,0\n0,0,0\n"
+    on_torus = sl.dumps(sl.Pattern({(0, 0)}, rule="Life:T3,3"), format="csv")
+    assert on_torus == "# Rule: B3/S23:T3,3\n0,0,0\n0,1,0\n0,0,0\n"
+
+
+@pytest.mark.parametrize("corner", [(0, 0), (-3, -4)])
+@pytest.mark.parametrize("grid", ["", ":T7,9", ":P8,8", ":K8*,8", ":P0,9", ":P7,0", ":T0,9"])
+def test_a_csv_file_runs_as_the_pattern_that_was_saved(grid, corner):
+    cells = sl.Pattern(GLIDER).normalized().shift(*corner).cells
+    saved = sl.Pattern(cells, rule=f"B36/S23{grid}")
+    opened = sl.loads(sl.dumps(saved, format="csv"))
+    assert opened.rule == saved.rule
+    assert opened.cells == (saved if grid else saved.normalized()).cells
 
 
 def test_what_golly_would_misread_is_written_with_a_warning():

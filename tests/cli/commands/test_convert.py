@@ -79,7 +79,7 @@ def test_the_live_mark_can_be_named(cli):
 def test_a_sheet_or_a_bundled_pattern_is_centred_on_a_grid_that_it_would_overflow(cli):
     Path("soup.csv").write_text("0,0,0,1\n1,1,0,0\n0,0,0,0\n0,1,0,1\n")
     assert cli("convert", "soup.csv", "a.csv", "--rule", "B3/S23:T4,4").status == 0
-    assert Path("a.csv").read_text() == Path("soup.csv").read_text()
+    assert Path("a.csv").read_text() == "# Rule: B3/S23:T4,4\n" + Path("soup.csv").read_text()
     assert cli("convert", "gosper-glider-gun", "a.rle", "--rule", "B3/S23:T40,40") == (0, "", "")
     assert sl.load("a.rle").bounds == (-18, -4, 36, 9)
 
